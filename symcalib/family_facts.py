@@ -7,7 +7,7 @@ from dataclasses import replace
 import sympy as sp
 
 from symcalib.algebra.analytic.kernels import is_transcendental
-from symcalib.algebra.errors import Undecided
+from symcalib.algebra.errors import Contradiction, Undecided
 from symcalib.algebra.solver import Derived
 from symcalib.algebra.terms import (
     Binder,
@@ -113,5 +113,5 @@ def _condition(state: State, formula: Formula, context: Formula = sp.true) -> Fo
 
 def _checked(state: State, found: Derived) -> sp.Basic:
     if any(state.solver.counterexample(claim) is not None for claim in found.claims):
-        raise Undecided("the symbolic check failed")
+        raise Contradiction("the symbolic check failed")
     return found.term

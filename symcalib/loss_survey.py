@@ -8,7 +8,7 @@ from itertools import combinations
 import sympy as sp
 
 from symcalib.algebra import shape
-from symcalib.algebra.errors import Undecided
+from symcalib.algebra.errors import Contradiction, Undecided
 from symcalib.algebra.solver import Solver, Values
 from symcalib.algebra.terms import (
     Formula,
@@ -82,10 +82,10 @@ class _Survey:
         arguments = (proves,) if self.name in ("continuous", "convex") else ()
         found = self.solver.condition(getattr(shape, self.name)(self.loss, t, *arguments), self.given)
         if any(self.solver.counterexample(claim) is not None for claim in found.claims):
-            raise Undecided("the symbolic check failed")
+            raise Contradiction("the symbolic check failed")
         for values in parameter_points(self.parameters, all_of(self.given, found.term), _TRIALS, self.seed):
             if pair := self._tried(values):
-                raise Undecided(f"the random check failed at {values | pair}")
+                raise Contradiction(f"the random check failed at {values | pair}")
         return found.term
 
     def failure(self, condition: Formula) -> Failure | None:
@@ -100,7 +100,7 @@ class _Survey:
         except Undecided:
             return None
         if found is None:
-            raise Undecided(f"no point confirms the failure at {values}")
+            raise Contradiction(f"no point confirms the failure at {values}")
         return found
 
     def _always_fails(self) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import sympy as sp
 from flint import fmpq
 
-from symcalib.algebra.errors import OutOfEffort, Undecided
+from symcalib.algebra.errors import Contradiction, OutOfEffort, Undecided
 from symcalib.algebra.exact.germs import Sample
 from symcalib.algebra.exact.numbers import Irrational
 from symcalib.algebra.exact.polynomials import Polynomial
@@ -42,7 +42,7 @@ def eliminate(
             return guess
         point = {variable: point.get(variable, fmpq(0)) for variable in variables}
         if examples.add(point) == Evaluator(guess, variables).holds(point):
-            raise Undecided("two forms of the criterion disagree at a point")
+            raise Contradiction("two forms of the criterion disagree at a point")
         examples.approach_boundary()
     raise OutOfEffort("no short condition was found")
 

@@ -7,6 +7,10 @@ class Undecided(Exception):
     """A method does not apply, or gave up. The message says why; it is never a verdict."""
 
 
+class Contradiction(Exception):
+    """Two results that were both proved cannot both be true. It is a bug, so no fallback may catch it."""
+
+
 class OutOfEffort(Undecided):
     """A method applies, but used up the work that it was allowed."""
 

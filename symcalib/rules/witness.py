@@ -7,7 +7,7 @@ from itertools import islice, product
 
 import sympy as sp
 
-from symcalib.algebra.errors import Undecided
+from symcalib.algebra.errors import Contradiction, Undecided
 from symcalib.algebra.exact.procedure import Extremum
 from symcalib.algebra.guessing import Cloud, random_points
 from symcalib.algebra.solver import Claim, Values
@@ -80,7 +80,7 @@ def find_witness(state: State) -> Witness:
 def _witness_at(state: State, parameters: Values) -> Witness:
     found = failure(state, parameters)
     if found is None:
-        raise Undecided("the criterion does not fail at parameters that break the condition")
+        raise Contradiction("the criterion does not fail at parameters that break the condition")
     norm, probability, gap = found
     values = parameters | {t: norm}
     assert state.reach is not None
