@@ -102,10 +102,6 @@ class AlgebraicSolver:
             return Evaluator(term, ()).value({})
         return piecewise_form(term, variable, compare(variable, ">", 1))[-1][0]
 
-    def limit_at_infinity(self, term: sp.Expr, variable: sp.Symbol) -> sp.Expr:
-        """For a term without cases, on which SymPy's limits are sound."""
-        return term.limit(variable, sp.oo) if variable in term.free_symbols else term
-
     def condition(
         self,
         formula: Formula,

@@ -15,7 +15,7 @@ from symcalib.algebra.algebraic import relevant_to
 from symcalib.algebra.branches import defined
 from symcalib.algebra.candidates import assembled, candidate_values
 from symcalib.algebra.elimination import _cost, readable
-from symcalib.algebra.errors import OutOfEffort, Undecided
+from symcalib.algebra.errors import Contradiction, OutOfEffort, Undecided
 from symcalib.algebra.exact.germs import Root, Sample, Trace, Undefined, Value
 from symcalib.algebra.exact.numbers import from_sympy, to_sympy
 from symcalib.algebra.exact.polynomials import Polynomial, Ratio
@@ -94,7 +94,8 @@ def fitted(term: sp.Expr, given: Formula, solver: Solver, first: Sequence[sp.Sym
         if (wrong := refuted(guess)) is None:
             claims = (Claim(defined(guess), given), Claim(compare(guess, "==", forms[0]), given))
             return Derived(guess, premises + claims)
-        table.add({x: from_sympy(wrong.get(x, sp.S.Zero)) for x in variables})
+        if table.add({x: from_sympy(wrong.get(x, sp.S.Zero)) for x in variables}) and table.is_right(guess):
+            raise Contradiction("a closed form is right at the point that was to refute it")
     raise OutOfEffort("no short closed form was found")
 
 
@@ -151,6 +152,10 @@ class _Table:
                 raise OutOfEffort("the closed form has too many pieces")
             self.rows[formula] = [self._side(formula, i) for i in range(len(self.points))]
         return True
+
+    def is_right(self, formula: sp.Expr) -> bool:
+        """At the newest point."""
+        return self._side(formula, -1) == 0
 
     def guess(self) -> sp.Expr:
         everywhere = set(range(len(self.points)))
@@ -238,7 +243,7 @@ class _Table:
 
     def _extremes(self, points: set[int]) -> Iterator[sp.Expr]:
         """The least of some maxima that never fall below the term, and the other way round."""
-        usable = [x for x, row in self.rows.items() if x.is_finite is not False and None not in row]
+        usable = [x for x, row in self.rows.items() if x not in (sp.oo, -sp.oo) and None not in row]
         for direction, outer, inner in ((1, least, greatest), (-1, greatest, least)):
             options: dict[sp.Expr, set[int]] = {}
             groups: list[set[sp.Expr]] = []

@@ -4,7 +4,7 @@ Each formula is equivalent to its property. Where the short one rests on a side 
 cannot settle, the definition takes its place.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import TypeAlias
 
@@ -25,6 +25,7 @@ from symcalib.algebra.terms import (
     cases,
     compare,
     conjuncts,
+    contains,
     exists,
     for_all,
     implies,
@@ -70,6 +71,28 @@ def continuous(f: sp.Expr, x: sp.Symbol, proves: Proves = _always) -> Formula:
         place = unused("place", f, x)
         return for_all(place, sp.true, _continuous_by_definition(f, x, place))
     return all_of(*(implies(real, continuous_at(f, x, place, proves)) for place, real in places))
+
+
+def jointly_continuous(f: sp.Expr, variables: Collection[sp.Symbol], proves: Proves = _always) -> Formula:
+    """Enough for continuity in all the variables at once, though not necessary.
+
+    A choice among finitely many continuous terms is so if it is continuous in each variable alone: a path
+    along the axes joins any two near points, and cannot cross the gap between two terms' values.
+    """
+    present = [x for x in variables if x in f.free_symbols]
+    if not present or not contains(f, sp.Piecewise):
+        return sp.true
+    if len(present) == 1:
+        return continuous(f, present[0], proves)
+    if isinstance(f, sp.Piecewise):
+        values = [pair.expr for node in subterms(f) if isinstance(node, sp.Piecewise) for pair in node.args]
+        return all_of(*map(defined, values), *(continuous(f, x, proves) for x in present))
+    parts = list(f.args)
+    if f.is_Add or f.is_Mul:
+        # Jumps in one variable may cancel, as in x·sign(x).
+        own = [[part for part in parts if part.free_symbols.intersection(present) == {x}] for x in present]
+        parts = [*(f.func(*group) for group in own), *(x for x in parts if not any(x in g for g in own))]
+    return all_of(*(jointly_continuous(part, present, proves) for part in parts))
 
 
 def possible_jumps(f: sp.Expr, x: sp.Symbol) -> list[tuple[sp.Expr, Formula]]:
@@ -187,12 +210,9 @@ def cases_meet(f: sp.Expr) -> Formula:
 def _limit_without_parameters(f: sp.Expr, x: sp.Symbol, place: sp.Expr, side: int) -> sp.Expr:
     """From above (side 1) or below (−1). It may be infinite."""
     approach, solver = substitute(f, {x: place + side / x}), Solver()
-    if approach.free_symbols <= {x}:
-        with suppress(NotImplementedError, sp.PoleError):
-            found = solver.limit_at_infinity(solver.eventually(approach, x), x)
-            if found.is_extended_real and not found.has(sp.Limit, sp.AccumBounds):
-                return found
-    raise Undecided("a one-sided limit was not found")
+    if not approach.free_symbols <= {x}:
+        raise Undecided("a one-sided limit depends on the parameters")
+    return solver.limit_at_infinity(solver.eventually(approach, x), x)
 
 
 def _continuous_by_definition(f: sp.Expr, x: sp.Symbol, place: sp.Expr) -> Formula:

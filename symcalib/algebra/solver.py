@@ -11,6 +11,7 @@ from symcalib.algebra.algebraic import AlgebraicSolver
 from symcalib.algebra.analytic.analyst import FEW_CASES, Analyst
 from symcalib.algebra.analytic.examples import example, located
 from symcalib.algebra.analytic.kernels import is_transcendental
+from symcalib.algebra.analytic.limits import value_at
 from symcalib.algebra.analytic.pieces import pieces
 from symcalib.algebra.branches import defined
 from symcalib.algebra.candidates import assembled
@@ -104,6 +105,10 @@ class Solver(AlgebraicSolver):
         if contains(term, Binder):
             term = self.closed_form(term, variable > 1 if term.has(variable) else sp.true).term
         return [*pieces(self._analyst.at_numbers({}), term, variable, sp.S.One, sp.oo)][-1].form
+
+    def limit_at_infinity(self, term: sp.Expr, variable: sp.Symbol) -> sp.Expr:
+        """Of a term without cases or other symbols."""
+        return value_at(self._analyst.at_numbers({}), term, variable, sp.oo, -1)
 
     def slope(self, term: sp.Expr, variable: sp.Symbol, place: sp.Expr, side: int, given: Formula) -> sp.Expr:
         """The derivative from above (side 1) or below (−1); `Undecided` unless it is finite."""

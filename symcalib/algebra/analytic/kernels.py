@@ -27,6 +27,12 @@ class Kernel:
     function: type  # sp.exp, sp.log, sp.atan or sp.erf
     argument: sp.Expr  # itself flat
 
+    @property
+    def is_positive(self) -> bool:
+        if self.function is sp.exp:
+            return True
+        return bool(self.argument.is_Rational and self.argument > int(self.function is sp.log))
+
 
 _KERNELS: dict[sp.Symbol, Kernel] = {}
 
@@ -161,14 +167,25 @@ def is_plainly_positive(polynomial: sp.Expr) -> bool:
 
 def _plain_sign(term: sp.Expr) -> int | None:
     coefficient, factors = term.as_coeff_mul()
-    powers = [factor.as_base_exp() for factor in factors if not factor.as_base_exp()[0].is_positive]
-    return None if coefficient < 0 or not all(power.is_even for _, power in powers) else int(not powers)
+    pairs = [factor.as_base_exp() for factor in factors]
+    powers = [power for base, power in pairs if not _is_positive_base(base)]
+    is_square = all(power.is_Integer and power % 2 == 0 for power in powers)
+    return int(not powers) if coefficient > 0 and is_square else None
+
+
+def _is_positive_base(base: sp.Expr) -> bool:
+    return is_plainly_positive(base) if base.is_Add else base in _KERNELS and is_positive_kernel(base)
+
+
+def is_positive_kernel(kernel: sp.Symbol) -> bool:
+    return _KERNELS[kernel].is_positive
 
 
 def _kernel(function: type, argument: sp.Expr) -> sp.Symbol:
-    is_positive = function is sp.exp or (argument.is_Rational and argument > int(function is sp.log))
-    symbol = sp.Symbol(f"{function.__name__}({argument})", positive=is_positive or None)
-    _KERNELS.setdefault(symbol, Kernel(function, argument))
+    kernel = Kernel(function, argument)
+    # So marked, SymPy multiplies the kernel's fractional powers out.
+    symbol = sp.Symbol(f"{function.__name__}({argument})", positive=kernel.is_positive or None)
+    _KERNELS.setdefault(symbol, kernel)
     return symbol
 
 

@@ -15,6 +15,7 @@ from symcalib.algebra.analytic.kernels import (
     argument_of,
     exponential,
     function_of,
+    is_positive_kernel,
     kernels_in,
     unflat,
     units,
@@ -62,7 +63,7 @@ class Relaxation:
             if function_of(first) is function_of(second) and function_of(first) in ODD_AND_RISING
             for sign in (1, -1)
         ]
-        positive = [compare(_name(kernel), ">", 0) for kernel in kernels if kernel.is_positive]
+        positive = [compare(_name(kernel), ">", 0) for kernel in kernels if is_positive_kernel(kernel)]
         self.facts = all_of(*positive, *map(self.lift, facts))
 
     def lift(self, formula: Formula) -> Formula:
