@@ -22,6 +22,10 @@ class Weight:
     high: sp.Expr
 
     @property
+    def is_bounded(self) -> bool:
+        return bool(self.low != -sp.oo and self.high != sp.oo)
+
+    @property
     def formula(self) -> Formula:
         return between(self.low, self.symbol, self.high)
 

@@ -20,6 +20,7 @@ from symcalib.algebra.terms import (
 from symcalib.model.derivation import Obligation
 from symcalib.model.problem import Weight
 from symcalib.model.sentence import say
+from symcalib.rules.continuity import is_unbroken, unbroken_family
 from symcalib.rules.reach import Reach, context_of, has_weights_to_remove, listed
 from symcalib.rules.rule import Conclusion, owed, rule
 from symcalib.rules.state import KINDS, Chart, Patch, State
@@ -58,7 +59,7 @@ def intervals_of_values(state: State) -> Conclusion | None:
     solver, context, u = state.solver, context_of(state), state.fresh("u")
     rest = [each for each in chart.ranges if each != bias]
     # Over an unbounded weight, an extreme need not be attained.
-    if any(end.is_infinite for each in rest for end in (each.low, each.high)):
+    if not all(each.is_bounded for each in rest) or not is_unbroken(state):
         return None
     variables, box = [each.symbol for each in rest], all_of(*(each.formula for each in rest))
     lower, value, upper = (term - bias.symbol for term in (chart.lower, chart.value, chart.upper))
@@ -96,6 +97,7 @@ def intervals_of_values(state: State) -> Conclusion | None:
     result = say("The loss sees only the value {u} = f(x). {sets}", u=u, sets=listed(state, reach))
     about = say("the hypotheses of each kind are connected")
     provided = [
+        unbroken_family(state),
         Obligation(about, connected, context if is_ample else state.given),
         *owed(say("these ranges are exact"), *found),
     ]

@@ -18,6 +18,7 @@ from symcalib.algebra.terms import (
 from symcalib.model.derivation import Inequality, Obligation
 from symcalib.model.sentence import say
 from symcalib.model.symbols import t
+from symcalib.rules.continuity import is_unbroken, unbroken_family
 from symcalib.rules.criterion import HALF
 from symcalib.rules.rule import Conclusion, owed, rule
 from symcalib.rules.state import Gap, Goal, Patch, State
@@ -65,6 +66,11 @@ def centre_wins(state: State) -> Conclusion | None:
             is_convex = convex(loss, u, lambda claim: solver.proves(claim, state.given))
             provided.append(Obligation(say("φ is convex"), is_convex, state.given))
             because = "φ is convex"
+    elif is_unbroken(state):
+        provided.append(unbroken_family(state))
+    else:
+        vanishes = exist(chart.variables, box, compare(substitute(chart.value, largest), "==", 0))
+        provided.append(Obligation(say("some hypothesis has f(x) = 0"), vanishes, given))
     goal = Goal(all_of(compare(t, "==", largest[t]), where), True, True)
     failed = Inequality(goal.where, sp.false)
     result = say(

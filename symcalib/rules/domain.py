@@ -1,5 +1,7 @@
 """Rules that find the parameters for which the question makes sense, and refuse it if there are none."""
 
+from itertools import starmap
+
 import sympy as sp
 
 from symcalib.algebra.branches import defined
@@ -85,16 +87,8 @@ def _place(state: State, has_value: Formula, variable: sp.Symbol) -> str:
 def bounded_below(state: State) -> Conclusion | None:
     """The inner risk must have a finite infimum on the family, or there is nothing to approach."""
     assert state.reach is not None
-    loss = state.problem.loss
-    unbounded_range = any(
-        end.is_infinite for chart in state.charts for each in chart.ranges for end in (each.low, each.high)
-    )
-    may_have_pole = any(
-        defined(node) is not sp.true and t in node.free_symbols
-        for node in subterms(loss)
-        if node.is_Pow or isinstance(node, sp.log)
-    )
-    if not (unbounded_range or (may_have_pole and loss.has(sp.Piecewise))):
+    functions = [(state.problem.loss, (t,)), *((chart.value, chart.variables) for chart in state.charts)]
+    if all(chart.is_bounded for chart in state.charts) and not any(starmap(_may_have_pole, functions)):
         return None
     finite = all_of(
         *(
@@ -118,4 +112,13 @@ def bounded_below(state: State) -> Conclusion | None:
     assumptions = (*state.assumptions, *conjuncts(bounded.term))
     return Conclusion(
         result, {"assumptions": assumptions}, owed(say("the inner risk is bounded below"), bounded)
+    )
+
+
+def _may_have_pole(function: sp.Expr, variables: tuple[sp.Symbol, ...]) -> bool:
+    """A function that is defined throughout has one only where a case ends."""
+    return function.has(sp.Piecewise) and any(
+        defined(node) is not sp.true and node.has(*variables)
+        for node in subterms(function)
+        if node.is_Pow or isinstance(node, sp.log)
     )

@@ -28,6 +28,7 @@ from symcalib.model.derivation import Obligation
 from symcalib.model.problem import Weight
 from symcalib.model.sentence import joined, say
 from symcalib.rules.bias import bias_of
+from symcalib.rules.continuity import is_unbroken, unbroken_family
 from symcalib.rules.reach import by_kind, context_of, has_weights_to_remove
 from symcalib.rules.rule import Conclusion, owed, rule
 from symcalib.rules.state import Chart, Patch, State
@@ -79,6 +80,8 @@ def edges_of_a_link(state: State) -> Conclusion | None:
     if bias is None or len(chart.ranges) != 2:
         return None
     (score,) = (each for each in chart.ranges if each != bias)
+    if not score.is_bounded or not is_unbroken(state):
+        return None
     x, width = score.symbol, chart.upper - chart.lower
     trends = []
     for side in (compare(x, "<=", 0), compare(x, ">=", 0)):
@@ -93,7 +96,7 @@ def edges_of_a_link(state: State) -> Conclusion | None:
     return _concluded(
         state,
         list(_edges(state, chart, places)),
-        [Obligation(about, claim, state.given) for claim in (first, second)],
+        [unbroken_family(state), *(Obligation(about, claim, state.given) for claim in (first, second))],
     )
 
 

@@ -42,6 +42,7 @@ class Stage:
 STAGES = (
     Stage("finding where the loss is defined", (domain.where_defined,)),
     Stage("looking for jumps in the family", (continuity.without_jumps,)),
+    Stage("looking for jumps in the family", (continuity.jump_in_a_weight,)),
     Stage("reading the family", (families.one_variable, families.one_neuron, families.two_values)),
     Stage("deriving M̲ and M̄", (families.ball_bounds,)),
     Stage("testing for symmetry", (families.symmetry,), optional=True),
@@ -133,5 +134,7 @@ def apply_stage(stage: Stage, state: State, barred: Collection[str] = ()) -> tup
         if conclusion and rule is stage.rules[-1]:
             obstacle = Undecided(f"a side condition of the rule {rule.name} could not be proved")
     if obstacle and not stage.optional:
+        if state.jump:
+            obstacle.args = (f"{obstacle}; the family's jump at {state.jump} rules out shorter arguments",)
         raise obstacle
     return state, None

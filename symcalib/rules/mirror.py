@@ -49,7 +49,7 @@ def reflection(state: State) -> Formula | None:
 def _images(weight: Weight) -> tuple[sp.Expr, ...]:
     if weight.low == -weight.high:
         return -weight.symbol, weight.symbol
-    if weight.low.is_infinite or weight.high.is_infinite:
+    if not weight.is_bounded:
         return (weight.symbol,)
     return weight.symbol, weight.low + weight.high - weight.symbol
 

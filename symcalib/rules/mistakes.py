@@ -21,6 +21,7 @@ from symcalib.model.derivation import Obligation
 from symcalib.model.problem import AllFunctions
 from symcalib.model.sentence import Sentence, joined, say
 from symcalib.model.symbols import eta, t
+from symcalib.rules.continuity import unbroken_family
 from symcalib.rules.measurement import Measurement, Mistake, measuring
 from symcalib.rules.rule import Conclusion, owed
 from symcalib.rules.state import Goal, Kind, Patch, State
@@ -80,15 +81,14 @@ def _who_loses(state: State, positive: bool, negative: bool) -> Sentence:
     return say(f"Where only {sign} hypotheses are robust, a straddler loses {loss}.")
 
 
-def is_compact(state: State) -> Obligation | None:
+def compactness(state: State) -> list[Obligation] | None:
     """What makes the inner risk a continuous function on a compact set, if it can be one."""
     problem = state.problem
-    ends = [end for chart in state.charts for each in chart.ranges for end in (each.low, each.high)]
-    if any(end.is_infinite for end in ends) or (problem.sup and problem.target == "standard"):
+    if not all(chart.is_bounded for chart in state.charts) or (problem.sup and problem.target == "standard"):
         return None
     u = state.fresh("u")
     unbroken = continuous(problem.loss_at(u), u, lambda claim: state.solver.proves(claim, state.given))
-    return Obligation(say("φ is continuous"), unbroken, state.given)
+    return [Obligation(say("φ is continuous"), unbroken, state.given), unbroken_family(state)]
 
 
 def at_norm(goal: Goal, norm: int) -> Formula:
@@ -107,7 +107,7 @@ def same_signs_throughout(state: State) -> Formula:
 def closing_gap(state: Measurement) -> Conclusion | None:
     """Near the norm at which a sign first becomes robust, a continuous loss cannot tell it from a mistake."""
     question = state.question
-    if question.eta is not None or question.norm is not None or not (compact := is_compact(state)):
+    if question.eta is not None or question.norm is not None or not (compact := compactness(state)):
         return None
     steady = state.solver.condition(same_signs_throughout(state), state.given)
     if steady.term is sp.true:
@@ -124,7 +124,7 @@ def closing_gap(state: Measurement) -> Conclusion | None:
         where=negation(steady.term),
     )
     vanishing = all_of(negation(steady.term), compare(question.epsilon, "<=", 1))
-    provided = [compact, *owed(say("these are the signs at t = 0 and t = 1"), steady)]
+    provided = [*compact, *owed(say("these are the signs at t = 0 and t = 1"), steady)]
     return Conclusion(result, {"mistakes": tuple(kept), "vanishing": vanishing}, provided)
 
 

@@ -126,7 +126,7 @@ def _largest_margins(state: State) -> list[sp.Expr]:
     """How large the worst and the best margin on a ball can be, which they are at the largest norm."""
     worst, best = [], []
     for chart in state.charts:
-        if any(end.is_infinite for each in chart.ranges for end in (each.low, each.high)):
+        if not chart.is_bounded:
             return [sp.oo, sp.oo]
         left, right = (chart.lower, chart.upper) if state.problem.sup else (chart.value, chart.value)
         worst += [supremum_over(chart.variables, chart.box, end) for end in (left, -right)]

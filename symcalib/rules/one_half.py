@@ -8,6 +8,7 @@ from symcalib.algebra.terms import Formula, all_of, any_of, compare, exist, for_
 from symcalib.model.derivation import Inequality, Obligation
 from symcalib.model.sentence import say
 from symcalib.rules.bias import ample_bias, bias_of, monotone_link
+from symcalib.rules.continuity import is_unbroken, unbroken_family
 from symcalib.rules.criterion import EVEN, inequality
 from symcalib.rules.rule import Conclusion, rule
 from symcalib.rules.state import Goal, Kind, Patch, State
@@ -37,7 +38,7 @@ def even_part(state: State) -> Conclusion | None:
         "S = {even} matters: its infimum over the straddlers must exceed its infimum over the family.",
         even=_even_part(state),
     )
-    provided = [_straddlers_between(state, goal, "high", "low") for goal in goals]
+    provided = [owed for goal in goals for owed in _straddlers_between(state, goal, "high", "low")]
     return Conclusion(result, {"reduced": _replaced(state, goals, [holds])}, provided)
 
 
@@ -55,9 +56,10 @@ def balance(state: State) -> Conclusion | None:
         even=_even_part(state),
     )
     provided = [
-        _straddlers_between(state, goal, *kinds)
+        owed
         for goal in goals
         for kinds in (("high", "low"), ("low", "high"))
+        for owed in _straddlers_between(state, goal, *kinds)
     ]
     conditions = [compare(straddling, ">", low), compare(low, "==", high)]
     return Conclusion(result, {"reduced": _replaced(state, goals, conditions)}, provided)
@@ -80,7 +82,7 @@ def _replaced(
     return (*new, *(pair for pair in state.reduced if pair[0] not in goals))
 
 
-def _straddlers_between(state: State, goal: Goal, winning: Kind, bad: Kind) -> Obligation:
+def _straddlers_between(state: State, goal: Goal, winning: Kind, bad: Kind) -> list[Obligation]:
     """Some straddler is as good as the bad hypothesis for one label, and as the winner for the other.
 
     A winner that a straddler matches for both labels needs nothing: it cannot win.
@@ -91,7 +93,7 @@ def _straddlers_between(state: State, goal: Goal, winning: Kind, bad: Kind) -> O
         all_of(state.given, goal.where),
     )
     if shifting := _by_shifting(state, given):
-        return Obligation(about, *shifting)
+        return [unbroken_family(state), Obligation(about, *shifting)]
 
     def copies(kind: Kind, mark: str) -> list[Patch]:
         return [_renamed(state, patch, mark) for patch in state.reach[kind]]  # type: ignore[index]
@@ -117,7 +119,7 @@ def _straddlers_between(state: State, goal: Goal, winning: Kind, bad: Kind) -> O
         winners = copies(winning, "1")
         claim = all_of(*(for_all_of(x.variables, x.where, between(x, sp.S.Zero, sp.S.Zero)) for x in winners))
         if state.solver.proves(claim, given):
-            return Obligation(about, claim, given)
+            return [Obligation(about, claim, given)]
     claims = []
     for winner in copies(winning, "1"):
         for loser in copies(bad, "2"):
@@ -125,13 +127,13 @@ def _straddlers_between(state: State, goal: Goal, winning: Kind, bad: Kind) -> O
             claims.append(
                 for_all_of((*winner.variables, *loser.variables), all_of(winner.where, loser.where), either)
             )
-    return Obligation(about, all_of(*claims), given)
+    return [Obligation(about, all_of(*claims), given)]
 
 
 def _by_shifting(state: State, given: Formula) -> tuple[Formula, Formula] | None:
     """A proved claim, and its context, under which a ball can be moved towards 0 until it touches."""
     chart = state.charts[0]
-    if len(chart.ranges) < 2 or (bias := bias_of(chart)) is None:
+    if len(chart.ranges) < 2 or (bias := bias_of(chart)) is None or not is_unbroken(state):
         return None
     if (monotone := monotone_link(state, chart, bias)) is not None:
         return monotone, state.given

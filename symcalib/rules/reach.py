@@ -16,6 +16,7 @@ from symcalib.algebra.terms import (
     exist,
     exists,
     for_all_of,
+    implies,
     negation,
     substitute,
 )
@@ -89,6 +90,12 @@ def narrowest_balls(state: State) -> Conclusion | None:
     reach = by_kind(state, narrowest)
     touching = arc(sp.S.Zero, substitute(pairs.term, {v: sp.S.Zero}))
     provided = owed(say("exactly these pairs are reached"), *found)
+    # Where the family jumps or a weight is unbounded, the least M̄ may be only approached.
+    inside = [
+        all_of(x.where, compare(x.right, "<=", v), implies(compare(v, ">=", 0), compare(x.right, ">=", 0)))
+        for x in (*narrowest, *touching)
+    ]
+    provided.append(Obligation(say("the least M̄ is attained"), any_of(*inside), all_of(context, pairs.term)))
     for patch in touching:
         matched = _matched(patch, reach["straddling"], state.fresh("v"))
         if solver.proves(matched, context):

@@ -30,7 +30,7 @@ def furthest(state: State, chart: Chart, term: sp.Expr, side: int) -> Derived:
     claims = []
     for done, each in enumerate(chart.ranges, start=1):
         given = all_of(state.given, state.norms, *(later.formula for later in chart.ranges[done:]))
-        if sp.oo in (-each.low, each.high) or not state.solver.proves(defined(term), given):
+        if not each.is_bounded or not state.solver.proves(defined(term), given):
             raise Undecided("the rules need a bounded range, and a value beyond it too")
         found = extremes(Question(term, each.symbol, each.low, each.high, given, state.solver))
         term = found.upper if side > 0 else found.lower

@@ -1,8 +1,10 @@
 """The rule for supremum-based losses on networks, which are decided by the slopes of φ at 0."""
 
+from functools import partial
+
 import sympy as sp
 
-from symcalib.algebra.shape import is_curved
+from symcalib.algebra.shape import continuous_at, is_curved
 from symcalib.algebra.terms import NeverRises, all_of, any_of, compare, exists, negation
 from symcalib.model.derivation import Inequality, Obligation
 from symcalib.model.problem import Networks
@@ -41,7 +43,11 @@ def slopes_at_zero(state: State) -> Conclusion | None:
         left=left,
         right=right,
     )
-    provided = [Obligation(say("the slopes at 0 settle the matter"), settled, state.given)]
+    unbroken = continuous_at(loss, u, zero, partial(solver.proves, given=state.given))
+    provided = [
+        Obligation(say("φ is continuous at 0"), unbroken, state.given),
+        Obligation(say("the slopes at 0 settle the matter"), settled, state.given),
+    ]
     provided += owed(say("this is where φ has such slopes"), holds)
     norms = all_of(compare(t, ">", problem.radius), compare(t, "<=", 1))
     return Conclusion(result, {"reduced": ((state.goals[0], Inequality(norms, holds.term)),)}, provided)

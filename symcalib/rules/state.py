@@ -45,6 +45,10 @@ class Chart:
         return tuple(each.symbol for each in self.ranges)
 
     @property
+    def is_bounded(self) -> bool:
+        return all(each.is_bounded for each in self.ranges)
+
+    @property
     def box(self) -> Formula:
         return all_of(*(each.formula for each in self.ranges))
 
@@ -89,6 +93,7 @@ class State:
     realised: Callable[[Triple], Triple] = lambda triple: triple  # undoes a reduction of the family
     charts: tuple[Chart, ...] = ()
     bounds: tuple[sp.Expr, sp.Expr] | None = None
+    jump: str | None = None  # a place at which the family jumps in a weight
     symmetric: bool = False
     goals: tuple[Goal, ...] | None = None
     window: sp.Expr | None = None  # the supremum of φ between the `WINDOW_ENDS`, without a binder

@@ -7,7 +7,7 @@ from symcalib.model.problem import AllFunctions
 from symcalib.model.sentence import say
 from symcalib.model.symbols import epsilon
 from symcalib.rules.measurement import Measurement, measuring
-from symcalib.rules.mistakes import is_compact, same_signs_throughout
+from symcalib.rules.mistakes import compactness, same_signs_throughout
 from symcalib.rules.quantities import excess
 from symcalib.rules.rule import Conclusion, owed
 
@@ -26,7 +26,7 @@ def one_input(state: Measurement) -> Conclusion | None:
 @measuring(uses=["definition-3", "lemma-uniform", "lemma-closing-gap"])
 def no_sign_appears(state: Measurement) -> Conclusion | None:
     """A continuous calibrated loss is uniformly so iff the same signs are robust at every norm."""
-    if not (compact := is_compact(state)):
+    if not (compact := compactness(state)):
         return None
     steady = state.solver.condition(same_signs_throughout(state), state.given)
     outcomes = {sp.true: "That is always so.", sp.false: "That is never so."}
@@ -36,7 +36,7 @@ def no_sign_appears(state: Measurement) -> Conclusion | None:
         + outcomes.get(steady.term, "That is so where {where}."),
         where=steady.term,
     )
-    provided = [compact, *owed(say("these are the signs at t = 0 and t = 1"), steady)]
+    provided = [*compact, *owed(say("these are the signs at t = 0 and t = 1"), steady)]
     return Conclusion(result, {"condition": steady.term}, provided)
 
 
