@@ -132,7 +132,7 @@ class _Survey:
             return None
         first, last = pair[t], pair[self.later]
         margins = (first, (first + last) / 2, last) if self.name == "convex" else (first, last)
-        return Failure(values, margins, tuple(_value(self.compared, values | {t: x}) for x in margins))
+        return Failure(values, margins, tuple(self._value(self.compared, values | {t: x}) for x in margins))
 
     def _at_a_jump(self, values: Values) -> Failure | None:
         loss = substitute(self.loss, values)
@@ -142,7 +142,7 @@ class _Survey:
             places = [*(self.solver.search(negation(shape.cases_meet(loss)), {}, [t]) or {}).values()]
         for place in places:
             if not self._is_true(shape.continuous_at(loss, t, place)):
-                return Failure(values, (place,), (_value(loss, {t: place}),))
+                return Failure(values, (place,), (self._value(loss, {t: place}),))
         return None
 
     def _beyond_bounds(self, values: Values) -> Failure | None:
@@ -167,7 +167,6 @@ class _Survey:
     def _is_true(self, sentence: Formula) -> bool:
         return self.solver.condition(sentence, sp.true).term is sp.true
 
-
-def _value(term: sp.Expr, values: Values) -> sp.Expr:
-    """At numbers, where SymPy's own constructors settle the cases that the term language leaves open."""
-    return substitute(term, values).doit()
+    def _value(self, term: sp.Expr, values: Values) -> sp.Expr:
+        """At numbers, where the solver settles the cases that the term language leaves open."""
+        return self.solver.eventually(substitute(term, values), t)

@@ -35,7 +35,7 @@ them on the ball.""",
         ("lemma-one-variable",),
     ),
     "lemma-ends-of-the-ball": Lemma(
-        r"""Let $\underline{M}$ and $\overline{M}$ be attained, and let $m$ be the greatest value of $l$ or
+        r"""Let $\underline{M}$ and $\overline{M}$ be attained, and let $m$ be the supremum of $l$ and
 $-r$ in $\mathcal{H}$. If $\phi$ does not increase on the margins up to $m$, and is at most $\phi(m)$ on
 those beyond it, then $L_+ = \phi(l)$ and $L_- = \phi(-r)$.""",
         r"""For a margin-based loss this is the definition. Otherwise the least margin on the ball is
@@ -74,7 +74,7 @@ $0$ attains both.""",
     "lemma-narrowest-ball": Lemma(
         r"""For a supremum-based loss and continuous hypotheses, the infimum of the inner risk over one
 kind of hypothesis may be taken over those that have, for their $\underline{M}$, the least $\overline{M}$
-of that kind.""",
+of that kind, provided that this is always attained.""",
         r"""With $\underline{M}$ fixed, $L_+$ and $L_-$ are suprema over intervals that grow with
 $\overline{M}$.""",
     ),
@@ -125,12 +125,12 @@ $l + r$. It keeps $S$, so the last two infima of Lemma (balance) are equal.""",
     "lemma-centre": Lemma(
         r"""Let there be positive and negative hypotheses, and let $\phi(u) + \phi(-u)$ be least at $u = 0$.
 Suppose that some hypothesis has the ends $(-k, k)$, that none has $r - l < 2k$, and that $k = 0$ or $\phi$
-is convex. Then the loss is not calibrated at $x$. A margin-based loss on a connected family always has
-such a hypothesis, with $k = 0$.""",
+is convex. Then the loss is not calibrated at $x$. A margin-based loss always has such a hypothesis,
+with $k = 0$, if $f(x)$ depends continuously on $w$ and the other weights.""",
         r"""That hypothesis straddles, so by Lemma (general criterion) it is enough that its $S$ is least.
 Every hypothesis has $S \ge \phi(f(x)) + \phi(-f(x)) \ge 2\phi(0)$, which settles $k = 0$. Otherwise let
 $m(c)$ be the supremum of $\phi$ on $[c - k, c + k]$, a convex function of $c$. If $[l, r]$ has the centre
-$c$, it contains that interval, so $S \ge m(c) + m(-c) \ge 2m(0)$. Lastly, the values $f(x)$ of a connected
+$c$, it contains that interval, so $S \ge m(c) + m(-c) \ge 2m(0)$. Lastly, the values $f(x)$ of such a
 family form an interval, and it holds numbers of both signs.""",
         ("lemma-general-criterion",),
     ),

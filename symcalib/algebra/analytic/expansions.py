@@ -87,8 +87,8 @@ def _collected(terms: Iterable[tuple[Sum, sp.Expr]]) -> Sum:
 
 
 @cache
-def _place(growth: Sum) -> object:
-    return sp.default_sort_key(growth)
+def _place(growth: Sum) -> tuple[object, ...]:
+    return tuple(sp.default_sort_key(growth))
 
 
 def _scaled(terms: Sum, factor: sp.Expr | int) -> Sum:
