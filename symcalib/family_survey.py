@@ -1,8 +1,9 @@
 """From a family to its checked M̲ and M̄."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from symcalib.algebra.errors import Undecided
 from symcalib.algebra.solver import Claim
@@ -16,7 +17,7 @@ from symcalib.algebra.terms import (
     supremum,
 )
 from symcalib.checks.sampling import check_bounds
-from symcalib.checks.symbolic import check_steps
+from symcalib.confirming import at_random, symbolically
 from symcalib.model.derivation import Obligation, Step
 from symcalib.model.problem import ExpressionFamily, Networks, Problem, Weight
 from symcalib.model.sentence import Sentence, say
@@ -50,7 +51,7 @@ def ball_bounds(problem: Problem, seed: int) -> Iterator[Progress[BoundsAnswer]]
                 family.expression, family.weights, problem.radius, state.given, state.solver, r
             )
             yield Progress("checking M̲ and M̄", known)
-            known = _checked(known, state, family, found, seed)
+            known = yield from _checked(known, state, family, found, seed)
     except Undecided as obstacle:
         known = replace(known, reason=str(obstacle))
     yield Progress("done", known)
@@ -97,7 +98,7 @@ def _with_a_formula(state: State) -> tuple[ExpressionFamily | None, tuple[Senten
 
 def _checked(
     known: BoundsAnswer, state: State, family: ExpressionFamily, found: BallBounds, seed: int
-) -> BoundsAnswer:
+) -> Generator[Progress[BoundsAnswer], None, BoundsAnswer]:
     problem, r = state.problem, state.fresh("r")
     along, ball = substitute(family.expression, {s: r}), between(s - problem.radius, r, s + problem.radius)
     given = all_of(state.given, between(-1, s, 1), *(weight.formula for weight in family.weights))
@@ -116,13 +117,11 @@ def _checked(
             state.solver.counterexample(Claim(each.claim, each.given), _SECOND_PROOF_EFFORT)
         result = say("Checked without the rules: both are bounds, and both are attained.")
         steps += (Step("bound-and-attained", (), result, tuple(outright)),)
-    symbolic = check_steps(steps, state.solver)
-    if not symbolic.passed:
-        return replace(known, symbolic=symbolic, reason=f"the symbolic check failed: {symbolic.failure}")
-    random = check_bounds(
-        family, problem.radius, state.assumptions, found.lower, found.upper, seed, problem.p
+    known = yield from symbolically(known, steps, state.solver)
+    if known.reason:
+        return known
+    forms = found.lower, found.upper
+    check = partial(check_bounds, family, problem.radius, state.assumptions, *forms, seed, problem.p)
+    return (
+        yield from at_random(replace(known, lower=found.lower, upper=found.upper, steps=steps), seed, check)
     )
-    known = replace(known, symbolic=symbolic, random=random)
-    if not random.passed:
-        return replace(known, reason=f"the random check failed: {random.failure}")
-    return replace(known, lower=found.lower, upper=found.upper, steps=steps)

@@ -1,15 +1,17 @@
-"""From a problem to a checked answer: the rules, then the symbolic check, then the random one."""
+"""From a problem to a checked answer: the rules, the symbolic check, the witness, the random check."""
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 
 import sympy as sp
 
 from symcalib.algebra.errors import PartlyDecided, Undecided
 from symcalib.audit import notes
 from symcalib.checks.sampling import Offer, check_condition, check_witness
-from symcalib.checks.symbolic import check_steps
+from symcalib.confirming import at_random, refuted, symbolically
 from symcalib.model.derivation import Answer, Status
+from symcalib.model.errors import INTERNAL
 from symcalib.model.problem import Problem
 from symcalib.rules import engine
 from symcalib.rules.state import State
@@ -20,7 +22,10 @@ _STATUS: dict[object, Status] = {sp.true: "calibrated", sp.false: "not_calibrate
 
 
 def answer(problem: Problem, seed: int, barred: Collection[str] = ()) -> Iterator[Progress[Answer]]:
-    """What is known before each piece of work, and last of all the answer. `barred` rules are not used."""
+    """What is known before each piece of work, and last of all the answer. `barred` rules are not used.
+
+    The verdict is first reported before the random check, which may yet raise `Contradiction`.
+    """
     known = Answer(problem, problem.assumptions)
     try:
         yield Progress("checking the assumptions", known)
@@ -47,44 +52,43 @@ def answer(problem: Problem, seed: int, barred: Collection[str] = ()) -> Iterato
     yield from _checked(state, known, seed)
 
 
-def _checked(state: State, known: Answer, seed: int) -> Iterator[Progress[Answer]]:
-    assert state.condition is not None
-    # Until the checks pass, the step that names the condition would be a verdict by another name.
-    unchecked = replace(known, steps=known.steps[:-1])
-    yield Progress("running the symbolic check", unchecked)
-    symbolic = check_steps(known.steps, state.solver)
-    unchecked = replace(unchecked, symbolic=symbolic)
-    if not symbolic.passed:
-        yield Progress("done", replace(unchecked, reason=f"the symbolic check failed: {symbolic.failure}"))
+def _checked(state: State, derived: Answer, seed: int) -> Iterator[Progress[Answer]]:
+    condition, problem = state.condition, replace(state.problem, assumptions=state.assumptions)
+    assert condition is not None
+    # Until it is confirmed, the step that names the condition would be a verdict by another name.
+    known = yield from symbolically(replace(derived, steps=derived.steps[:-1]), derived.steps, state.solver)
+    if known.reason:
+        yield Progress("done", known)
         return
-
-    def find_failure(parameters: Mapping[sp.Symbol, sp.Expr]) -> Offer:
-        try:
-            found = failure(state, parameters)
-        except Undecided:
-            return None
-        return found[:2] if found else "nowhere"
-
-    yield Progress("running the random check", unchecked)
-    problem = replace(state.problem, assumptions=state.assumptions)
-    random = check_condition(problem, state.condition, find_failure, seed)
-    unchecked = replace(unchecked, random=random)
-    if not random.passed:
-        yield Progress("done", replace(unchecked, reason=f"the random check failed: {random.failure}"))
-        return
-    witness = None
-    if state.condition is not sp.true:
-        yield Progress("finding a witness", unchecked)
+    witness = fault = None
+    if condition is not sp.true:
+        yield Progress("finding a witness", known)
         try:
             witness = find_witness(state)
-            fault = check_witness(problem, witness)
         except Undecided as obstacle:
-            fault = str(obstacle)
-        if fault:
-            yield Progress("done", replace(unchecked, reason=f"no witness could be confirmed: {fault}"))
-            return
-    status = _STATUS.get(state.condition, "conditional")
-    known = replace(unchecked, status=status, condition=state.condition, witness=witness, steps=known.steps)
-    known = notes.on_consistency(known)
-    yield Progress("comparing with the paper's theorems", known)  # the verdict stands if time runs out here
-    yield Progress("done", notes.with_theorems(known))
+            known = replace(known, reason=f"no witness could be confirmed: {obstacle}")
+    if witness and (fault := check_witness(problem, witness)):
+        fault = f"no witness could be confirmed: {fault}"
+        known = known.stopped(INTERNAL + fault)
+    if not known.reason:
+        status = _STATUS.get(condition, "conditional")
+        known = replace(known, status=status, condition=condition, witness=witness, steps=derived.steps)
+        known = notes.on_consistency(known)
+    # Without a witness too, since the cause may be a wrong condition.
+    known = yield from at_random(
+        known, seed, lambda: check_condition(problem, condition, partial(_offer, state), seed)
+    )
+    if fault:
+        yield from refuted(known, fault)
+    if not known.reason:
+        yield Progress("comparing with the paper's theorems", known)  # the verdict stands if time runs out
+        known = notes.with_theorems(known)
+    yield Progress("done", known)
+
+
+def _offer(state: State, parameters: Mapping[sp.Symbol, sp.Expr]) -> Offer:
+    try:
+        found = failure(state, parameters)
+    except Undecided:
+        return None
+    return found[:2] if found else "nowhere"

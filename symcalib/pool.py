@@ -80,4 +80,4 @@ def _outcome(received: bytes, cause: str) -> tuple[Any, str | None]:
                 return known, None
             known, activity = message.known, message.activity
         cause = str(message)
-    return known, f"{cause}, while {activity}"
+    return known, worker.during(activity, cause)

@@ -1,16 +1,18 @@
 """From a question about δ or ψ to a checked formula, or else to bounds at fixed numbers."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar, cast
 
 import sympy as sp
 
 from symcalib.algebra.errors import Undecided
 from symcalib.algebra.terms import substitute
-from symcalib.checks.sampling.quantities import check_least_risks, check_quantity, enclosures, together
-from symcalib.checks.symbolic import check_steps
+from symcalib.checks.sampling.quantities import check_least_risks, check_quantity, enclosures
+from symcalib.confirming import at_random, awaiting, symbolically
 from symcalib.model.derivation import Step
+from symcalib.model.evidence import RandomCheck
 from symcalib.model.quantity import QuantityAnswer, Question, uniform_delta
 from symcalib.model.symbols import epsilon
 from symcalib.rules import domain, engine
@@ -29,28 +31,30 @@ def closed_form(question: Question, seed: int) -> Iterator[Report]:
     known = QuantityAnswer(question, question.problem.assumptions)
     # The envelope at one ε depends on δ at all of them.
     first = uniform_delta(question.problem) if question.name == "psi" else question
+    checks: list[Callable[[], RandomCheck]] = []
     try:
         yield Progress("checking the assumptions", known)
         state, known = yield from _applied(engine.PREPARATION, engine.start(question.problem), known)
         domain.refuse_contradictions(replace(state, assumptions=(*state.assumptions, *question.restrictions)))
         measurement, found = yield from _applied(engine.DELTA_STAGES, Measurement.of(state, first), known)
-        known = replace(found, steps=found.steps[:-1])
-        known = yield from _checked(measurement, known, replace(found, delta=measurement.delta), first, seed)
-        if question.name == "psi" and known.delta is not None:
+        known = yield from _proved(measurement, found, 0)
+        known = awaiting(replace(known, delta=measurement.delta), seed)
+        checks.append(partial(check_quantity, first, measurement.assumptions, known.delta, seed))
+        if question.name == "psi":
             asked = replace(measurement, question=question)
             measurement, found = yield from _applied(engine.PSI_STAGES, asked, known)
-            known = yield from _checked(
-                measurement, known, replace(found, psi=measurement.psi), question, seed
-            )
+            known = replace((yield from _proved(measurement, found, len(known.steps))), psi=measurement.psi)
+            checks.append(partial(check_quantity, question, measurement.assumptions, known.psi, seed))
     except _Stopped as stop:
         known = stop.known
     except Undecided as obstacle:
         known = replace(known, reason=str(obstacle))
+    known = yield from at_random(replace(known, random=None), seed, *checks)
     yield Progress("done", known)
 
 
 def least_risks(known: QuantityAnswer, seed: int) -> Iterator[Report]:
-    """The answer with its minimal inner risks, if they are found and pass both checks."""
+    """The answer with its minimal inner risks, if they are found and proved."""
     question = known.question
     yield Progress("writing out the minimal inner risks", known)
     try:
@@ -64,22 +68,12 @@ def least_risks(known: QuantityAnswer, seed: int) -> Iterator[Report]:
     except Undecided:
         return
     risks = cast(Measurement, state).least_risks
-    assert step and risks and known.symbolic and known.random
-    symbolic = check_steps([step], state.solver)
-    random = check_least_risks(question, state.assumptions, *risks, seed)
-    if symbolic.passed and random.passed:
-        total = known.symbolic.obligations + symbolic.obligations
-        yield Progress(
-            "done",
-            replace(
-                known,
-                surrogate_risk=risks[0],
-                target_risk=risks[1],
-                steps=(*known.steps, step),
-                symbolic=replace(known.symbolic, obligations=total, proved=total),
-                random=together(known.random, random),
-            ),
-        )
+    assert step and risks
+    proved = yield from symbolically(known, [step], state.solver)
+    if not proved.reason:
+        found = replace(proved, surrogate_risk=risks[0], target_risk=risks[1], steps=(*known.steps, step))
+        check = partial(check_least_risks, question, state.assumptions, *risks, seed)
+        yield Progress("done", (yield from at_random(found, seed, check)))
 
 
 def bounds(known: QuantityAnswer) -> Iterator[Report]:
@@ -113,17 +107,11 @@ def _applied(
     return state, known
 
 
-def _checked(
-    state: Measurement, known: QuantityAnswer, claimed: QuantityAnswer, question: Question, seed: int
-) -> Generator[Report, None, QuantityAnswer]:
-    """`claimed` if it passes, and otherwise `known` with the reason."""
-    yield Progress("running the symbolic check", known)
-    symbolic = check_steps(claimed.steps, state.solver)
-    if not symbolic.passed:
-        return replace(known, symbolic=symbolic, reason=f"the symbolic check failed: {symbolic.failure}")
-    yield Progress("running the random check", known)
-    value = claimed.psi if question.name == "psi" else claimed.delta
-    random = together(known.random, check_quantity(question, state.assumptions, value, seed))
-    if not random.passed:
-        claimed = replace(known, reason=f"the random check failed: {random.failure}")
-    return replace(claimed, symbolic=symbolic, random=random)
+def _proved(state: State, found: QuantityAnswer, checked: int) -> Generator[Report, None, QuantityAnswer]:
+    """The last step states the formula, and is held back until those after the first `checked` are proved."""
+    known = yield from symbolically(
+        replace(found, steps=found.steps[:-1]), found.steps[checked:], state.solver
+    )
+    if known.reason:
+        raise _Stopped(known)
+    return replace(known, steps=found.steps, claims=(*known.claims, found.steps[-1]))

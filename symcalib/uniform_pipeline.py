@@ -1,6 +1,6 @@
 """Uniform calibration: the checked condition for calibration, and what Definition 3 adds to it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 
 import sympy as sp
@@ -8,9 +8,10 @@ import sympy as sp
 from symcalib import pipeline
 from symcalib.algebra.errors import Undecided
 from symcalib.algebra.terms import Formula, all_of, negation
-from symcalib.checks.sampling.quantities import check_limit_witness, check_uniformity, together
-from symcalib.checks.symbolic import check_steps
+from symcalib.checks.sampling.quantities import check_limit_witness, check_uniformity
+from symcalib.confirming import at_random, awaiting, refuted, symbolically
 from symcalib.model.derivation import Answer, Inequality, Status, Step
+from symcalib.model.errors import is_internal
 from symcalib.model.problem import Problem
 from symcalib.model.quantity import uniform_delta
 from symcalib.model.sentence import say
@@ -27,6 +28,7 @@ _NO_WITNESS = say("No single input is a witness: the excess tends to 0 only alon
 def answer(problem: Problem, seed: int) -> Iterator[Progress[Answer]]:
     """As `pipeline.answer`."""
     known = Answer(problem, problem.assumptions)
+    ordinary: Iterator[Progress[Answer]] = iter(())  # it waits at its verdict until this proof is finished
     try:
         yield Progress("checking the assumptions", known)
         state = engine.start(problem)
@@ -41,24 +43,49 @@ def answer(problem: Problem, seed: int) -> Iterator[Progress[Answer]]:
         vanishing = sp.false if state.condition is None else negation(state.condition)
         plain = replace(known, condition=sp.true)
         if state.condition is not sp.false:
-            for progress in pipeline.answer(problem, seed):
+            ordinary = pipeline.answer(problem, seed)
+            for progress in ordinary:
                 plain, known = progress.known, _without_verdict(progress.known)
-                yield Progress(progress.activity.replace("done", engine.UNIFORMITY.activity), known)
-            if plain.condition is None:
+                if plain.condition is not None:
+                    break
+                yield Progress(progress.activity, known)
+            else:
                 return
+            yield Progress(engine.UNIFORMITY.activity, known)
         if state.condition is None and plain.condition is not sp.false:
             state = replace(state, assumptions=(*state.assumptions, plain.condition))
             state = _applied(engine.UNIFORM_STAGES, state, added)
         extra = sp.true if state.condition is None else state.condition
         state = replace(state, assumptions=known.assumptions, condition=all_of(plain.condition, extra))
         state = _applied([engine.CONJUNCTION], state, added)
-        yield Progress("checking uniformity", known)
         inequalities = (*plain.inequalities, *[Inequality(state.norms, extra)] * (extra is not sp.true))
-        plain = replace(plain, steps=(*plain.steps, *added), inequalities=inequalities)
-        known = _checked(state, plain, added, vanishing, seed)
+        claimed = replace(plain, steps=(*plain.steps, *added), inequalities=inequalities)
+        known = yield from _proved(state, known, claimed, vanishing)
     except Undecided as obstacle:
         known = replace(known, reason=str(obstacle))
+    known = yield from _resumed(ordinary, known, seed)
+    if (condition := known.condition) is not None:
+        assumed = replace(state.problem, assumptions=state.assumptions)
+        known = yield from at_random(
+            known, seed, lambda: check_uniformity(assumed, condition, vanishing, seed)
+        )
+        if known.witness is None and condition is not sp.true:
+            known = replace(known, notes=(*known.notes, _NO_WITNESS))
     yield Progress("done", known)
+
+
+def _resumed(
+    ordinary: Iterator[Progress[Answer]], known: Answer, seed: int
+) -> Generator[Progress[Answer], None, Answer]:
+    """`known` with the random check of ordinary calibration, and with what the theorems say of that."""
+    yield Progress("running the random check", known if known.reason else awaiting(known, seed))
+    for progress in ordinary:
+        plain = progress.known
+        known = replace(known, random=plain.random, notes=plain.notes)
+        if is_internal(plain.reason):
+            known = known.stopped(str(plain.reason))
+        yield Progress(progress.activity, known if known.reason else awaiting(known, seed))
+    return known
 
 
 def _without_verdict(plain: Answer) -> Answer:
@@ -76,27 +103,21 @@ def _applied(stages: Sequence[engine.Stage], state: State, steps: list[Step]) ->
     return state
 
 
-def _checked(state: State, plain: Answer, added: list[Step], vanishing: Formula, seed: int) -> Answer:
-    assert state.condition is not None
-    symbolic = check_steps(added if plain.symbolic else plain.steps, state.solver)
-    if not symbolic.passed:
-        raise Undecided(f"the symbolic check failed: {symbolic.failure}")
-    total = symbolic.obligations + (plain.symbolic.obligations if plain.symbolic else 0)
-    problem = replace(state.problem, assumptions=state.assumptions)
-    random = together(plain.random, check_uniformity(problem, state.condition, vanishing, seed))
-    if not random.passed:
-        raise Undecided(f"the random check failed: {random.failure}")
-    witness = plain.witness
+def _proved(
+    state: State, known: Answer, claimed: Answer, vanishing: Formula
+) -> Generator[Progress[Answer], None, Answer]:
+    """`claimed` with its verdict and its witness, or else `known` with the reason."""
+    unchecked = claimed.steps[len(known.steps) :] if known.symbolic else claimed.steps
+    known = yield from symbolically(known, unchecked, state.solver)
+    if known.reason:
+        return known
+    witness = claimed.witness
     if witness is None and vanishing is not sp.false:
+        yield Progress("finding a witness", known)
         witness = find_limit_witness(state, vanishing)
-        if fault := check_limit_witness(problem, witness):
-            raise Undecided(f"no witness could be confirmed: {fault}")
+        if fault := check_limit_witness(replace(state.problem, assumptions=state.assumptions), witness):
+            yield from refuted(known, f"no witness could be confirmed: {fault}")
+    status = _STATUS.get(state.condition, "conditional")
     return replace(
-        plain,
-        status=_STATUS.get(state.condition, "conditional"),
-        condition=state.condition,
-        witness=witness,
-        symbolic=replace(symbolic, obligations=total, proved=total),
-        random=random,
-        notes=(*plain.notes, *[_NO_WITNESS] * (witness is None and state.condition is not sp.true)),
+        claimed, status=status, condition=state.condition, witness=witness, symbolic=known.symbolic
     )

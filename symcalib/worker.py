@@ -1,7 +1,7 @@
 """Running a job in a process of its own, so that a time limit holds inside SymPy, FLINT and z3 alike.
 
 A job is a generator that reports what it knows before each piece of work. Whoever stops it keeps the last
-report.
+report. Whatever it raises, bad input apart, is an internal error.
 """
 
 import ctypes
@@ -22,8 +22,9 @@ from typing import IO, Any, Generic, TypeVar
 
 import sympy as sp
 
+from symcalib.algebra.errors import Contradiction
 from symcalib.garbage import collect_seldom
-from symcalib.model.errors import InputError
+from symcalib.model.errors import INTERNAL, InputError
 
 T = TypeVar("T")
 
@@ -46,15 +47,40 @@ def run(
     """The job's last report, and why it did not finish if it did not. With no timeout it runs right here."""
     known, activity = None, "starting"
     try:
-        for progress in job() if timeout is None else _remotely(job, timeout):
+        for progress in _guarded(job) if timeout is None else _remotely(job, timeout):
             known, activity = progress.known, progress.activity
             if watch:
                 watch(activity)
     except TimeoutError:
-        return known, f"out of time after {timeout:g} s, while {activity}"
+        return known, during(activity, f"out of time after {timeout:g} s")
     except ChildProcessError as error:
-        return known, f"{error}, while {activity}"
+        return known, during(activity, str(error))
     return known, None
+
+
+def during(activity: str, cause: str) -> str:
+    return cause if activity == "done" else f"{cause}, while {activity}"
+
+
+def described(error: Exception) -> str:
+    if isinstance(error, Contradiction):
+        return str(error)
+    return f"{type(error).__name__} in {traceback.extract_tb(error.__traceback__)[-1].name}: {error}"
+
+
+@contextmanager
+def _bugs_as_internal_errors() -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        raise ChildProcessError(INTERNAL + described(error)) from error
+
+
+def _guarded(job: Job[T]) -> Iterator[Progress[T]]:
+    with _bugs_as_internal_errors():
+        yield from job()
 
 
 def _remotely(job: Job[T], timeout: float) -> Iterator[Progress[T]]:
@@ -160,14 +186,12 @@ def _serve(job: Job[Any], timeout: float, channel: IO[bytes]) -> None:
         channel.flush()
 
     try:
-        for progress in job():
-            send(progress)
+        with _bugs_as_internal_errors():
+            for progress in job():
+                send(progress)
         send(None)
-    except InputError as error:
+    except (InputError, ChildProcessError) as error:
         send(error)
-    except Exception as error:
-        place = traceback.extract_tb(error.__traceback__)[-1]
-        send(ChildProcessError(f"a fault in symcalib ({type(error).__name__} in {place.name}: {error})"))
 
 
 class _Pickler(pickle.Pickler):

@@ -104,8 +104,8 @@ def test_a_form_that_is_no_bound_or_is_not_attained_fails_the_symbolic_check(sla
         return replace(found, lower=found.lower + slack)
 
     monkeypatch.setattr(family_survey, "ball_bounds_of", faulty)
-    found = derived("relu")
-    assert found.lower is None and "the symbolic check failed" in found.reason
+    found = symcalib.bounds("relu", timeout=None)
+    assert found.lower is None and found.reason.startswith("internal error: the symbolic check failed")
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,7 @@ def derive_with(monkeypatch):
 
 def assert_withheld(result, check):
     assert (result.status, result.condition, result.witness) == ("undecided", None, None)
-    assert result.reason.startswith(f"the {check} check failed")
+    assert result.reason.startswith(f"internal error: the {check} check failed") and result.internal_error
     assert result.to_dict()["checks"][check]["passed"] is False
     assert "if and only if" not in str(result)
 
@@ -117,4 +117,4 @@ def test_a_witness_that_is_not_minimal_is_caught(monkeypatch):
     zero = {"lower": sp.Rational(-1, 2), "value": sp.S.Zero, "upper": sp.Rational(1, 2), "eta": sp.S.One}
     monkeypatch.setattr(pipeline, "find_witness", lambda state: replace(find_witness(state), **zero))
     result = symcalib.derive("hinge", values={"gamma": "1/2"}, timeout=None)
-    assert result.status == "undecided" and result.reason.startswith("no witness could be confirmed")
+    assert result.status == "undecided" and result.reason.startswith("internal error: no witness could be")

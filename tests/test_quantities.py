@@ -14,7 +14,6 @@ from known_quantities import computed, known_quantities
 from pdflatex import complaints, manuscript, needs_tex
 
 import symcalib
-from symcalib import quantity_pipeline
 from symcalib.algebra.envelopes import convex_envelope
 from symcalib.algebra.solver import Solver
 from symcalib.checks.sampling.quantities import check_quantity, check_uniformity, enclosures
@@ -210,8 +209,9 @@ def test_a_broken_rule_gives_no_formula(monkeypatch):
         return replace(found, term=2 * found.term)
 
     monkeypatch.setattr(quantities, "closed_form", doubled)
-    *_, last = quantity_pipeline.closed_form(question("delta", "hinge", norm=1), 0)
-    assert last.known.delta is None and "check failed" in last.known.reason
+    found = symcalib.delta("hinge", values={"gamma": "1/4"}, norm=1, timeout=None)
+    assert (found.status, found.delta, found.internal_error) == ("undecided", None, True)
+    assert "check failed" in found.reason
 
 
 def test_the_command_prints_delta_first_and_the_same_every_time():

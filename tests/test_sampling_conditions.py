@@ -123,7 +123,8 @@ def test_narrow_assumptions_are_met(assumptions):
 
 def test_assumptions_without_a_rational_point_are_inconclusive():
     result = run(problem(RHO_MARGIN, LINEAR, sp.Eq(rho**2, 2)), sp.true)
-    assert (result.passed, result.points, result.inconclusive) == (True, 0, 1)
+    assert (result.passed, result.points, result.inconclusive) == (False, 0, 1)
+    assert (result.failure, result.reason) == (None, "no point was conclusive")
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from symcalib.api.derive import as_sympy_would
 from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits, run
 from symcalib.audit import applying
 from symcalib.model.audit import Application
+from symcalib.model.errors import is_internal
 from symcalib.model.problem import Problem
 from symcalib.reading.expressions import Source
 from symcalib.reading.own_symbols import OwnSymbols
@@ -38,6 +39,10 @@ class Applications:
         return {
             x.id: replace(x, applies=theirs(x.applies), conclusion=theirs(x.conclusion)) for x in self._found
         }
+
+    @property
+    def internal_error(self) -> bool:
+        return is_internal(self.reason)
 
     def to_dict(self) -> dict[str, Any]:
         return applications_document(self._found, self._problem, self.reason)

@@ -6,17 +6,21 @@ from typing import TypeVar
 
 from symcalib import pool
 from symcalib.api.table import counter
+from symcalib.model.errors import is_internal
 from symcalib.worker import Job
 
 T = TypeVar("T")
 
 
 def run_batch(jobs: Sequence[Job[T]], timeout: float | None) -> list[tuple[T | None, str | None]]:
-    """In the order of the jobs: each one's last report, and why it was cut short if it was."""
+    """In the order of the jobs: each one's last report, and why it was cut short if it was.
+
+    An internal error leaves no report.
+    """
     results, tick = {}, counter.get()
     with closing(pool.run_all(jobs, timeout, pool.cores())) as outcomes:
         tick(0, len(jobs))
         for index, known, interruption in outcomes:
-            results[index] = (known, interruption)
+            results[index] = (None if is_internal(interruption) else known, interruption)
             tick(len(results), len(jobs))
     return [results[index] for index in range(len(jobs))]

@@ -10,8 +10,9 @@ import sympy as sp
 from symcalib import family_facts, family_survey
 from symcalib.algebra.terms import Formula
 from symcalib.api.derive import as_sympy_would
-from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits, run
+from symcalib.api.running import DEFAULT_TIMEOUT, answered, refuse_bad_limits, run
 from symcalib.model.derivation import Step
+from symcalib.model.errors import is_internal
 from symcalib.model.survey import BoundsAnswer, FamilyFacts
 from symcalib.reading.expressions import Source
 from symcalib.reading.own_symbols import OwnSymbols
@@ -46,6 +47,10 @@ class Bounds:
     def reason(self) -> str | None:
         """Why M̲ and M̄ are undecided or, if they are not, why a fact about the family is."""
         return self._answer.reason or self._facts.reason
+
+    @property
+    def internal_error(self) -> bool:
+        return is_internal(self.reason)
 
     @property
     def assumptions(self) -> tuple[Formula, ...]:
@@ -110,10 +115,12 @@ def bounds(
     refuse_bad_limits(timeout, seed)
     problem, own = read_problem(0, family, link=link, weight=weight, values=values, assume=assume, p=p)
     facts_limit = timeout and timeout * _SHARE_FOR_FACTS
-    answer, interruption = run(
+    answer = answered(
         partial(family_survey.ball_bounds, problem, seed), timeout, BoundsAnswer(problem, problem.assumptions)
     )
-    if interruption or answer.reason:
-        return Bounds(replace(answer, reason=answer.reason or interruption), FamilyFacts(), own)
+    if answer.reason:
+        return Bounds(answer, FamilyFacts(), own)
     facts, interruption = run(partial(family_facts.facts, problem), facts_limit, FamilyFacts())
+    if is_internal(interruption):
+        return Bounds(answer.stopped(str(interruption)), facts, own)
     return Bounds(answer, replace(facts, reason=facts.reason or interruption), own)

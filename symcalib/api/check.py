@@ -10,7 +10,7 @@ from symcalib.api.batch import run_batch
 from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits
 from symcalib.audit.claims import checking
 from symcalib.model.audit import CheckedClaim, WrittenClaim
-from symcalib.model.errors import InputError
+from symcalib.model.errors import InputError, is_internal
 from symcalib.reading.claims import read_claims
 from symcalib.report.claims import claims_document, claims_text, summary
 
@@ -21,6 +21,10 @@ class Claims:
 
     claims: tuple[CheckedClaim, ...]
     bounds: tuple[CheckedClaim, ...]
+
+    @property
+    def internal_error(self) -> bool:
+        return any(is_internal(each.reason) for each in self.claims + self.bounds)
 
     def to_dict(self) -> dict[str, Any]:
         return claims_document(self.claims, self.bounds)

@@ -10,10 +10,10 @@ import sympy as sp
 from symcalib import pipeline, uniform_pipeline
 from symcalib.algebra.terms import Formula, rewrite
 from symcalib.api.pictures import picture, refuse_early, saved
-from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits, run
+from symcalib.api.running import DEFAULT_TIMEOUT, answered, refuse_bad_limits
 from symcalib.api.smtlib import answer_smtlib
 from symcalib.model.derivation import Answer, Inequality, Status, Step
-from symcalib.model.errors import InputError
+from symcalib.model.errors import InputError, is_internal
 from symcalib.model.evidence import Witness
 from symcalib.reading.expressions import Source
 from symcalib.reading.own_symbols import OwnSymbols
@@ -49,6 +49,11 @@ class Result:
     def reason(self) -> str | None:
         """Why the result is undecided."""
         return self._answer.reason
+
+    @property
+    def internal_error(self) -> bool:
+        """Whether the result is undecided because of a bug in symcalib."""
+        return is_internal(self.reason)
 
     @property
     def sufficient(self) -> Formula | None:
@@ -176,7 +181,4 @@ def derive(
         raise InputError(f"uniform must be true or false, not {uniform!r}")
     problem = replace(problem, uniform=uniform)
     job = partial(uniform_pipeline.answer if uniform else pipeline.answer, problem, seed)
-    answer, interruption = run(job, timeout, Answer(problem, problem.assumptions))
-    if interruption and answer.status == "undecided":
-        answer = replace(answer, reason=interruption)
-    return Result(answer, own)
+    return Result(answered(job, timeout, Answer(problem, problem.assumptions)), own)

@@ -9,6 +9,7 @@ from symcalib.api.batch import run_batch
 from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits
 from symcalib.audit.checking import checked, checking, unfinished
 from symcalib.model.audit import Entry
+from symcalib.model.errors import is_internal
 from symcalib.report import latex_document
 from symcalib.report.paper import audit_document, audit_latex, audit_text, summary
 
@@ -20,6 +21,10 @@ class Audit:
     statements: tuple[Entry, ...]
     _seed: int
     _in_detail: bool
+
+    @property
+    def internal_error(self) -> bool:
+        return any(is_internal(each.outcome.reason) for each in self.statements)
 
     def latex(self, standalone: bool = False) -> str:
         body = audit_latex(self.statements)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
-from symcalib.api.derive import derive
+from symcalib.api.derive import Result, derive
 from symcalib.api.pictures import picture, refuse_early, refuse_unknown_kind, saved
 from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits
 from symcalib.model.derivation import Answer
@@ -47,8 +47,8 @@ def drawn(
     timeout: float | None = DEFAULT_TIMEOUT,
     seed: int = 0,
     **problem: Any,
-) -> tuple["Figure", str | None]:
-    """The picture, and the reason if it shows an undecided answer."""
+) -> tuple["Figure", Result | None]:
+    """The picture, and the answer that it shows, if any."""
     refuse_unknown_kind(kind)
     refuse_bad_limits(timeout, seed)
     place = {}
@@ -59,4 +59,4 @@ def drawn(
         stated, _ = read_problem(loss, values=values, **problem)
         return picture(Answer(stated, stated.assumptions), kind, None, axes), None
     result = derive(loss, values=values, timeout=timeout, seed=seed, **problem)
-    return result.plot(kind=kind, values=place, axes=axes), result.reason
+    return result.plot(kind=kind, values=place, axes=axes), result

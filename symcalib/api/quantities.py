@@ -11,9 +11,9 @@ import sympy as sp
 from symcalib import quantity_pipeline
 from symcalib.algebra.terms import Formula
 from symcalib.api.derive import as_sympy_would
-from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits, run
+from symcalib.api.running import DEFAULT_TIMEOUT, answered, refuse_bad_limits
 from symcalib.model.derivation import Step
-from symcalib.model.errors import InputError
+from symcalib.model.errors import InputError, is_internal
 from symcalib.model.quantity import Enclosure, Precision, QuantityAnswer, Question
 from symcalib.reading.expressions import Source
 from symcalib.reading.own_symbols import OwnSymbols
@@ -76,6 +76,10 @@ class Quantity:
     def reason(self) -> str | None:
         """Why there is no closed form."""
         return self._answer.reason
+
+    @property
+    def internal_error(self) -> bool:
+        return is_internal(self.reason)
 
     @property
     def assumptions(self) -> tuple[Formula, ...]:
@@ -185,12 +189,11 @@ def _answer(question: Question, timeout: float | None, seed: int) -> QuantityAns
     loose = question.other_symbols
     limit = timeout if loose or timeout is None else timeout * (1 - _SHARE_FOR_BOUNDS)
     start = QuantityAnswer(question, question.problem.assumptions)
-    answer, interruption = run(partial(quantity_pipeline.closed_form, question, seed), limit, start)
+    answer = answered(partial(quantity_pipeline.closed_form, question, seed), limit, start)
+    if answer.psi is not None or is_internal(answer.reason):
+        return answer
     if answer.value is not None:
-        job = partial(quantity_pipeline.least_risks, answer, seed)
-        return answer if question.name == "psi" else run(job, left(_SHARE_FOR_RISKS), answer)[0]
-    reason = answer.reason or interruption
+        return answered(partial(quantity_pipeline.least_risks, answer, seed), left(_SHARE_FOR_RISKS), answer)
     if loose:
-        return replace(answer, reason=f"{reason}; fix {', '.join(map(str, loose))} to get bounds")
-    answer = replace(answer, reason=reason)
-    return run(partial(quantity_pipeline.bounds, answer), left(), answer)[0]
+        return replace(answer, reason=f"{answer.reason}; fix {', '.join(map(str, loose))} to get bounds")
+    return answered(partial(quantity_pipeline.bounds, answer), left(), answer)

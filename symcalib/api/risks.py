@@ -11,7 +11,7 @@ from symcalib import library
 from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits, run
 from symcalib.audit import risks as computing
 from symcalib.model.distribution import Atom, Bounds, PlaneRisks, Vector
-from symcalib.model.errors import InputError
+from symcalib.model.errors import InputError, is_internal
 from symcalib.model.problem import Problem
 from symcalib.reading.distributions import Numbers, read_direction, read_distribution
 from symcalib.reading.expressions import Source
@@ -47,6 +47,10 @@ class Risks:
     def reason(self) -> str | None:
         """Why it stopped early."""
         return self._found.reason
+
+    @property
+    def internal_error(self) -> bool:
+        return is_internal(self.reason)
 
     def to_dict(self) -> dict[str, Any]:
         return risks_document(self._found, self._problem, self._atoms, self._w)

@@ -2,12 +2,18 @@
 
 from collections.abc import Callable
 from contextvars import ContextVar
-from typing import TypeVar
+from typing import Protocol, Self, TypeVar
 
 from symcalib import worker
-from symcalib.model.errors import InputError
+from symcalib.model.errors import InputError, is_internal
+
+
+class _Stoppable(Protocol):
+    def stopped(self, cause: str) -> Self: ...
+
 
 T = TypeVar("T")
+Known = TypeVar("Known", bound=_Stoppable)
 
 DEFAULT_TIMEOUT = 60
 
@@ -24,6 +30,13 @@ def refuse_bad_limits(timeout: float | None, seed: int = 0) -> None:
 
 
 def run(job: worker.Job[T], timeout: float | None, start: T) -> tuple[T, str | None]:
-    """The job's last report, or `start` if it made none, and why it was cut short if it was."""
+    """The job's last report, and why it was cut short if it was. An internal error leaves only `start`."""
     known, interruption = worker.run(job, timeout, watcher.get())
-    return start if known is None else known, interruption
+    return start if known is None or is_internal(interruption) else known, interruption
+
+
+def answered(job: worker.Job[Known], timeout: float | None, start: Known) -> Known:
+    """For answers that can tell how much of them stands when the job is cut short."""
+    known, interruption = worker.run(job, timeout, watcher.get())
+    known = start if known is None else known
+    return known.stopped(interruption) if interruption else known

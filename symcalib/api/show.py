@@ -12,6 +12,7 @@ from symcalib import loss_survey
 from symcalib.algebra.terms import Formula, conjuncts, sorted_symbols
 from symcalib.api.derive import as_sympy_would
 from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits, run
+from symcalib.model.errors import is_internal
 from symcalib.model.problem import Problem
 from symcalib.model.survey import Failure, Finding, ShapeAnswer
 from symcalib.model.symbols import gamma
@@ -53,6 +54,10 @@ class Shape:
             for name, found in self._answer.findings.items()
             if (shown := found.failure)
         }
+
+    @property
+    def internal_error(self) -> bool:
+        return any(is_internal(found.reason) for found in self._answer.findings.values())
 
     def latex(self, standalone: bool = False) -> str:
         body = shape_latex(self._answer)

@@ -12,7 +12,7 @@ import sympy as sp
 from symcalib import pipeline, pool
 from symcalib.api.derive import as_sympy_would
 from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits
-from symcalib.model.errors import InputError
+from symcalib.model.errors import InputError, is_internal
 from symcalib.model.problem import Problem
 from symcalib.model.table import Cell
 from symcalib.reading.catalogue import CATALOGUE
@@ -42,6 +42,10 @@ class Table:
         """Row by row: `loss`, `family`, `sup`, `status`, `condition`, `assumptions` and `reason`."""
         cells = (cell for row in self._rows for cell in row)
         return tuple(_theirs(cell, asked.own) for cell, asked in zip(cells, self._questions, strict=True))
+
+    @property
+    def internal_error(self) -> bool:
+        return any(is_internal(cell.reason) for row in self._rows for cell in row)
 
     def markdown(self) -> str:
         return tables.table_markdown(self._rows, self._problems)
@@ -120,7 +124,7 @@ def _answered(questions: Sequence[Question], timeout: float | None, seed: int, w
     with closing(pool.run_all(jobs, timeout, width)) as outcomes:
         tick(0, len(jobs))
         for done, (index, cell, interruption) in enumerate(outcomes, start=1):
-            cell = cell or cells[index]
+            cell = cells[index] if cell is None or is_internal(interruption) else cell
             cells[index] = (
                 replace(cell, reason=cell.reason or interruption) if cell.condition is None else cell
             )
@@ -148,6 +152,8 @@ def _derivation(cell: Cell, problem: Problem, seed: int) -> Iterator[Progress[Ce
             known = progress.known
             added = tuple(each for each in known.assumptions if each not in problem.assumptions)
             found = replace(cell, status=known.status, condition=known.condition, reason=known.reason)
+            if known.condition is not None and known.random:
+                found = replace(found, untested=known.random.reason)
             yield Progress(progress.activity, replace(found, assumptions=known.assumptions, narrowed=added))
     except InputError as error:
         yield Progress("done", replace(cell, status="refused", reason=str(error)))

@@ -1,6 +1,6 @@
 """Comparing a claimed condition with the derived one."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 
 import sympy as sp
@@ -12,14 +12,23 @@ from symcalib.algebra.solver import Claim, Solver, Values
 from symcalib.algebra.terms import Formula, all_of, negation, substitute
 from symcalib.model.derivation import Answer
 from symcalib.model.problem import Problem
+from symcalib.worker import Progress
 
 
 def derivation(problem: Problem, seed: int, barred: Collection[str] = ()) -> Answer:
-    """The answer as soon as it is decided, without its notes."""
-    for progress in pipeline.answer(problem, seed, barred):
-        if progress.known.status != "undecided":
-            return progress.known
-    raise Undecided(progress.known.reason)
+    """The answer as soon as the random check is over, without the notes on theorems."""
+    *_, last = until_tested(pipeline.answer(problem, seed, barred))
+    if last.known.condition is None:
+        raise Undecided(last.known.reason)
+    return last.known
+
+
+def until_tested(reports: Iterator[Progress[Answer]]) -> Iterator[Progress[Answer]]:
+    for progress in reports:
+        yield progress
+        answer = progress.known
+        if answer.condition is not None and answer.random and answer.random.finished:
+            return
 
 
 def failing_point(formula: Formula, problem: Problem, solver: Solver) -> Values | None:

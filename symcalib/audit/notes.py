@@ -5,7 +5,7 @@ from dataclasses import replace
 import sympy as sp
 
 from symcalib import library
-from symcalib.algebra.errors import Undecided
+from symcalib.algebra.errors import Contradiction, Undecided
 from symcalib.algebra.pruning import size
 from symcalib.algebra.solver import Claim
 from symcalib.algebra.terms import Formula, all_of, equivalent
@@ -60,7 +60,7 @@ def on_consistency(answer: Answer) -> Answer:
 
 
 def with_theorems(answer: Answer) -> Answer:
-    """If a theorem that applies contradicts the answer, there is no verdict."""
+    """A theorem that applies and contradicts the answer is a `Contradiction`."""
     problem = replace(answer.problem, assumptions=answer.assumptions)
     name = next((name for kind, name in _THEOREMS.items() if is_of_kind(problem.family, kind)), None)
     if (
@@ -93,11 +93,8 @@ def with_theorems(answer: Answer) -> Answer:
         same = equivalent(criterion(claim.iff, setting, closed), answer.condition)
         if (point := setting.solver.counterexample(Claim(same, given), _EFFORT)) is not None:
             place = ", ".join(f"{symbol} = {value}" for symbol, value in point.items())
-            reason = (
-                f"{title(name)} applies and contradicts the derived condition{f' at {place}' * bool(place)}"
-            )
-            withheld = replace(answer, status="undecided", condition=None, witness=None, notes=())
-            return replace(withheld, reason=reason, steps=answer.steps[:-1])
+            at = f" at {place}" if place else ""
+            raise Contradiction(f"{title(name)} applies and contradicts the derived condition{at}")
     except Undecided:
         agreement = f"A quick test could not compare that with the answer above. {_TO_APPLIES}"
     note = say(

@@ -18,7 +18,6 @@ def check_steps(steps: Sequence[Step], solver: Solver) -> SymbolicCheck:
             return SymbolicCheck(len(owed), proved, f"a side condition of {step.rule} is unproved: {error}")
         if point is not None:
             place = ", ".join(f"{symbol} = {value}" for symbol, value in point.items())
-            return SymbolicCheck(
-                len(owed), proved, f"a side condition of {step.rule} is false" + f" at {place}" * bool(place)
-            )
+            failure = f"a side condition of {step.rule} is false{f' at {place}' if place else ''}"
+            return SymbolicCheck(len(owed), proved, failure, refuted=True)
     return SymbolicCheck(len(owed), len(owed))

@@ -4,7 +4,7 @@ import click
 
 import symcalib
 from symcalib.cli.options import LOSS_COMMAND, format_options, limit_options, loss_argument, problem_options
-from symcalib.cli.output import UNDECIDED, emit, showing_activity
+from symcalib.cli.output import UNDECIDED, emit, finish, showing_activity
 
 
 @click.command(context_settings=LOSS_COMMAND)
@@ -22,5 +22,5 @@ def applies(form: str, **arguments: Any) -> None:
     with showing_activity():
         result = symcalib.applies(**arguments)
     emit(result, form)
-    if result.reason or any(each.applies is None for each in result.theorems.values()):
-        raise SystemExit(UNDECIDED)
+    undecided = result.reason or any(each.applies is None for each in result.theorems.values())
+    finish(result, UNDECIDED if undecided else 0)

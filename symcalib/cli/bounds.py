@@ -4,7 +4,7 @@ import click
 
 import symcalib
 from symcalib.cli.options import family_options, format_options, limit_options, parameter_options
-from symcalib.cli.output import UNDECIDED, chosen_format, emit, showing_activity
+from symcalib.cli.output import UNDECIDED, chosen_format, emit, finish, showing_activity
 
 
 @click.command()
@@ -25,5 +25,4 @@ def bounds(form: str, standalone: bool, **arguments: Any) -> None:
     with showing_activity():
         result = symcalib.bounds(**arguments)
     emit(result, form, standalone)
-    if result.lower is None and result.reason:
-        raise SystemExit(UNDECIDED)
+    finish(result, UNDECIDED if result.lower is None and result.reason else 0)

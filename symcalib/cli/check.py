@@ -2,7 +2,7 @@ import click
 
 import symcalib
 from symcalib.cli.options import format_options, limit_options
-from symcalib.cli.output import FAILED, UNDECIDED, emit
+from symcalib.cli.output import FAILED, UNDECIDED, emit, finish
 from symcalib.cli.progress import progress_bar
 
 
@@ -29,5 +29,4 @@ def check(files: tuple[str, ...], form: str, timeout: float, seed: int) -> None:
         result = symcalib.check(*files, timeout=timeout, seed=seed)
     emit(result, form)
     verdicts = {each.holds for each in result.claims + result.bounds}
-    if verdicts != {True}:
-        raise SystemExit(FAILED if False in verdicts else UNDECIDED)
+    finish(result, FAILED if False in verdicts else 0 if verdicts == {True} else UNDECIDED)

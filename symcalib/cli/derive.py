@@ -4,7 +4,7 @@ import click
 
 import symcalib
 from symcalib.cli.options import LOSS_COMMAND, format_options, limit_options, loss_argument, problem_options
-from symcalib.cli.output import UNDECIDED, chosen_format, emit, showing_activity
+from symcalib.cli.output import UNDECIDED, chosen_format, emit, finish, showing_activity
 
 
 @click.command(context_settings=LOSS_COMMAND)
@@ -30,7 +30,8 @@ def derive(form: str, standalone: bool, bare: bool, **arguments: Any) -> None:
         emit(result, form, standalone)
     elif condition := result.bare_condition("latex" if form == "latex" else "text"):
         click.echo(condition)
+        if untested := result.to_dict()["checks"]["random"]["reason"]:
+            click.echo(f"The random check has not passed: {untested}.", err=True)
     else:
-        click.echo(f"Undecided: {result.reason}", err=True)
-    if result.status == "undecided":
-        raise SystemExit(UNDECIDED)
+        click.echo(str(result).splitlines()[0], err=True)
+    finish(result, UNDECIDED if result.status == "undecided" else 0)

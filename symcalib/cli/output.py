@@ -11,6 +11,7 @@ import click
 
 FAILED = 1
 UNDECIDED = 3
+INTERNAL_ERROR = 4
 
 
 def emit(result: Any, form: str, standalone: bool = False) -> None:
@@ -21,6 +22,11 @@ def emit(result: Any, form: str, standalone: bool = False) -> None:
         click.echo(result.smtlib())
     else:
         click.echo(result.latex(standalone=standalone) if form == "latex" else str(result))
+
+
+def finish(result: Any, status: int) -> None:
+    """Exit with the status, unless the result has an internal error."""
+    raise SystemExit(INTERNAL_ERROR if result.internal_error else status)
 
 
 def chosen_format(form: str, standalone: bool) -> str:

@@ -2,7 +2,7 @@ import click
 
 import symcalib
 from symcalib.cli.options import format_options, limit_options
-from symcalib.cli.output import FAILED, UNDECIDED, chosen_format, emit
+from symcalib.cli.output import FAILED, UNDECIDED, chosen_format, emit, finish
 from symcalib.cli.progress import progress_bar
 
 
@@ -23,5 +23,5 @@ def paper(name: str | None, form: str, standalone: bool, timeout: float, seed: i
     with progress_bar("statement"):
         result = symcalib.paper(name, timeout=timeout, seed=seed)
     emit(result, form, standalone)
-    if surprises := [each for each in result.statements if not each.as_recorded]:
-        raise SystemExit(UNDECIDED if all(each.verdict == "unchecked" for each in surprises) else FAILED)
+    surprises = {each.verdict for each in result.statements if not each.as_recorded}
+    finish(result, FAILED if surprises - {"unchecked"} else UNDECIDED if surprises else 0)

@@ -5,7 +5,7 @@ from click.core import ParameterSource
 
 import symcalib
 from symcalib.cli.options import LOSS_COMMAND, limit_options, not_a_flag, problem_options
-from symcalib.cli.output import UNDECIDED, showing_activity
+from symcalib.cli.output import UNDECIDED, finish, showing_activity
 
 
 @click.command(context_settings=LOSS_COMMAND)
@@ -41,6 +41,7 @@ def plot(subject: str | None, kind: str, output: str, force: bool, **arguments: 
     """
     from symcalib.api.pictures import refuse_early, saved
     from symcalib.api.plot import drawn
+    from symcalib.report.reasons import no_verdict
 
     context = click.get_current_context()
     if kind == "graph":
@@ -52,8 +53,8 @@ def plot(subject: str | None, kind: str, output: str, force: bool, **arguments: 
         raise click.UsageError("Missing argument 'LOSS'.")
     refuse_early(output, force)
     with showing_activity():
-        figure, reason = drawn(subject, kind, **arguments)
+        figure, result = drawn(subject, kind, **arguments)
     saved(figure, output, force)
-    if reason:
-        click.echo(f"Undecided: {reason}. The picture shows what is known.", err=True)
-        raise SystemExit(UNDECIDED)
+    if result is not None and result.reason:
+        click.echo(f"{no_verdict(result.reason).rstrip('.')}. The picture shows what is known.", err=True)
+        finish(result, UNDECIDED)

@@ -5,7 +5,7 @@ import click
 
 import symcalib
 from symcalib.cli.options import LOSS_COMMAND, format_options, limit_options, loss_argument, problem_options
-from symcalib.cli.output import UNDECIDED, chosen_format, emit, showing_activity
+from symcalib.cli.output import UNDECIDED, chosen_format, emit, finish, showing_activity
 
 _plot_option = click.option("--plot", metavar="FILE", help="Also draw the graph, as .png, .svg or .pdf.")
 _force_option = click.option("--force", is_flag=True, help="Let --plot overwrite its file.")
@@ -64,5 +64,4 @@ def _report(
     if plot is not None and result.status != "undecided":
         result.plot(plot, force)
     emit(result, form, standalone)
-    if result.status != "exact":
-        raise SystemExit(UNDECIDED)
+    finish(result, 0 if result.status == "exact" else UNDECIDED)

@@ -4,7 +4,7 @@ import click
 
 import symcalib
 from symcalib.cli.options import LOSS_COMMAND, format_options, limit_options, loss_argument, parameter_options
-from symcalib.cli.output import UNDECIDED, emit, showing_activity
+from symcalib.cli.output import UNDECIDED, emit, finish, showing_activity
 
 
 @click.command(context_settings=LOSS_COMMAND)
@@ -34,5 +34,4 @@ def risks(form: str, **arguments: Any) -> None:
     with showing_activity():
         result = symcalib.risks(**arguments)
     emit(result, form)
-    if result.consistent is None or result.reason:
-        raise SystemExit(UNDECIDED)
+    finish(result, UNDECIDED if result.consistent is None or result.reason else 0)

@@ -4,7 +4,7 @@ import click
 
 import symcalib
 from symcalib.cli.options import LOSS_COMMAND, format_options, limit_options, loss_argument, parameter_options
-from symcalib.cli.output import UNDECIDED, chosen_format, emit, showing_activity
+from symcalib.cli.output import UNDECIDED, chosen_format, emit, finish, showing_activity
 
 
 @click.command(context_settings=LOSS_COMMAND)
@@ -25,5 +25,4 @@ def show(form: str, standalone: bool, **arguments: Any) -> None:
     with showing_activity():
         result = symcalib.show(**arguments)
     emit(result, form, standalone)
-    if None in result.properties.values():
-        raise SystemExit(UNDECIDED)
+    finish(result, UNDECIDED if None in result.properties.values() else 0)

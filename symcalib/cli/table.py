@@ -15,7 +15,7 @@ from symcalib.cli.options import (
     parameter_options,
     written_family_options,
 )
-from symcalib.cli.output import UNDECIDED, chosen_format, emit
+from symcalib.cli.output import UNDECIDED, chosen_format, emit, finish
 
 
 def _losses(ctx: click.Context, parameter: click.Parameter, texts: tuple[str, ...]) -> list[Any] | None:
@@ -54,8 +54,7 @@ def table(form: str, standalone: bool, families: tuple[str, ...], **arguments: A
         click.echo(getattr(result, form)())
     else:
         emit(result, form, standalone)
-    if any(cell.status == "undecided" for cell in result.cells):
-        raise SystemExit(UNDECIDED)
+    finish(result, UNDECIDED if any(cell.status == "undecided" for cell in result.cells) else 0)
 
 
 @contextmanager

@@ -83,3 +83,4 @@ class CheckedClaim:
     derived: sp.Basic | None = None  # the condition, or the bound that differs
     calibrated: bool | None = None  # at the counterexample
     reason: str | None = None  # why it is undecided
+    untested: str | None = None  # why the random check of the derived answer has not passed

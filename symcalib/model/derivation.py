@@ -1,11 +1,12 @@
 """Steps, and the answer that they lead to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import sympy as sp
 
 from symcalib.algebra.terms import Formula, for_all_of
+from symcalib.model.errors import is_internal
 from symcalib.model.evidence import RandomCheck, SymbolicCheck, Witness
 from symcalib.model.problem import Problem
 from symcalib.model.sentence import Sentence
@@ -48,7 +49,7 @@ class Inequality:
 
 @dataclass(frozen=True)
 class Answer:
-    """Everything derived so far. It stays `undecided`, with no condition, until both checks have passed."""
+    """Everything derived so far. It stays `undecided`, with no condition, until the proof is confirmed."""
 
     problem: Problem
     assumptions: tuple[Formula, ...]  # the problem's, and those that the loss needs in order to make sense
@@ -64,3 +65,12 @@ class Answer:
     sufficient: Formula | None = None  # proved, where the exact condition was not found
     necessary: Formula | None = None
     notes: tuple[Sentence, ...] = ()
+
+    def stopped(self, cause: str) -> "Answer":
+        """What stands if the work ends here. No verdict outlives an internal error."""
+        if is_internal(cause):
+            steps = self.steps if self.condition is None else self.steps[:-1]
+            claimless = replace(self, condition=None, witness=None, sufficient=None, necessary=None)
+            return replace(claimless, status="undecided", reason=cause, steps=steps, notes=())
+        reason = (self.reason or cause) if self.condition is None else None
+        return replace(self, reason=reason, random=self.random and self.random.stopped(cause))

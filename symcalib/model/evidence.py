@@ -1,6 +1,7 @@
 """Counterexamples, and what the checks found."""
 
-from dataclasses import dataclass, field
+from collections import Counter
+from dataclasses import dataclass, field, replace
 
 import sympy as sp
 
@@ -33,6 +34,7 @@ class SymbolicCheck:
     obligations: int = 0
     proved: int = 0
     failure: str | None = None
+    refuted: bool = False  # the failure is an obligation that is false, and not merely unproved
 
     @property
     def passed(self) -> bool:
@@ -46,11 +48,43 @@ class RandomCheck:
     seed: int
     points: int = 0  # (parameters, t, η) at which both infima were computed
     parameter_points: dict[str, int] = field(default_factory=dict)  # keys: inside, outside, boundary
-    inconclusive: int = (
-        0  # points that neither agreed nor disagreed, such as a gap that intervals cannot sign
-    )
-    failure: str | None = None
+    inconclusive: int = 0  # points that neither agreed nor disagreed, such as a gap that cannot be signed
+    conclusive: int = 0  # points that agreed, without those at which no hypothesis is bad
+    failure: str | None = None  # the refutation
+    finished: bool = True
+    interruption: str | None = None  # why it did not finish
+
+    @property
+    def reason(self) -> str | None:
+        """Why it has not passed."""
+        if self.failure is not None:
+            return "it refuted the answer"
+        if not self.finished:
+            return f"it did not finish ({self.interruption})" if self.interruption else "it did not finish"
+        return (
+            None if self.conclusive or (self.points and not self.inconclusive) else "no point was conclusive"
+        )
 
     @property
     def passed(self) -> bool:
-        return self.failure is None
+        return self.reason is None
+
+    def stopped(self, cause: str) -> "RandomCheck":
+        return self if self.finished else replace(self, interruption=self.interruption or cause)
+
+    def after(self, earlier: "RandomCheck | None") -> "RandomCheck":
+        """The tally of both."""
+        if earlier is None:
+            return self
+        counts = Counter(earlier.parameter_points)
+        counts.update(self.parameter_points)
+        return RandomCheck(
+            self.seed,
+            earlier.points + self.points,
+            dict(counts),
+            earlier.inconclusive + self.inconclusive,
+            earlier.conclusive + self.conclusive,
+            earlier.failure or self.failure,
+            earlier.finished and self.finished,
+            earlier.interruption or self.interruption,
+        )

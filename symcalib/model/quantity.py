@@ -1,12 +1,14 @@
 """How well a loss is calibrated: what is asked, and what was found."""
 
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Literal
 
 import sympy as sp
 
 from symcalib.algebra.terms import Formula, compare
 from symcalib.model.derivation import Step
+from symcalib.model.errors import is_internal
 from symcalib.model.evidence import RandomCheck, SymbolicCheck
 from symcalib.model.problem import AllFunctions, Problem
 from symcalib.model.symbols import epsilon, eta, t
@@ -54,7 +56,7 @@ class Enclosure:
 
 @dataclass(frozen=True)
 class QuantityAnswer:
-    """Everything derived so far. A formula is None until it has passed both checks."""
+    """Everything derived so far. A formula is None until it has passed the symbolic check."""
 
     question: Question
     assumptions: tuple[Formula, ...]
@@ -65,6 +67,7 @@ class QuantityAnswer:
     target_risk: sp.Expr | None = None
     enclosures: tuple[Enclosure, ...] = ()
     steps: tuple[Step, ...] = ()
+    claims: tuple[Step, ...] = ()  # those of the steps that state a formula
     symbolic: SymbolicCheck | None = None
     random: RandomCheck | None = None
 
@@ -75,3 +78,12 @@ class QuantityAnswer:
     @property
     def status(self) -> Precision:
         return "exact" if self.value is not None else "bounded" if self.enclosures else "undecided"
+
+    def stopped(self, cause: str) -> "QuantityAnswer":
+        """What stands if the work ends here. No formula or bound outlives an internal error."""
+        if is_internal(cause):
+            steps = tuple(takewhile(lambda step: step not in self.claims, self.steps))
+            blank = QuantityAnswer(self.question, self.assumptions, reason=cause, steps=steps)
+            return replace(blank, symbolic=self.symbolic, random=self.random)
+        reason = (self.reason or cause) if self.value is None else None
+        return replace(self, reason=reason, random=self.random and self.random.stopped(cause))

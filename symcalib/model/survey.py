@@ -1,11 +1,12 @@
 """What is derived about a family alone, and about a loss alone."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import sympy as sp
 
 from symcalib.algebra.terms import Formula
 from symcalib.model.derivation import Step
+from symcalib.model.errors import is_internal
 from symcalib.model.evidence import RandomCheck, SymbolicCheck
 from symcalib.model.problem import Problem
 from symcalib.model.sentence import Sentence
@@ -13,7 +14,7 @@ from symcalib.model.sentence import Sentence
 
 @dataclass(frozen=True)
 class BoundsAnswer:
-    """M̲ and M̄, which are None until both checks have passed, and for a family that has no formula."""
+    """M̲ and M̄, which are None until they are proved, and for a family that has no formula."""
 
     problem: Problem
     assumptions: tuple[Formula, ...]
@@ -24,6 +25,13 @@ class BoundsAnswer:
     notes: tuple[Sentence, ...] = ()
     symbolic: SymbolicCheck | None = None
     random: RandomCheck | None = None
+
+    def stopped(self, cause: str) -> "BoundsAnswer":
+        """What stands if the work ends here. No formula outlives an internal error."""
+        if is_internal(cause):
+            return replace(self, lower=None, upper=None, reason=cause, steps=())
+        reason = (self.reason or cause) if self.lower is None else None
+        return replace(self, reason=reason, random=self.random and self.random.stopped(cause))
 
 
 @dataclass(frozen=True)

@@ -19,3 +19,4 @@ class Cell:
     assumptions: tuple[Formula, ...] = ()
     reason: str | None = None  # why it is undecided or refused
     narrowed: tuple[Formula, ...] = ()  # those assumptions that the derivation had to add
+    untested: str | None = None  # why the random check of the verdict has not passed

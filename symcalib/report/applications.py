@@ -5,11 +5,13 @@ from collections.abc import Sequence
 import sympy as sp
 
 from symcalib.model.audit import Application, Tested
+from symcalib.model.errors import is_internal
 from symcalib.model.problem import Problem
 from symcalib.model.sentence import Sentence, joined, say
 from symcalib.report import prose
 from symcalib.report.documents import FORMAT, Document, problem_fields, source
 from symcalib.report.notation import as_source, sentence_source, sentence_text
+from symcalib.report.reasons import alarm
 from symcalib.report.text import section
 
 
@@ -29,7 +31,8 @@ def applications_text(found: Sequence[Application], problem: Problem, reason: st
         "About another setting": [say(f"{', '.join(ids)}: {about}.") for about, ids in elsewhere.items()],
         "Problem": prose.setting(problem, problem.assumptions),
     }
-    return "\n\n".join(section(name, map(sentence_text, said)) for name, said in sections.items() if said)
+    blocks = (section(name, map(sentence_text, said)) for name, said in sections.items() if said)
+    return "\n\n".join([*alarm([reason]), *blocks])
 
 
 def applications_document(found: Sequence[Application], problem: Problem, reason: str | None) -> Document:
@@ -51,7 +54,13 @@ def applications_document(found: Sequence[Application], problem: Problem, reason
         }
         for each in found
     ]
-    return {"format": FORMAT, "theorems": theorems, "reason": reason, **problem_fields(problem)}
+    return {
+        "format": FORMAT,
+        "theorems": theorems,
+        "reason": reason,
+        "internal_error": is_internal(reason),
+        **problem_fields(problem),
+    }
 
 
 def _applying(found: Application) -> list[Sentence]:

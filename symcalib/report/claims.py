@@ -6,10 +6,12 @@ from collections.abc import Sequence
 import sympy as sp
 
 from symcalib.model.audit import CheckedClaim
+from symcalib.model.errors import is_internal
 from symcalib.model.sentence import Sentence, say
 from symcalib.report import prose
 from symcalib.report.documents import FORMAT, Document, source
 from symcalib.report.notation import as_source, sentence_text
+from symcalib.report.reasons import alarm
 from symcalib.report.text import WIDTH
 from symcalib.report.wrapping import wrapped
 
@@ -17,7 +19,7 @@ _WORDS = {True: "proved", False: "FALSE", None: "undecided"}
 
 
 def claims_text(claims: Sequence[CheckedClaim]) -> str:
-    blocks = []
+    blocks = alarm(each.reason for each in claims)
     for file in dict.fromkeys(each.file for each in claims):
         lines = [file]
         for each in (each for each in claims if each.file == file):
@@ -25,6 +27,8 @@ def claims_text(claims: Sequence[CheckedClaim]) -> str:
             lines.append(f"  {_WORDS[each.holds]:9}  {name}")
             if not each.holds:
                 lines.append(wrapped(sentence_text(explanation(each)), WIDTH, " " * 13, " " * 13))
+            if each.untested:
+                lines.append(wrapped(f"Random: {prose.untested(each.untested)}", WIDTH, " " * 13, " " * 13))
         blocks.append("\n".join(lines))
     return "\n\n".join([*blocks, f"{summary(claims)}."])
 
@@ -50,7 +54,12 @@ def explanation(claim: CheckedClaim) -> Sentence:
 
 
 def claims_document(claims: Sequence[CheckedClaim], bounds: Sequence[CheckedClaim]) -> Document:
-    return {"format": FORMAT, "claims": list(map(_fields, claims)), "bounds": list(map(_fields, bounds))}
+    return {
+        "format": FORMAT,
+        "internal_error": any(is_internal(each.reason) for each in (*claims, *bounds)),
+        "claims": list(map(_fields, claims)),
+        "bounds": list(map(_fields, bounds)),
+    }
 
 
 def _fields(claim: CheckedClaim) -> Document:
@@ -62,5 +71,7 @@ def _fields(claim: CheckedClaim) -> Document:
         "calibrated": claim.calibrated,
         "derived": source(claim.derived),
         "reason": claim.reason,
+        "internal_error": is_internal(claim.reason),
+        "untested": claim.untested,
         "file": claim.file,
     }

@@ -1,11 +1,11 @@
 """Answers as JSON documents. Keys may be added; none may change its meaning."""
 
-from dataclasses import asdict
 from typing import Any
 
 import sympy as sp
 
 from symcalib.model.derivation import Answer, Step
+from symcalib.model.errors import is_internal
 from symcalib.model.evidence import RandomCheck, SymbolicCheck, Witness
 from symcalib.model.problem import ExpressionFamily, Problem
 from symcalib.report.notation import as_source, sentence_source
@@ -22,6 +22,7 @@ def answer_document(answer: Answer) -> Document:
         "status": answer.status,
         "condition": source(answer.condition),
         "reason": answer.reason,
+        "internal_error": is_internal(answer.reason),
         "uniform": answer.problem.uniform,
         "sufficient": source(answer.sufficient),
         "necessary": source(answer.necessary),
@@ -75,8 +76,13 @@ def step_fields(step: Step) -> Document:
 
 
 def check_fields(symbolic: SymbolicCheck | None, random: RandomCheck | None) -> Document:
-    found = {"symbolic": symbolic, "random": random}
-    return {name: check and {"passed": check.passed, **asdict(check)} for name, check in found.items()}
+    def fields(check: object, *keys: str) -> Document | None:
+        return None if check is None else {key: getattr(check, key) for key in ("passed", *keys, "failure")}
+
+    return {
+        "symbolic": fields(symbolic, "obligations", "proved"),
+        "random": fields(random, "reason", "seed", "points", "parameter_points", "inconclusive"),
+    }
 
 
 def _witness(witness: Witness) -> Document:

@@ -3,6 +3,7 @@
 import sympy as sp
 
 from symcalib.algebra.terms import Formula
+from symcalib.model.errors import is_internal
 from symcalib.model.sentence import Sentence, say
 from symcalib.model.survey import BoundsAnswer, FamilyFacts
 from symcalib.model.symbols import t
@@ -10,6 +11,7 @@ from symcalib.report import prose
 from symcalib.report.documents import FORMAT, Document, check_fields, family_fields, source, step_fields
 from symcalib.report.latex_document import display, paragraph
 from symcalib.report.notation import as_source, as_text, sentence_source, sentence_text
+from symcalib.report.reasons import no_verdict
 from symcalib.report.text import numbered_steps, section
 
 _NORMS = {
@@ -30,7 +32,7 @@ _NUMBERING = "Numbered statements are those of Awasthi, Mao, Mohri and Zhong (20
 def bounds_headline(answer: BoundsAnswer) -> str:
     if answer.lower is not None:
         return f"M̲ = {as_text(answer.lower)}\nM̄ = {as_text(answer.upper)}"
-    return f"Undecided: {answer.reason}" if answer.reason else "M̲ and M̄ can be anything"
+    return no_verdict(answer.reason) if answer.reason else "M̲ and M̄ can be anything"
 
 
 def bounds_text(answer: BoundsAnswer, facts: FamilyFacts) -> str:
@@ -50,6 +52,7 @@ def bounds_document(answer: BoundsAnswer, facts: FamilyFacts) -> Document:
         "lower": source(answer.lower),
         "upper": source(answer.upper),
         "reason": answer.reason or facts.reason,
+        "internal_error": is_internal(answer.reason),
         **family_fields(answer.problem),
         "assumptions": [as_source(assumption) for assumption in answer.assumptions],
         "symmetric": source(facts.symmetric),
@@ -65,7 +68,7 @@ def bounds_document(answer: BoundsAnswer, facts: FamilyFacts) -> Document:
 def bounds_latex(answer: BoundsAnswer, facts: FamilyFacts) -> str:
     blocks = ["\n".join(map(paragraph, prose.hypotheses(answer.problem, answer.assumptions)))]
     if answer.lower is None:
-        blocks.append(paragraph(Sentence((f"{bounds_headline(answer)}.",))))
+        blocks.append(paragraph(Sentence((f"{bounds_headline(answer).rstrip('.')}.",))))
     else:
         blocks.append(
             "\n".join(
@@ -81,6 +84,8 @@ def bounds_latex(answer: BoundsAnswer, facts: FamilyFacts) -> str:
     if answer.steps:
         items = [f"\\item {paragraph(step.result)}" for step in answer.steps]
         blocks.append("\n".join([r"\begin{enumerate}", *items, r"\end{enumerate}"]))
+    if answer.lower is not None and answer.random and not answer.random.passed:
+        blocks += [paragraph(Sentence((line,))) for line in prose.checks(None, answer.random)]
     return "\n\n".join([*blocks, "\n".join(map(paragraph, [*_facts(facts), say(_NUMBERING)]))])
 
 

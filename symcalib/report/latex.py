@@ -7,6 +7,7 @@ import sympy as sp
 
 from symcalib.algebra.terms import all_of, compare
 from symcalib.model.derivation import Answer, Inequality, Step
+from symcalib.model.errors import is_internal
 from symcalib.model.problem import ExpressionFamily, Networks, Problem
 from symcalib.model.sentence import Sentence, joined, say
 from symcalib.model.symbols import t
@@ -14,6 +15,7 @@ from symcalib.report import latex_document, prose
 from symcalib.report.latex_document import LOOSE_LINES, display, paragraph
 from symcalib.report.latex_lemmas import citation, lemmas_latex
 from symcalib.report.notation import as_latex, escape_latex, sentence_latex, sentence_text
+from symcalib.report.reasons import BUG_REPORT
 from symcalib.report.text import headline
 
 _BALL = r"\|x' - x\| \le \gamma"
@@ -88,7 +90,8 @@ def _proposition(answer: Answer) -> list[str]:
 
 
 def _open_question(answer: Answer) -> list[str]:
-    question = rf"""\noindent\textbf{{Undecided.}} {_setting(answer)}
+    heading = f"Internal error. {BUG_REPORT}" if is_internal(answer.reason) else "Undecided."
+    question = rf"""\noindent\textbf{{{heading}}} {_setting(answer)}
 Is {_loss(answer.problem)} {_calibrated(answer.problem)}?
 No answer is claimed: {escape_latex(str(answer.reason).rstrip("."))}."""
     partial = [paragraph(condition) for condition in prose.partial_conditions(answer)]
@@ -215,7 +218,8 @@ def _provenance(answer: Answer) -> str:
     if answer.status == "undecided":
         return ""
     checks = " ".join(map(escape_latex, prose.checks(answer.symbolic, answer.random)))
-    return rf"\medbreak{{\small\noindent This proof was derived and checked by symcalib. {checks}\par}}"
+    origin = f"This proof was {prose.origin(answer.random)}."
+    return rf"\medbreak{{\small\noindent {origin} {checks}\par}}"
 
 
 def _items(items: Iterable[str]) -> str:

@@ -3,6 +3,7 @@
 import sympy as sp
 
 from symcalib.algebra.terms import all_of
+from symcalib.model.errors import is_internal
 from symcalib.model.sentence import Sentence, joined, say
 from symcalib.model.survey import Failure, Finding, ShapeAnswer
 from symcalib.report import prose
@@ -10,6 +11,7 @@ from symcalib.report.documents import FORMAT, Document, source
 from symcalib.report.family_survey import whether
 from symcalib.report.latex_document import paragraph
 from symcalib.report.notation import as_source, sentence_text
+from symcalib.report.reasons import alarm
 from symcalib.report.text import section
 
 _TITLES = {"non_increasing": "Non-increasing", "quasi_concave_even": "Quasi-concave even"}
@@ -18,7 +20,8 @@ _TITLES = {"non_increasing": "Non-increasing", "quasi_concave_even": "Quasi-conc
 def shape_text(answer: ShapeAnswer) -> str:
     lines = [say("φ(t) = {loss}", loss=answer.problem.loss), *_setting(answer)]
     findings = [sentence_text(_finding(name, found)) for name, found in answer.findings.items()]
-    return "\n".join([*map(sentence_text, lines), "", section("Properties", findings)])
+    headline = alarm(found.reason for found in answer.findings.values())
+    return "\n".join([*headline, *map(sentence_text, lines), "", section("Properties", findings)])
 
 
 def shape_latex(answer: ShapeAnswer) -> str:
@@ -37,6 +40,7 @@ def shape_document(answer: ShapeAnswer) -> Document:
         "properties": {name: source(found.condition) for name, found in findings},
         "failures": {name: _failure_fields(found.failure) for name, found in findings if found.failure},
         "reasons": {name: found.reason for name, found in findings if found.condition is None},
+        "internal_error": any(is_internal(found.reason) for _, found in findings),
     }
 
 

@@ -5,11 +5,13 @@ from collections.abc import Callable, Sequence
 from textwrap import fill
 
 from symcalib.model.audit import Entry
+from symcalib.model.errors import is_internal
 from symcalib.model.sentence import Sentence, joined
 from symcalib.report import statements
 from symcalib.report.documents import FORMAT, Document
 from symcalib.report.latex_document import paragraph
 from symcalib.report.notation import as_source, escape_latex, sentence_text
+from symcalib.report.reasons import alarm
 from symcalib.report.text import WIDTH, section
 
 _PAPER = "Awasthi, Mao, Mohri and Zhong, A Finer Calibration Analysis for Adversarial Robustness (2021)"
@@ -17,11 +19,12 @@ _READING = "Every statement is read in dimension 2 or more, with 0 < γ < 1 and 
 
 
 def audit_text(entries: Sequence[Entry], in_detail: bool) -> str:
+    headline = alarm(each.outcome.reason for each in entries)
     if in_detail:
         notation = statements.notation(
             [x for each in entries for x in (each.statement, each.correction) if x]
         )
-        blocks = [*map(_detail, entries), section("Notation", map(sentence_text, notation))]
+        blocks = [*headline, *map(_detail, entries), section("Notation", map(sentence_text, notation))]
         return "\n\n".join(filter(None, blocks))
     width = max(len(each.id) for each in entries)
     rows = [
@@ -34,7 +37,9 @@ def audit_text(entries: Sequence[Entry], in_detail: bool) -> str:
         for each in entries
     ]
     hint = "`symcalib paper ID` shows a statement with its evidence."
-    return "\n\n".join([fill(summary(entries), WIDTH, break_on_hyphens=False), "\n".join(rows), hint])
+    return "\n\n".join(
+        [*headline, fill(summary(entries), WIDTH, break_on_hyphens=False), "\n".join(rows), hint]
+    )
 
 
 def summary(entries: Sequence[Entry]) -> str:
@@ -58,7 +63,12 @@ def summary(entries: Sequence[Entry]) -> str:
 
 
 def audit_document(entries: Sequence[Entry], seed: int) -> Document:
-    return {"format": FORMAT, "seed": seed, "statements": [_fields(each) for each in entries]}
+    return {
+        "format": FORMAT,
+        "seed": seed,
+        "internal_error": any(is_internal(each.outcome.reason) for each in entries),
+        "statements": [_fields(each) for each in entries],
+    }
 
 
 def audit_latex(entries: Sequence[Entry]) -> str:
@@ -97,6 +107,7 @@ def _fields(entry: Entry) -> Document:
         "source": statement.source,
         "note": statement.note,
         "reason": outcome.reason,
+        "internal_error": is_internal(outcome.reason),
     }
 
 

@@ -152,12 +152,24 @@ def checks(symbolic: SymbolicCheck | None, random: RandomCheck | None) -> list[s
     lines = []
     if symbolic:
         lines.append(f"Symbolic: {symbolic.proved} of {symbolic.obligations} obligations proved.")
-    if random:
+    if random and not random.finished and not random.failure:
+        lines.append(f"Random: {untested(random.reason)}")
+    elif random:
         regions = ", ".join(f"{count} {region}" for region, count in random.parameter_points.items() if count)
-        outcome = "none disagrees with the definition" if random.passed else "the answer was refuted"
-        detail = f"seed {random.seed}" + f"; parameter values: {regions}" * bool(regions)
-        unsettled = f"; {random.inconclusive} inconclusive" * bool(random.inconclusive)
-        lines.append(
-            f"Random: {random.points} point{'s' * (random.points != 1)} ({detail}); {outcome}{unsettled}."
-        )
+        detail = f"seed {random.seed}" + (f"; parameter values: {regions}" if regions else "")
+        tally = f"{random.points} point{'' if random.points == 1 else 's'} ({detail})"
+        unsettled = f"; {random.inconclusive} inconclusive" if random.inconclusive else ""
+        if random.passed or random.failure:
+            outcome = "none disagrees with the definition" if random.passed else "the answer was refuted"
+            lines.append(f"Random: {tally}; {outcome}{unsettled}.")
+        else:
+            lines.append(f"Random: {tally}; {untested(random.reason)}")
     return lines
+
+
+def untested(reason: str | None) -> str:
+    return f"not passed, as {reason}. The answer is untested by the random check."
+
+
+def origin(random: RandomCheck | None) -> str:
+    return "derived and checked by symcalib" if random and random.passed else "derived by symcalib"

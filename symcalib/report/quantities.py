@@ -3,6 +3,7 @@
 import sympy as sp
 
 from symcalib.algebra.terms import compare
+from symcalib.model.errors import is_internal
 from symcalib.model.quantity import Enclosure, QuantityAnswer, Question
 from symcalib.model.sentence import Sentence, joined, say
 from symcalib.model.symbols import eta, t
@@ -12,6 +13,7 @@ from symcalib.report.latex import step_latex
 from symcalib.report.latex_document import LOOSE_LINES, display, paragraph
 from symcalib.report.latex_lemmas import lemmas_latex
 from symcalib.report.notation import as_latex, as_source, as_text, escape_latex, sentence_text
+from symcalib.report.reasons import no_verdict
 from symcalib.report.text import numbered_steps, section
 
 LETTERS = {"delta": "δ", "psi": "ψ"}
@@ -38,7 +40,7 @@ def quantity_headline(answer: QuantityAnswer) -> str:
     name = _named(answer.question)
     if answer.value is not None:
         return f"{name} = {as_text(answer.value)}"
-    return f"Only bounds on {name}: {answer.reason}" if answer.enclosures else f"Undecided: {answer.reason}"
+    return f"Only bounds on {name}: {answer.reason}" if answer.enclosures else no_verdict(answer.reason)
 
 
 def quantity_text(answer: QuantityAnswer) -> str:
@@ -70,6 +72,7 @@ def quantity_document(answer: QuantityAnswer) -> Document:
         "delta": source(answer.delta),
         **own,
         "reason": answer.reason,
+        "internal_error": is_internal(answer.reason),
         "bounds": [{name: as_source(x) for name, x in vars(each).items()} for each in answer.enclosures],
         **problem_fields(question.problem),
         "epsilon": as_source(question.epsilon),
@@ -91,6 +94,8 @@ def quantity_latex(answer: QuantityAnswer, standalone: bool) -> str:
     blocks = ["\n".join(map(paragraph, _setting(answer)))]
     if answer.value is not None:
         blocks.append(f"Then\n{display(_equation(answer), '.')}")
+    elif is_internal(answer.reason):
+        blocks.append(rf"\noindent {escape_latex(no_verdict(answer.reason))}")
     else:
         blocks.append(rf"\noindent\textbf{{No closed form is claimed:}} {escape_latex(str(answer.reason))}.")
     if answer.enclosures:
@@ -103,7 +108,7 @@ def quantity_latex(answer: QuantityAnswer, standalone: bool) -> str:
     if items:
         blocks.append("\n".join([_DERIVATION, r"\begin{enumerate}", *items, r"\end{enumerate}"]))
     if checks := " ".join(map(escape_latex, prose.checks(answer.symbolic, answer.random))):
-        blocks.append(rf"{{\small\noindent Derived and checked by symcalib. {checks}\par}}")
+        blocks.append(rf"{{\small\noindent {prose.origin(answer.random).capitalize()}. {checks}\par}}")
     body = "\n\n".join(filter(None, [*blocks, lemmas_latex(x for step in answer.steps for x in step.uses)]))
     if standalone:
         return latex_document.standalone(body)

@@ -5,11 +5,13 @@ from collections.abc import Collection, Sequence
 import sympy as sp
 
 from symcalib.model.distribution import Atom, Bounds, Met, PlaneRisks, Vector
+from symcalib.model.errors import is_internal
 from symcalib.model.problem import Problem
 from symcalib.model.sentence import Sentence, joined, say
 from symcalib.report import prose
 from symcalib.report.documents import FORMAT, Document, problem_fields
 from symcalib.report.notation import as_source, sentence_text
+from symcalib.report.reasons import no_verdict
 from symcalib.report.text import section
 
 _NAMES = {
@@ -22,7 +24,7 @@ _NAMES = {
 
 def headline(found: PlaneRisks) -> str:
     if found.consistent is None:
-        return f"Undecided: {found.reason or 'the bounds on the minimal risks overlap'}"
+        return no_verdict(found.reason or "the bounds on the minimal risks overlap")
     return f"{'Consistent' if found.consistent else 'Not consistent'} on this distribution"
 
 
@@ -86,6 +88,7 @@ def risks_document(found: PlaneRisks, problem: Problem, atoms: Sequence[Atom], w
         "format": FORMAT,
         "consistent": found.consistent,
         "reason": found.reason,
+        "internal_error": is_internal(found.reason),
         "w": w and list(map(as_source, w)),
         "hypothesis": bounds(found.hypothesis),
         "minimal": bounds(found.minimal),

@@ -8,6 +8,7 @@ from itertools import zip_longest
 from textwrap import wrap
 
 from symcalib.algebra.terms import Formula, all_of
+from symcalib.model.errors import is_internal
 from symcalib.model.problem import Problem
 from symcalib.model.sentence import Sentence, joined, say
 from symcalib.model.symbols import gamma
@@ -16,6 +17,7 @@ from symcalib.report import prose
 from symcalib.report.documents import FORMAT, Document, problem_fields, source
 from symcalib.report.latex_document import paragraph
 from symcalib.report.notation import as_source, as_text, sentence_text
+from symcalib.report.reasons import alarm, no_verdict
 from symcalib.report.text import WIDTH, section
 
 Rows = Sequence[Sequence[Cell]]
@@ -28,10 +30,17 @@ _LONGEST_CELL = 60  # characters; a longer condition becomes a note
 def table_document(rows: Rows, problems: Sequence[Problem]) -> Document:
     cells = (cell for row in rows for cell in row)
     fields = [
-        problem_fields(problem) | {"formula": as_source(problem.loss)} | _fields(cell)
+        problem_fields(problem)
+        | {"formula": as_source(problem.loss)}
+        | _fields(cell)
+        | {"internal_error": is_internal(cell.reason), "untested": cell.untested}
         for cell, problem in zip(cells, problems, strict=True)
     ]
-    return {"format": FORMAT, "cells": fields}
+    return {
+        "format": FORMAT,
+        "internal_error": any(each["internal_error"] for each in fields),
+        "cells": fields,
+    }
 
 
 def table_csv(rows: Rows) -> str:
@@ -49,7 +58,8 @@ def table_csv(rows: Rows) -> str:
 
 def table_text(rows: Rows, problems: Sequence[Problem]) -> str:
     grids, notes = _laid_out(rows)
-    blocks = [f"{title}\n{_aligned(grid)}" for title, grid in grids.items()]
+    blocks = alarm(cell.reason for row in rows for cell in row)
+    blocks += [f"{title}\n{_aligned(grid)}" for title, grid in grids.items()]
     blocks.append(section("Setting", map(sentence_text, _setting(rows, problems))))
     return "\n\n".join(filter(None, [*blocks, section("Notes", map(sentence_text, notes))]))
 
@@ -141,6 +151,8 @@ def _laid_out(
         return say("{entry} ({number})", entry=entry, number=str(notes.setdefault(note, len(notes) + 1)))
 
     def written(cell: Cell) -> Sentence:
+        if is_internal(cell.reason):
+            return noted(say("internal error"), Sentence((no_verdict(cell.reason),)))
         if cell.condition is None:
             return noted(say(cell.status), say("{reason}.", reason=_capitalised(cell.reason or cell.status)))
         words = {"calibrated": "yes", "not_calibrated": "no"}
@@ -151,6 +163,8 @@ def _laid_out(
             entry = noted(
                 entry, say("The question makes sense only where {where}.", where=all_of(*cell.narrowed))
             )
+        if cell.untested:
+            entry = noted(entry, Sentence((f"Random: {prose.untested(cell.untested)}",)))
         return entry
 
     grids = {}

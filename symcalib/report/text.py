@@ -7,6 +7,7 @@ import sympy as sp
 from symcalib.model.derivation import Answer, Step
 from symcalib.report import prose
 from symcalib.report.notation import as_text, sentence_text
+from symcalib.report.reasons import no_verdict
 from symcalib.report.wrapping import wrapped
 
 WIDTH = 100
@@ -31,7 +32,7 @@ def headline(answer: Answer) -> str:
     if answer.status == "conditional":
         return f"{calibrated.capitalize()} if and only if  {as_text(answer.condition)}"
     if answer.status == "undecided":
-        return f"Undecided: {answer.reason}"
+        return no_verdict(answer.reason)
     verdict = calibrated.capitalize() if answer.status == "calibrated" else f"Not {calibrated}"
     which = "all" if answer.status == "calibrated" else "any"
     return (

@@ -36,10 +36,10 @@ def check(
     ordered = [sp.Le(weight.low, weight.high, evaluate=False) for weight in family.weights]
     sampler = Sampler(sorted(symbols, key=str), [*assumptions, *ordered, sp.Gt(radius, 0)], random)
     parameter_points = list(islice(sampler.points(2 * _HYPOTHESES), _HYPOTHESES))
-    points, inconclusive = 0, int(not parameter_points)
+    points, inconclusive, conclusive = 0, int(not parameter_points), 0
 
     def result(failure: str | None) -> RandomCheck:
-        return RandomCheck(seed, points, {"inside": len(parameter_points)}, inconclusive, failure)
+        return RandomCheck(seed, points, {"inside": len(parameter_points)}, inconclusive, conclusive, failure)
 
     for parameters in islice(cycle(parameter_points), _HYPOTHESES):
         hypotheses = Hypotheses(family, parameters, evaluate(radius, parameters), ONE)
@@ -49,13 +49,16 @@ def check(
             values = parameters | weights | {s: place}
             triple = link.triple(place)
             points += 1
+            agrees = True
             for name, form, actual in zip(
                 ("M̲", "M̄"), closed_forms, (triple.lower, triple.upper), strict=True
             ):
                 claimed = evaluate(form, values)
                 if not claimed.meets(actual):
                     return result(f"At {describe(values)}, {name} is {actual}, not {claimed}.")
-                inconclusive += abs(claimed - actual).high > _WIDE
+                agrees &= abs(claimed - actual).high <= _WIDE
+            conclusive += agrees
+            inconclusive += not agrees
         points += 1
         space = Space(evaluate(p, parameters), random)
         place, seen = perturbed_values(hypotheses, weights, space, Interval(draw_between(ZERO, ONE, random)))

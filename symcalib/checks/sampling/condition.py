@@ -49,7 +49,9 @@ def check(problem: Problem, condition: Boolean, find_failure: FindFailure, seed:
         if failure is not None:
             failure = f"At {describe(point)}, {failure}." if point else f"{failure[0].upper()}{failure[1:]}."
             break
-    return RandomCheck(seed, trial.points, counts, trial.inconclusive + (not points), failure)
+    return RandomCheck(
+        seed, trial.points, counts, trial.inconclusive + (not points), trial.conclusive, failure
+    )
 
 
 class _Trial:
@@ -57,12 +59,13 @@ class _Trial:
 
     def __init__(self, random: Random, allowance: int, real_hypotheses: int) -> None:
         self._random, self._allowance, self._real_hypotheses = random, allowance, real_hypotheses
-        self.points = self.inconclusive = 0
+        self.points = self.inconclusive = self.conclusive = 0
 
     def expect_calibration(self, instance: Instance) -> str | None:
         for norm, regions in self._inputs(instance):
             for eta, finding in self._findings(instance, regions):
                 self.inconclusive += finding is Finding.INCONCLUSIVE
+                self.conclusive += finding is Finding.POSITIVE_GAP
                 if finding is Finding.NO_GAP:
                     return (
                         "the condition holds, yet bad hypotheses reach the minimal inner risk"
@@ -74,14 +77,16 @@ class _Trial:
 
     def expect_failure(self, instance: Instance, offered: Offer) -> str | None:
         if not isinstance(offered, tuple):
+            before = self.points
             findings = (
                 found
                 for _, regions in self._inputs(instance)
                 for _, found in self._findings(instance, regions)
             )
             if Finding.NO_GAP in findings:
+                self.conclusive += 1
                 return None
-            self.inconclusive += 1
+            self.inconclusive += self.points - before
             return offered and "the condition fails, yet the criterion holds and no failure can be found"
         norm, eta = (evaluate(number, instance.values) for number in offered)
         claim = f"the condition fails and calibration is said to fail at t = {norm}, η = {eta}"
@@ -91,6 +96,7 @@ class _Trial:
         finding, _ = compare(regions, eta, 3 * _STEPS)
         self.points += 1
         self.inconclusive += finding is Finding.INCONCLUSIVE
+        self.conclusive += finding is Finding.NO_GAP
         if finding is Finding.NOTHING_TO_SHOW:
             return f"{claim}, yet no hypothesis is bad there"
         if finding is Finding.POSITIVE_GAP:

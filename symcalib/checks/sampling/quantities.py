@@ -1,6 +1,5 @@
 """Tests claims about δ, ψ and uniformity against Definition 4, and bounds δ and ψ where none is made."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from random import Random
@@ -59,7 +58,7 @@ def check_least_risks(
 
 def check_uniformity(problem: Problem, condition: Boolean, vanishing: Boolean, seed: int) -> RandomCheck:
     """Test that δ is positive where the condition holds, and 0 even at ε = 1 where `vanishing` does."""
-    counts, points, inconclusive = {"inside": 0, "outside": 0}, 0, 0
+    counts, points, inconclusive, conclusive = {"inside": 0, "outside": 0}, 0, 0, 0
     with ctx.workprec(PRECISION):
         for region, where, place in (("inside", condition, HALF), ("outside", vanishing, ONE)):
             sampler = Sampler(problem.parameters, [*problem.assumptions, where], Random(seed))
@@ -72,9 +71,12 @@ def check_uniformity(problem: Problem, condition: Boolean, vanishing: Boolean, s
                     failure = (
                         f"At {describe(point) or 'these values'}, the definition gives δ({place}) = {found}."
                     )
-                    return RandomCheck(seed, points, counts, inconclusive, failure)
-                inconclusive += region == "inside" and found.low <= ZERO
-    return RandomCheck(seed, points, counts, inconclusive)
+                    return RandomCheck(seed, points, counts, inconclusive, conclusive, failure)
+                if found.low > ZERO if region == "inside" else found.bounded:
+                    conclusive += 1
+                else:
+                    inconclusive += excesses.points
+    return RandomCheck(seed, points, counts, inconclusive, conclusive)
 
 
 def check_limit_witness(problem: Problem, witness: Witness) -> str | None:
@@ -87,16 +89,6 @@ def check_limit_witness(problem: Problem, witness: Witness) -> str | None:
             return f"{witness.risk} is not the minimal inner risk"
         least = Excesses(instance, None, _STEPS_TO_CHECK).delta(Interval(ONE), probability, _POINTS_TO_CHECK)
         return f"every mistake has an excess of at least {least.low}" if least.low > ZERO else None
-
-
-def together(first: RandomCheck | None, second: RandomCheck) -> RandomCheck:
-    """The tally of a check that passed and of a later one."""
-    if first is None:
-        return second
-    counts = Counter(first.parameter_points)
-    counts.update(second.parameter_points)
-    points, inconclusive = first.points + second.points, first.inconclusive + second.inconclusive
-    return RandomCheck(second.seed, points, dict(counts), inconclusive, second.failure)
 
 
 def enclosures(question: Question, places: Sequence[sp.Expr]) -> Iterator[Enclosure]:
@@ -147,7 +139,7 @@ def _check(
     seed: int,
 ) -> RandomCheck:
     symbols = {*question.problem.parameters, *(x for part in assumptions for x in part.free_symbols)}
-    counts, points, inconclusive = {"inside": 0, "boundary": 0}, 0, 0
+    counts, points, inconclusive, conclusive = {"inside": 0, "boundary": 0}, 0, 0, 0
     with ctx.workprec(PRECISION):
         chosen = _points(Sampler(sorted(symbols, key=str), assumptions, Random(seed)), value)
         for point, region in chosen:
@@ -157,9 +149,12 @@ def _check(
                 if not claimed.meets(found):
                     place = f"At {describe(point)}, the" if point else "The"
                     failure = f"{place} formula gives {claimed} and the definition {found}."
-                    return RandomCheck(seed, points, counts, inconclusive, failure)
-                inconclusive += not all(x.bounded or x.exact for x in (claimed, found))
-    return RandomCheck(seed, points, counts, inconclusive + (not chosen))
+                    return RandomCheck(seed, points, counts, inconclusive, conclusive, failure)
+                if all(x.bounded or x.exact for x in (claimed, found)):
+                    conclusive += 1
+                else:
+                    inconclusive += evaluated
+    return RandomCheck(seed, points, counts, inconclusive + (not chosen), conclusive)
 
 
 def _points(sampler: Sampler, value: sp.Expr) -> list[tuple[Point, str]]:
