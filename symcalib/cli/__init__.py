@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import logging
 import sys
 from typing import Any
 
@@ -40,6 +41,9 @@ class _Group(click.Group):
         return super().main(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> Any:
+        log, notices = logging.getLogger("symcalib"), logging.StreamHandler(sys.stderr)
+        log.addHandler(notices)
+        ctx.call_on_close(lambda: log.removeHandler(notices))
         try:
             return super().invoke(ctx)
         except InputError as error:

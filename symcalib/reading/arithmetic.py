@@ -69,10 +69,10 @@ def multiply(*parts: sp.Expr) -> sp.Expr:
             return _checked(scale)
         return others[0] if scale is sp.S.One else _checked(sp.Mul._from_args((scale, *others), True))
     factors = [factor for part in parts for factor in sp.Mul.make_args(part)]
-    roots = [factor for factor in factors if factor.is_Pow and factor.base.is_Rational]
-    if len(roots) > 1:  # SymPy merges roots of numbers into one root
-        index = math.lcm(*(root.exp.as_coeff_Mul()[0].q for root in roots))
-        _limit_root(sum(_digits(root.base) for root in roots), index)
+    surds = [factor for factor in factors if factor.is_Pow and factor.base.is_Rational]
+    if len(surds) > 1:  # SymPy merges roots of numbers into one root
+        index = math.lcm(*(surd.exp.as_coeff_Mul()[0].q for surd in surds))
+        _limit_root(sum(_digits(surd.base) for surd in surds), index)
     repeats = Counter(factor for factor in factors if isinstance(factor, sp.Piecewise | sp.Abs))
     if any(count > 1 for count in repeats.values()):  # SymPy would square with its own constructors
         powers = [power(factor, sp.Integer(count)) for factor, count in repeats.items()]
@@ -115,6 +115,19 @@ def power(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
 
 def sqrt(term: sp.Expr) -> sp.Expr:
     return power(term, sp.S.Half)
+
+
+def root(term: sp.Expr, index: sp.Expr) -> sp.Expr:
+    """The real root: an odd one has the sign of the term."""
+    exponent, value = reciprocal(index), approximate(term)
+    if not (index.is_Integer and index.is_odd):
+        return power(term, exponent)
+    if value is not None and value < 0:
+        return -power(-term, exponent)
+    if not needs_of_power(term, exponent):
+        return power(term, exponent)
+    below = terms.compare(term, "<", 0)
+    return _checked(terms.cases((-power(-term, exponent), below), (power(term, exponent), sp.true)))
 
 
 def exp(term: sp.Expr) -> sp.Expr:

@@ -1,11 +1,9 @@
 """Losses that have a name. An entry is a formula and the ranges of its parameters, and says nothing else."""
 
 import re
-from difflib import get_close_matches
 
-from symcalib.model.errors import InputError
-from symcalib.model.symbols import t
-from symcalib.reading.expressions import Source, read_function
+from symcalib.reading.names import is_short
+from symcalib.reading.refusal import Refusal, quoted
 
 CATALOGUE: dict[str, tuple[str, ...]] = {
     "zero-one": ("1 if t <= 0, 0 otherwise",),
@@ -42,44 +40,37 @@ CATALOGUE: dict[str, tuple[str, ...]] = {
 }
 
 _OTHER_SPELLINGS = {"0-1": "zero-one", "0/1": "zero-one", "gce": "generalised-cross-entropy"}
-_WORDS = re.compile(r"[^\W\d_]+(?:[-_ ][^\W\d_]+)*")
-_LONGEST = 60  # characters
+_UNHYPHENATED = {name.replace("-", ""): name for name in CATALOGUE} | _OTHER_SPELLINGS
+_TITLE = re.compile(r"^(?:l|ell|phi|loss)_", re.IGNORECASE)
+# Losses and activations that have no entry here or in the table of functions.
+_FUNCTIONS = frozenset(
+    {"huber", "bce", "mse", "mae", "nll", "crossentropy", "softmargin", "smoothhinge"}
+    | {"softmax", "mish", "selu", "celu", "prelu", "hardswish", "softshrink", "identity"}
+)
 
 
 def catalogue_name(text: str) -> str | None:
     """The entry that the text names, whatever its case, separators and side of the Atlantic."""
-    name = _normalised(text)
+    name = normalised(text)
     return name if name in CATALOGUE else _OTHER_SPELLINGS.get(name)
 
 
-def written_out(loss: Source) -> tuple[Source, list[str]]:
-    """The formula of a named loss and the ranges of its parameters. Any other loss stays as it is."""
-    if not isinstance(loss, str):
-        return loss, []
-    if name := catalogue_name(loss):
-        formula, *ranges = CATALOGUE[name]
-        return formula, ranges
-    if len(loss) < _LONGEST and _WORDS.fullmatch(loss.strip()) and (meant := _meant(loss)):
-        raise InputError(
-            f"no loss is called {loss.strip()!r}; did you mean {' or '.join(meant)}? "
-            "`symcalib losses` lists the names"
+def refuse_as_number(name: str, is_function: bool = False) -> None:
+    """In lamda*hinge, hinge would otherwise be a parameter."""
+    bare = normalised(_TITLE.sub("", name)).replace("-", "").removesuffix("loss")
+    if entry := _UNHYPHENATED.get(bare):
+        formula, *ranges = CATALOGUE[entry]
+        advice = "".join(f', with --assume "{each}"' for each in ranges)
+        advice += "; for a difference, put spaces around the minus" if "-" in name else ""
+        advice += f"; for the function, write {name}(...)" if is_function else ""
+        raise Refusal(
+            f"{quoted(name)} names a loss of the catalogue, and is not a number; "
+            f"write ({formula}) in its place{advice}"
         )
-    return loss, []
+    if bare in _FUNCTIONS or (name.lower().endswith("loss") and not is_short(name)):
+        raise Refusal(f"{quoted(name)} names a function, and is not a number; write its formula in its place")
 
 
-def _meant(text: str) -> list[str]:
-    """A slip such as ro-margin is also a formula, which only a very close name overrules."""
-    name = _normalised(text)
-    if close := get_close_matches(name, CATALOGUE, n=1, cutoff=0.8):
-        return close
-    try:
-        read_function(text, t)
-    except InputError:
-        longer = [entry for entry in CATALOGUE if f"-{name}" in f"-{entry}"]
-        return longer[:3] or get_close_matches(name, CATALOGUE, n=1, cutoff=0.65)
-    return []
-
-
-def _normalised(text: str) -> str:
+def normalised(text: str) -> str:
     name = re.sub(r"[-_ ]", "-", text.strip().lower())
     return name.replace("ρ", "rho").replace("ized", "ised").removesuffix("-loss")

@@ -14,7 +14,9 @@ from symcalib.model.audit import WrittenClaim
 from symcalib.model.errors import InputError
 from symcalib.model.problem import ExpressionFamily, Problem
 from symcalib.model.symbols import s
+from symcalib.reading.escapes import with_layout_kept
 from symcalib.reading.expressions import read_formula, read_term
+from symcalib.reading.notices import each_notice_once
 from symcalib.reading.problems import read_problem
 
 _SHARED = ("name", "source", "family", "link", "weight", "set", "assume", "p")
@@ -25,6 +27,7 @@ _KEYS = {
 }
 
 
+@each_notice_once()
 def read_claims(path: str | os.PathLike[str]) -> list[WrittenClaim]:
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"a claims file is given by its path; this is {path!r}")
@@ -54,7 +57,7 @@ def _document(file: str) -> dict[str, Any]:
         raise InputError(f"{file} is not UTF-8 text; save it as UTF-8") from None
     try:
         # A decimal stays text, so that 0.1 is exactly 1/10.
-        return tomllib.loads(text, parse_float=lambda number: number.replace("_", ""))
+        return tomllib.loads(with_layout_kept(text), parse_float=lambda number: number.replace("_", ""))
     except tomllib.TOMLDecodeError as error:
         hint = "Formulas and fractions go in quotes, and LaTeX in single quotes"
         raise InputError(f"{file}{_claim_at(text, str(error))} is not valid TOML: {error}. {hint}") from None

@@ -56,7 +56,7 @@ class Cursor:
 
     def split_first_character(self) -> None:
         """LaTeX reads \\frac12 as \\frac{1}{2}."""
-        kind, text, start, _ = self.token
+        kind, text, start, *_ = self.token
         if kind in ("number", "word") and len(text) > 1:
             self.tokens[self.index : self.index + 1] = [*scan(text[0], start), *scan(text[1:], start + 1)]
             self.token = self.tokens[self.index]

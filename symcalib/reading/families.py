@@ -9,7 +9,7 @@ from symcalib.algebra.terms import greatest, sorted_symbols
 from symcalib.model.errors import InputError
 from symcalib.model.problem import AllFunctions, ExpressionFamily, Family, Networks, Weight
 from symcalib.model.symbols import G, Lambda, W, epsilon, eta, gamma, s, t
-from symcalib.reading.expressions import Source, read_function, read_term, read_weight
+from symcalib.reading.expressions import Source, read_term, read_users_function, read_weight
 
 NAMES = ("linear", "relu", "glm", "nn", "all")
 
@@ -25,7 +25,7 @@ def read_family(source: Source, link: Source | None, weights: Sequence[Source]) 
     if name == "glm":
         if link is None:
             raise InputError("the family glm needs a link: give --link, for example --link 'tanh(s)'")
-        return _with_bias(read_function(link, s, "link"), name)
+        return _with_bias(read_users_function(link, s, "link"), name)
     named: dict[str, Family] = {
         "linear": ExpressionFamily(s, name="linear"),
         "relu": _with_bias(greatest(0, s), "relu"),

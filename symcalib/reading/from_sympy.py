@@ -9,6 +9,7 @@ from sympy.functions.elementary.piecewise import ExprCondPair
 
 from symcalib.algebra import terms
 from symcalib.reading import arithmetic, functions, names
+from symcalib.reading.catalogue import refuse_as_number
 from symcalib.reading.limits import MAX_DEPTH
 from symcalib.reading.measure import measure
 from symcalib.reading.operands import Parser
@@ -23,6 +24,7 @@ def plain_name(symbol: sp.Symbol) -> str:
     parser = Parser(symbol.name)
     first = parser.advance()
     name = parser.name_with_subscript(first.text)
+    refuse_as_number(name)
     if first.kind not in ("word", "name") or parser.token.kind != "end" or functions.lookup(name):
         raise Refusal(f"{quoted(symbol.name)} cannot be the name of a parameter; choose another")
     return str(names.parameter(name).name)

@@ -22,6 +22,7 @@ from symcalib.reading.arithmetic import (
     odd_function,
     power,
     reciprocal,
+    root,
     sqrt,
     subtract,
 )
@@ -51,6 +52,16 @@ def _softplus(x: sp.Expr, beta: sp.Expr = ONE) -> sp.Expr:
 
 def _normal_cdf(x: sp.Expr) -> sp.Expr:
     return (1 + odd_function(sp.erf, divide(x, sqrt(TWO)))) / 2
+
+
+def _gelu(x: Value, approximate: Value = sp.false) -> sp.Expr:
+    x = real(x)
+    if approximate is sp.false:
+        return multiply(x, _normal_cdf(x))
+    if approximate is not sp.true:
+        raise Refusal("write gelu(x, approximate=True) for the form with tanh, or gelu(x)")
+    cubic = add(x, multiply(sp.Rational(44715, 10**6), power(x, sp.S(3))))
+    return multiply(x, 1 + odd_function(sp.tanh, multiply(sqrt(TWO / sp.pi), cubic))) / 2
 
 
 def _cosh(x: sp.Expr) -> sp.Expr:
@@ -124,6 +135,7 @@ _REAL: dict[str, Definition] = {
     "logaddexp": lambda x, y: log(add(exp(x), exp(y))),
     "logaddexp2": lambda x, y: divide(log(add(power(TWO, x), power(TWO, y))), log(TWO)),
     "sqrt": lambda x: sqrt(x),
+    "cbrt": lambda x: root(x, sp.S(3)),
     "square": lambda x: power(x, TWO),
     "pow power": lambda x, exponent: power(x, exponent),
     "reciprocal": lambda x: reciprocal(x),
@@ -148,7 +160,6 @@ _REAL: dict[str, Definition] = {
     "softplus": _softplus,
     "softsign": lambda x: divide(x, 1 + terms.absolute(x)),
     "silu swish": lambda x: multiply(x, _sigmoid(x)),
-    "gelu": lambda x: multiply(x, _normal_cdf(x)),
     "relu": relu,
     "relu6": lambda x: _clamp(x, ZERO, sp.S(6)),
     "leakyrelu": lambda x, negative_slope=_LEAK: _rectified(x, multiply(negative_slope, x)),
@@ -168,7 +179,8 @@ _GENERAL: dict[str, Definition] = {
     "max": lambda *values: terms.greatest(*_several(values)),
     "minimum fmin": lambda x, y: terms.least(extended(x), extended(y)),
     "maximum fmax": lambda x, y: terms.greatest(extended(x), extended(y)),
-    "clamp clip": _clamp,
+    "clamp clip clipbyvalue": _clamp,
+    "gelu": _gelu,
     "clampmin": lambda x, min: _clamp(x, min=min),
     "clampmax": lambda x, max: _clamp(x, max=max),
     "piecewise": _piecewise,
@@ -210,6 +222,8 @@ def unknown(spelling: str) -> str:
     name = spelling.lstrip("\\").rpartition(".")[2].lower()
     if name in _REDUCTIONS:
         return f"{quoted(spelling)} combines examples; leave it out, and give the loss of one example"
+    if name == "keras":
+        return "the defaults of Keras differ between its versions; write the formula, or PyTorch's function"
     close = difflib.get_close_matches(name[:40], _DEFINITIONS, n=1, cutoff=0.8)
     return f"{quoted(spelling)} is not a supported function" + (
         f"; did you mean {close[0]}?" if close else ""

@@ -22,11 +22,13 @@ from symcalib.algebra.terms import Formula
 from symcalib.reading import arithmetic, functions, names
 from symcalib.reading.coverage import by_cases
 from symcalib.reading.cursor import Cursor, at
+from symcalib.reading.juxtaposition import refuse_false_product
 from symcalib.reading.limits import MAX_NESTING
 from symcalib.reading.measure import measure
 from symcalib.reading.refusal import Refusal, quoted
-from symcalib.reading.tokens import CLOSING, NAMED, Token
+from symcalib.reading.tokens import CLOSING, NAMED, Token, cleaned, tokenize
 from symcalib.reading.values import Value, extended, formula, is_formula, real, relation
+from symcalib.reading.variable import looks_like_parameter
 
 RELATIONS = {"<": "<", "<=": "<=", "=": "==", "==": "==", "!=": "!=", ">=": ">=", ">": ">"}
 _OPERANDS = frozenset({*NAMED, *CLOSING, "number", "fraction", "frac", "root", "indicator", "begin"})
@@ -42,8 +44,9 @@ _FUNCTION_LETTERS = frozenset(
 
 
 class Grammar(Cursor, ABC):
-    def __init__(self, tokens: list[Token]) -> None:
-        super().__init__(tokens)
+    def __init__(self, text: str) -> None:
+        self.text = cleaned(text)
+        super().__init__(tokenize(self.text))
         self.nesting = 0
         self.inside_bars = False
         self.after_relation = False
@@ -236,6 +239,7 @@ class Grammar(Cursor, ABC):
 
     def _juxtaposed(self) -> sp.Expr:
         """A factor with no sign before it, where nothing but a product can be meant."""
+        refuse_false_product(self, self.text)
         previous, token = self.peek(-1), self.token
         name = self.last_name[0] if self.last_name[1] == self.index else None
         is_indicator = (
@@ -255,6 +259,10 @@ class Grammar(Cursor, ABC):
         factor = at(token, real, value)
         if token.kind in ("fraction", "frac") and previous.kind == "number" and factor.is_Rational:
             raise Refusal("this may be a mixed number or a product; write + or * before it", token.start)
+        if token.kind == "(" and is_formula(value) and previous.stop < token.start and _is_range(value):
+            raise Refusal(
+                "this may be the range of a parameter; give it with --assume, or write *", token.start
+            )
         is_word = token.kind in NAMED and token.text == self.last_name[0] and not names.is_short(token.text)
         if is_word and previous.kind != "number":
             raise Refusal(f"an operator such as * is missing before {quoted(token.text)}", token.start)
@@ -365,6 +373,11 @@ class Grammar(Cursor, ABC):
         value = self.operand()
         self.nesting -= 1
         return value
+
+
+def _is_range(condition: Formula) -> bool:
+    found = condition.free_symbols
+    return bool(found) and all(looks_like_parameter(symbol.name) for symbol in found)
 
 
 def _could_share_bounds(first: Formula, second: Formula) -> bool:

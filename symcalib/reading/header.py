@@ -1,10 +1,13 @@
 """What may stand before a function: `phi(z) =`, `loss =`, `lambda z:`, `def phi(z): return`, `z ↦`."""
 
+from symcalib.reading.names import is_short
 from symcalib.reading.operands import Parser
 from symcalib.reading.refusal import Refusal
-from symcalib.reading.tokens import CLOSING, NAMED
+from symcalib.reading.tokens import CLOSING, NAMED, Token
+from symcalib.reading.variable import is_label, without_index
 
 _LONGEST = 40  # tokens
+_RECEIVERS = ("self", "cls", "ctx")
 _IN_A_TITLE = frozenset({*NAMED, "_", "^", "number", *CLOSING.values()})
 
 
@@ -13,7 +16,7 @@ def read_header(parser: Parser) -> list[str]:
     for form in (_lambda, _definition, _arrow, _equation):
         declared = form(parser)
         if declared is not None:
-            return declared
+            return [name for name in declared if name not in _RECEIVERS]
         parser.advance(-parser.index)
     return []
 
@@ -66,12 +69,17 @@ def _equation(parser: Parser) -> list[str] | None:
     if depth:
         return None
     declared = []
+    if title[-1].kind == "]" and not _is_plain_index(title[last_opening + 1 : -1]):
+        raise Refusal(
+            "this assigns to some entries only; write where(condition, value, other value)",
+            title[last_opening].start,
+        )
     if title[-1].kind == ")":
         parser.advance(last_opening + 1)
         declared = _names(parser)
         if parser.index != sign - 1:
             # Only L(y, f(x)) and φ(yf(x)) have arguments that are not names; φ(−t) = ... defines nothing.
-            if not any(token.text in ("y", "yf", "yh") for token in title[last_opening:]):
+            if not any(_is_labelled(token.text) for token in title[last_opening:]):
                 return None
             declared = []
     elif title[0].text in ("t", "s"):
@@ -79,6 +87,15 @@ def _equation(parser: Parser) -> list[str] | None:
     parser.advance(body - parser.index)
     parser.accept("&")
     return declared
+
+
+def _is_plain_index(inside: list[Token]) -> bool:
+    """loss[i] and loss[:] stand for every entry; loss[mask] and loss[z < 1] do not."""
+    return all(token.kind in (":", ",", "_") or is_short(token.text) for token in inside)
+
+
+def _is_labelled(word: str) -> bool:
+    return is_label(word) or without_index(word) in ("yf", "yh")
 
 
 def _names(parser: Parser, annotated: bool = False) -> list[str]:

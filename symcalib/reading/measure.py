@@ -11,6 +11,7 @@ from symcalib.reading.limits import (
     MAX_DEGREE,
     MAX_DEPTH,
     MAX_DIGITS,
+    MAX_PARAMETERS,
     MAX_PIECES,
     MAX_ROOT,
     MAX_SIZE,
@@ -58,6 +59,13 @@ def measure(term: sp.Basic) -> Measure:
     if any(term is known for known in (sp.true, sp.false, sp.E, sp.pi)):
         return _CONSTANT
     raise Refusal("this is not a real number")
+
+
+def within_limits(term: sp.Basic) -> sp.Basic:
+    measure(term)
+    if len(term.free_symbols) > MAX_PARAMETERS + 1:
+        raise Refusal(f"there are more parameters than the limit of {MAX_PARAMETERS}")
+    return term
 
 
 @lru_cache(maxsize=MAX_SIZE // 4)

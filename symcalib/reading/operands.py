@@ -6,14 +6,16 @@ import unicodedata
 import sympy as sp
 
 from symcalib.algebra import terms
-from symcalib.reading import arithmetic, functions, names
+from symcalib.reading import arithmetic, frameworks, functions, names
+from symcalib.reading.catalogue import refuse_as_number
 from symcalib.reading.coverage import by_cases
 from symcalib.reading.cursor import at
 from symcalib.reading.grammar import RELATIONS, Grammar
 from symcalib.reading.limits import MAX_PARAMETERS
 from symcalib.reading.refusal import Refusal, quoted
-from symcalib.reading.tokens import CLOSING, NAMED, Token, is_latex, tokenize
+from symcalib.reading.tokens import CLOSING, NAMED, Token, is_latex
 from symcalib.reading.values import Value, extended, formula, is_formula, real
+from symcalib.reading.variable import looks_like_argument, looks_like_parameter
 
 SCORE = sp.Symbol("f(x)")  # stands for f(x) in y·f(x) until the margin is found
 
@@ -25,6 +27,10 @@ _LAYERS = frozenset(
     {"relu", "relu6", "leakyrelu", "elu", "silu", "gelu", "softplus", "softsign", "sigmoid", "logsigmoid"}
     | {"tanh", "hardtanh", "hardsigmoid"}
 )
+_WITH_SETTINGS = ("softplus", "leakyrelu", "elu", "hardtanh")
+_ROOTS = {"√": 2, "∛": 3, "∜": 4}
+_SPELT_OUT = re.compile(r"[^\W\d]\w*(?:-[^\W\d]\w*){1,2}")
+_AXIS = re.compile(r",\s*(?:-?[0-9]+|dim|axis)\s*\)")
 _WHOLE_TYPES = ("int", "int32", "int64", "long")
 # Other methods take no argument, so K.log(t) with an unknown module K is never the logarithm of K to base t.
 _METHODS_WITH_ARGUMENTS = frozenset(
@@ -35,8 +41,9 @@ _METHODS_WITH_ARGUMENTS = frozenset(
 
 class Parser(Grammar):
     def __init__(self, text: str) -> None:
-        super().__init__(tokenize(text))
-        self.latex = is_latex(text)
+        super().__init__(text)
+        self.latex = is_latex(self.text)
+        self.declared: list[str] = []  # by a header
         self.seen: dict[str, Token] = {}  # where each name first occurs
 
     def finish(self) -> None:
@@ -95,12 +102,13 @@ class Parser(Grammar):
 
     def _root(self) -> sp.Expr:
         sign = self.advance()
-        index = self._latex_argument() if sign.text != "√" and self.token.kind == "[" else sp.S(2)
+        has_index = sign.text not in _ROOTS and self.token.kind == "["
+        index = self._latex_argument() if has_index else sp.S(_ROOTS.get(sign.text, 2))
         first = self.token
         radicand = at(first, real, self.operand_within_limit())
         if first.kind not in CLOSING and self.sees_operand() and self.touches_previous():
             raise Refusal("it is unclear where the root ends; write sqrt(a*b) or sqrt(a)*b", self.token.start)
-        return at(sign, arithmetic.power, radicand, at(sign, arithmetic.reciprocal, index))
+        return at(sign, arithmetic.root, radicand, index)
 
     def _indicator(self, sign: Token) -> sp.Expr:
         subscripted = self.accept("_")
@@ -149,6 +157,7 @@ class Parser(Grammar):
     def _named(self) -> Value:
         token = self.advance()
         function = functions.lookup(token.text)
+        self._refuse_loss_name(token, function)
         if token.text.lstrip("\\") == "tan" and self.accept_sequence("^", "{", "-", "number", "}"):
             function = "atan" if self.peek(-2).text == "1" else None
             token = token._replace(kind="command")
@@ -160,7 +169,9 @@ class Parser(Grammar):
         if token.kind == "command" and word not in names.CONSTANTS:
             raise Refusal(functions.unknown(token.text), token.start)
         name = self.name_with_subscript(word)
-        if name in names.CONSTANTS:
+        if name != word:
+            at(token, refuse_as_number, name)
+        if name in names.CONSTANTS and not token.owned:
             self.last_name = ("e", self.index) if names.CONSTANTS[name] is sp.E else self.last_name
             return names.CONSTANTS[name]
         if name == "None":
@@ -171,11 +182,23 @@ class Parser(Grammar):
         self._refuse_hidden_product(token, name)
         if re.fullmatch(r"[A-Za-z]+_[a-z][st]", name) and self.peek(-1).kind != "}" and names.is_short(name):
             raise hidden_product(token, f"{name[:-1]}*{name[-1]}")  # LaTeX sets a_kt as a_k t
-        self.seen.setdefault(name, token)
+        if self.seen.setdefault(name, token).owned != token.owned:
+            raise Refusal(f"{quoted(name)} is both an attribute and a plain name; rename one", token.start)
         self.last_name = name, self.index
         if len(self.seen) > MAX_PARAMETERS + 1:
             raise Refusal(f"there are more parameters than the limit of {MAX_PARAMETERS}", token.start)
         return at(token, names.parameter, name)
+
+    def _refuse_loss_name(self, token: Token, function: str | None) -> None:
+        """Hyphens join a name such as rho-margin, unless a header has named one of its parts."""
+        joined = _SPELT_OUT.match(self.text, token.start + self.text.startswith("\\", token.start))
+        words = joined[0].split("-") if joined else []
+        for count in (3, 2):
+            if len(words) >= count and set(self.declared).isdisjoint(words[:count]):
+                at(token, refuse_as_number, "-".join(words[:count]))
+        is_called = function and (self.token.kind == "^" or self.sees_operand())
+        if not is_called and token.text not in self.declared:
+            at(token, refuse_as_number, token.text, function is not None)
 
     def _sees_condition(self) -> bool:
         """Whether a bracket with a comparison or an interval in it follows, perhaps as a subscript."""
@@ -219,6 +242,7 @@ class Parser(Grammar):
 
     def _call(self, token: Token, function: str) -> Value:
         base = exponent = None
+        has_axis = False
         if function == "log" and self.accept("_"):
             base = at(self.token, real, self.operand_within_limit())
         if self.accept("^"):
@@ -230,6 +254,7 @@ class Parser(Grammar):
         if self.token.kind in _BRACKETS:
             is_unseen = self.latex and self.token.text == "{" and self.peek(1).kind not in CLOSING
             arguments, keywords = self._arguments(function)
+            has_axis = len(arguments) == 2 and _AXIS.match(self.text, self._last_comma()) is not None
             if is_unseen and len(arguments) == 1 and self.token.kind == "^":
                 raise Refusal(
                     f"the exponent may belong to the argument; write {function}(a^b) or {function}(a)^b",
@@ -237,6 +262,11 @@ class Parser(Grammar):
                 )
             if self.token.kind == "(" and _is_layer(token, function, arguments):
                 arguments = [self._bracket(), *arguments]
+            elif self.token.kind == "(" and _may_be_layer(token, function, arguments):
+                raise Refusal(
+                    f"this may be a layer or a product; write nn.{token.text}(...)(...), or * between",
+                    self.token.start,
+                )
             if function == "log" and len(arguments) == 2 and not _is_base(*arguments):
                 raise Refusal("either argument may be the base; write log(x)/log(b)", token.start)
         elif self.sees_operand():
@@ -247,10 +277,15 @@ class Parser(Grammar):
                 )
         else:
             raise Refusal(f"{quoted(token.text)} is a function; write {token.text}(...)", token.start)
+        spelling = f"self.{token.text}" if token.owned else token.text
+        keywords = at(token, frameworks.adapted, spelling, function, arguments, keywords, has_axis)
         value = at(
             token, functions.call, function, arguments if base is None else [*arguments, base], keywords
         )
         return value if exponent is None else at(token, functions.call, "pow", [value, exponent])
+
+    def _last_comma(self) -> int:
+        return self.text.rfind(",", 0, self.peek(-1).start)
 
     def _arguments(self, function: str) -> tuple[list[Value], dict[str, Value]]:
         opening = self.advance()
@@ -279,7 +314,10 @@ class Parser(Grammar):
         self.advance()
         token = self.token
         if not self.sees("word", "("):
-            raise self.unexpected("a method such as .clamp(min=0)")
+            raise Refusal(
+                "this is no known library, setting or method; write the name alone, or the formula",
+                token.start,
+            )
         self.advance()
         if token.text in ("astype", "to", "type") and self.peek(1).kind in NAMED and self.peek(2).kind == ")":
             kind = self.peek(1).text.rpartition(".")[2]
@@ -290,8 +328,13 @@ class Parser(Grammar):
         if function is None:
             raise Refusal(functions.unknown(token.text), token.start)
         arguments, keywords = self._arguments(function)
-        if (arguments or keywords) and function not in _METHODS_WITH_ARGUMENTS:
-            raise Refusal(f"write {token.text}(...) as a function, with nothing before the dot", token.start)
+        takes_none = (arguments or keywords) and function not in _METHODS_WITH_ARGUMENTS
+        if takes_none or token.text[0].isupper() or _may_be_module(receiver, function, arguments):
+            raise Refusal(
+                f"what stands before the dot may be an unknown library; if its {token.text} is PyTorch's, "
+                f"write {token.text}(...) alone, or else the formula",
+                token.start,
+            )
         return at(token, functions.call, function, [receiver, *arguments], keywords)
 
 
@@ -307,6 +350,20 @@ def _is_layer(name: Token, function: str, settings: list[Value]) -> bool:
     module, _, word = name.text.rpartition(".")
     are_numbers = all(isinstance(each, sp.Rational) for each in settings)
     return function in _LAYERS and word[0].isupper() and (module.endswith("nn") or are_numbers)
+
+
+def _may_be_layer(name: Token, function: str, settings: list[Value]) -> bool:
+    found = [symbol for each in settings if isinstance(each, sp.Expr) for symbol in each.free_symbols]
+    are_settings = all(looks_like_parameter(symbol.name) for symbol in found)
+    return function in _WITH_SETTINGS and name.text[0].isupper() and are_settings
+
+
+def _may_be_module(receiver: Value, function: str, arguments: list[Value]) -> bool:
+    """K.clip(z, 0) does not clip K to lie above z."""
+    if not (isinstance(receiver, sp.Symbol) and function in ("clamp", "clip") and arguments):
+        return False
+    inside = arguments[0].free_symbols if isinstance(arguments[0], sp.Expr) else ()
+    return not looks_like_argument(receiver.name) and not all(looks_like_parameter(x.name) for x in inside)
 
 
 def _is_base(x: Value, base: Value) -> bool:

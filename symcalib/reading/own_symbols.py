@@ -1,14 +1,20 @@
-"""The caller's own SymPy symbols: what they assume, and the way back to them."""
+"""The caller's own SymPy symbols: what they assume, and the way back to them.
 
-from collections.abc import Collection, Iterable
+SymPy has already simplified the caller's expressions with these assumptions, so none may be dropped.
+"""
+
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 import sympy as sp
+from sympy.core.facts import InconsistentAssumptions
 
-from symcalib.algebra.terms import Formula, compare, sorted_symbols, substitute
+from symcalib.algebra.terms import Formula, compare, conjuncts, sorted_symbols, substitute
 from symcalib.model.errors import InputError
-from symcalib.model.symbols import t
+from symcalib.model.problem import Weight
+from symcalib.model.symbols import s, t
 from symcalib.reading.expressions import plain_symbol, variable_of
+from symcalib.reading.values import relation
 
 # The first that a symbol has says all that is known of its sign.
 _SIGNS = {
@@ -19,6 +25,18 @@ _SIGNS = {
     "nonpositive": "<=",
     "nonzero": "!=",
 }
+# What else a real symbol can be, with the more telling first. No condition on reals expresses these.
+_KINDS = (
+    "prime",
+    "composite",
+    "even",
+    "odd",
+    "integer",
+    "rational",
+    "transcendental",
+    "irrational",
+    "algebraic",
+)
 
 
 @dataclass(frozen=True)
@@ -26,34 +44,106 @@ class OwnSymbols:
     theirs: dict[sp.Symbol, sp.Symbol]  # by plain symbol
 
     @classmethod
-    def of(cls, loss: object, others: Iterable[object]) -> "OwnSymbols":
-        variable = variable_of(loss, t) if isinstance(loss, sp.Basic) else None
+    def of(cls, loss: object, others: Iterable[object], link: object = None) -> "OwnSymbols":
+        variables = {
+            own: variable_of(function, own)
+            for function, own in ((loss, t), (link, s))
+            if isinstance(function, sp.Basic)
+        }
+        sources = [source for source in (loss, link, *others) if isinstance(source, sp.Basic)]
         theirs: dict[sp.Symbol, sp.Symbol] = {}
-        for symbol in sorted_symbols(*(source for source in (loss, *others) if isinstance(source, sp.Basic))):
+        for symbol in sorted_symbols(*sources):
             plain = plain_symbol(symbol)
-            if symbol == variable and plain != t:
+            if symbol == variables.get(t) and plain != t:
                 continue
             if theirs.setdefault(plain, symbol) != symbol:
                 raise InputError(
                     f"two different symbols are both called {plain}; make it once and use it throughout"
                 )
-            if symbol.is_real is False:
-                raise InputError(f"{symbol} is declared not to be real")
-        if variable is not None and any(getattr(variable, f"is_{sign}") for sign in _SIGNS):
-            raise InputError(
-                f"the variable {variable} must range over the whole real line; declare it without a sign"
-            )
+            _as_real(symbol)
+        for variable in variables.values():
+            _refuse_restricted(variable)
         return cls(theirs)
 
     def assumptions(self, parameters: Collection[sp.Symbol]) -> list[Formula]:
-        """Signs become assumptions. An integer is treated as any real, which only says more."""
-        found = []
-        for plain, symbol in self.theirs.items():
-            relations = [relation for sign, relation in _SIGNS.items() if getattr(symbol, f"is_{sign}")]
-            if relations and plain in parameters:
-                found.append(compare(plain, relations[0], 0))
-        return found
+        """Signs become assumptions."""
+        signs = {plain: _sign(symbol) for plain, symbol in self.theirs.items() if plain in parameters}
+        return [compare(plain, _SIGNS[sign], 0) for plain, sign in signs.items() if sign]
+
+    def refuse_unmet_kinds(self, values: Mapping[sp.Symbol, sp.Expr], only: Collection[sp.Symbol]) -> None:
+        """An integer, or the like, must be fixed at a number of its kind."""
+        for plain in only:
+            symbol = self.theirs.get(plain, plain)
+            for kind, holds in _kinds(symbol).items():
+                declared = f"{symbol} is declared with {kind}={holds}"
+                if plain not in values or values[plain].free_symbols:
+                    raise InputError(
+                        f"{declared}, but a parameter ranges over real numbers; "
+                        "fix it at a number with values=, or declare it with real=True"
+                    )
+                if getattr(values[plain], f"is_{kind}") is not holds:
+                    raise InputError(
+                        f"{declared}, which does not hold for {values[plain]}, or cannot be shown"
+                    )
+
+    def refuse_unmet_ranges(self, weights: Iterable[Weight], assumed: Formula) -> None:
+        """The learner chooses s and the weights, so a sign cannot be assumed of them."""
+        _refuse_restricted(self.theirs.get(s))
+        for weight in weights:
+            symbol = self.theirs.get(weight.symbol, weight.symbol)
+            if _kinds(symbol) or not _has_sign(weight, _sign(symbol), conjuncts(assumed)):
+                raise InputError(
+                    f"the weight {symbol} takes every value of its range, which its declaration may not allow; "
+                    "declare it with real=True alone, and restrict its range"
+                )
 
     def restore(self, term: sp.Basic) -> sp.Basic:
         changed = {plain: symbol for plain, symbol in self.theirs.items() if plain != symbol}
         return substitute(term, changed) if changed else term
+
+
+def _as_real(symbol: sp.Symbol) -> sp.Symbol:
+    """With all that follows for a real number: positive=False is then nonpositive=True."""
+    try:
+        if symbol.is_real is not False:
+            return sp.Symbol(symbol.name, **symbol.assumptions0 | {"real": True})
+    except InconsistentAssumptions:
+        pass
+    raise InputError(f"{symbol} is declared not to be real; every name stands for a finite real number")
+
+
+def _sign(symbol: sp.Symbol) -> str | None:
+    facts = _as_real(symbol).assumptions0
+    return next((sign for sign in _SIGNS if facts.get(sign)), None)
+
+
+def _kinds(symbol: sp.Symbol) -> dict[str, bool]:
+    """What is declared beyond a sign."""
+    facts = _as_real(symbol).assumptions0
+    implied = sp.Symbol(symbol.name, **{_sign(symbol) or "real": True}).assumptions0
+    declared = {kind: facts[kind] for kind in _KINDS if kind in facts and kind not in implied}
+    return dict(sorted(declared.items(), key=lambda item: not item[1]))
+
+
+def _refuse_restricted(variable: sp.Symbol | None) -> None:
+    if variable is not None and (_sign(variable) or _kinds(variable)):
+        raise InputError(
+            f"the variable {variable} must range over the whole real line; declare it with real=True alone"
+        )
+
+
+def _has_sign(weight: Weight, sign: str | None, assumed: Collection[Formula]) -> bool:
+    def known(end: sp.Expr, comparison: str) -> bool:
+        return relation(end, comparison, sp.S.Zero) in (sp.true, *assumed)
+
+    positive, negative = known(weight.low, ">"), known(-weight.high, ">") or known(weight.high, "<")
+    nonnegative, nonpositive = positive or known(weight.low, ">="), negative or known(weight.high, "<=")
+    return {
+        None: True,
+        "zero": nonnegative and nonpositive,
+        "positive": positive,
+        "negative": negative,
+        "nonnegative": nonnegative,
+        "nonpositive": nonpositive,
+        "nonzero": positive or negative,
+    }[sign]

@@ -6,14 +6,14 @@ from difflib import get_close_matches
 
 import sympy as sp
 
-from symcalib.algebra.terms import Formula, compare, conjuncts, sorted_symbols
+from symcalib.algebra.terms import Formula, compare, conjuncts, sorted_symbols, subterms
 from symcalib.model.errors import InputError
 from symcalib.model.problem import ExpressionFamily, Family, Networks, Problem, Weight
 from symcalib.model.symbols import G, Lambda, W, epsilon, eta, gamma, s, t
-from symcalib.reading.catalogue import written_out
-from symcalib.reading.expressions import Source, read_formula, read_function, read_term
+from symcalib.reading.expressions import Source, read_formula, read_term, read_users_function
 from symcalib.reading.families import read_family
 from symcalib.reading.limits import MAX_ENTRIES, MAX_LENGTH, MAX_PARAMETERS
+from symcalib.reading.named_losses import written_out
 from symcalib.reading.own_symbols import OwnSymbols
 from symcalib.reading.refusal import explained, shortened
 from symcalib.reading.substitution import with_values
@@ -38,8 +38,12 @@ def read_problem(
     norm: Source | None = None,
     target: str = "adversarial",
     p: Source = 2,
+    values_to_come: bool = False,
 ) -> tuple[Problem, OwnSymbols]:
-    """The problem in plain symbols, and the way back to the caller's."""
+    """The problem in plain symbols, and the way back to the caller's.
+
+    With `values_to_come`, a parameter that needs a value may still lack it.
+    """
     if target not in ("adversarial", "standard"):
         raise InputError(f"the target must be adversarial or standard, not {target!r}")
     if not isinstance(sup, bool):
@@ -50,9 +54,9 @@ def read_problem(
     family, weights = unpacked(family, listed(weight))
     values, assumed = values or {}, [*ranges, *listed(assume)]
     _refuse_too_many([*weights, *assumed, *values.values()])
-    own = OwnSymbols.of(loss, [family, link, norm, *weights, *assumed, *values, *values.values()])
+    own = OwnSymbols.of(loss, [family, norm, *weights, *assumed, *values, *values.values()], link)
     problem = Problem(
-        loss=read_function(loss, t),
+        loss=read_users_function(loss, t, "loss"),
         family=read_family(family, link, weights),
         sup=sup,
         norm=None if norm is None else read_term(norm, "norm"),
@@ -70,8 +74,14 @@ def read_problem(
         raise InputError(f"the problem has more parameters than the limit of {MAX_PARAMETERS}")
     if sp.false in stated:
         raise InputError("an assumption is false whatever the parameters are")
-    assumptions = [*stated, *own.assumptions(known), *_standing(problem)]
-    return _with_values(replace(problem, assumptions=tuple(dict.fromkeys(assumptions))), fixed), own
+    assumptions = [*stated, *own.assumptions({*known, *fixed, *sorted_symbols(*stated)}), *_standing(problem)]
+    problem = _with_values(replace(problem, assumptions=tuple(dict.fromkeys(assumptions))), fixed)
+    equated = _equated(problem.assumptions)
+    if not values_to_come:
+        if isinstance(problem.family, ExpressionFamily):
+            own.refuse_unmet_ranges(problem.family.weights, problem.assumed)
+        own.refuse_unmet_kinds(equated | dict(problem.values), only=own.theirs)
+    return _with_exponents(problem, equated), own
 
 
 def listed(sources: Sources) -> list[Source]:
@@ -213,6 +223,24 @@ def _with_values(problem: Problem, fixed: dict[sp.Symbol, sp.Expr]) -> Problem:
         values=tuple(fixed.items()),
         norm=norm,
     )
+
+
+def _equated(assumptions: Iterable[Formula]) -> dict[sp.Symbol, sp.Expr]:
+    """The parameters that an assumption such as q = 2 fixes."""
+    equations = [each.args for each in assumptions if isinstance(each, sp.Eq)]
+    sides = [*equations, *(equation[::-1] for equation in equations)]
+    return {name: value for name, value in sides if name.is_Symbol and not value.free_symbols}
+
+
+def _with_exponents(problem: Problem, equated: Mapping[sp.Symbol, sp.Expr]) -> Problem:
+    """A negative number has a power only for a whole exponent, which no assumption can express."""
+    functions = [problem.loss, getattr(problem.family, "expression", sp.S.Zero)]
+    exponents = sorted_symbols(*(node.exp for each in functions for node in subterms(each) if node.is_Pow))
+    fixed = {name: value for name, value in equated.items() if name in exponents}
+    with explained(f"problem with {_setting(fixed, fixed)}", None):
+        return replace(
+            problem, loss=with_values(problem.loss, fixed), family=_substituted(problem.family, fixed)
+        )
 
 
 def _setting(fixed: Mapping[sp.Symbol, sp.Expr], names: Container[sp.Symbol]) -> str:

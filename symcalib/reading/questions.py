@@ -47,7 +47,7 @@ def read_question(
     for source in listed(assume):
         parts = conjuncts(read_formula(source, "assumption"))
         ours = [part for part in parts if part.free_symbols & set(_RANGES)]
-        about_parameters += [part for part in parts if part not in ours] if ours else [source]
+        about_parameters += [own.restore(part) for part in parts if part not in ours] if ours else [source]
         stated += ours
     problem, theirs = read_problem(loss, family, values=values, assume=about_parameters, **setting)
     if problem.norm is not None:
@@ -57,6 +57,8 @@ def read_question(
             raise InputError(f"{symbol} is fixed at {fixed[symbol]}, so --keep cannot leave it symbolic")
     free = [symbol for symbol in _RANGES if symbol not in fixed and symbol in (epsilon, *kept)]
     restrictions = [part for symbol in free for part in _RANGES[symbol]]
+    own.refuse_unmet_kinds(fixed, only=_RANGES)
+    stated += [sign for sign in own.assumptions([*fixed, *free]) if sign not in restrictions]
     for assumption in stated:
         restriction = substitute(assumption, fixed | dict(problem.values))
         if restriction is sp.false:

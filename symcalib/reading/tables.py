@@ -13,6 +13,7 @@ from symcalib.model.problem import Problem
 from symcalib.model.symbols import G, Lambda, W
 from symcalib.reading.expressions import Source, read_formula, read_term, read_weight
 from symcalib.reading.families import NAMES
+from symcalib.reading.notices import each_notice_once
 from symcalib.reading.own_symbols import OwnSymbols
 from symcalib.reading.problems import read_problem
 from symcalib.reading.written_family import Family, FamilySource
@@ -28,6 +29,7 @@ class Question:
     refusal: str | None = None  # why the shared values do not suit this cell
 
 
+@each_notice_once()
 def read_table(
     losses: list[Source],
     families: list[FamilySource],
@@ -43,7 +45,9 @@ def read_table(
     if not isinstance(values, Mapping | None):
         raise InputError("values must map names to values, as in {'gamma': '1/5'}")
     pairs = list(product(losses, _columns(families, link, weights)))
-    bare = [read_problem(loss, family, link=link, **shared) for loss, (family, link) in pairs]
+    bare = [
+        read_problem(loss, family, link=link, values_to_come=True, **shared) for loss, (family, link) in pairs
+    ]
     known = {G, Lambda, W}.union(*(problem.parameters for problem, _ in bare))
     names = {name: read_term(name, "name in --set").free_symbols for name in values or {}}
     stated = [(source, read_formula(source, "assumption")) for source in assume]

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from symcalib.reading.escapes import refuse_eaten_commands
 from symcalib.reading.limits import MAX_LENGTH
 from symcalib.reading.names import GREEK, GREEK_WORDS
 from symcalib.reading.refusal import Refusal
@@ -21,6 +22,7 @@ class Token(NamedTuple):
     text: str
     start: int
     stop: int
+    owned: bool = False  # it came as self.name, or as an attribute of some other settings
 
 
 CLOSING = {"(": ")", "[": "]", "{": "}", "lvert": "rvert"}
@@ -68,7 +70,7 @@ _SPELLINGS = {
     "otherwise": "otherwise Otherwise elsewhere o.w.",
     "over": r"\over",
     "frac": r"\frac \dfrac \tfrac \cfrac \nicefrac",
-    "root": r"√ \sqrt",
+    "root": r"√ ∛ ∜ \sqrt",
     "indicator": "𝟙 𝟏 𝕀",
     "reals": "ℝ",
 }
@@ -76,25 +78,35 @@ _KINDS = {spelling: kind for kind, spellings in _SPELLINGS.items() for spelling 
 
 _SIZE = r"\\(?:left|right)\.|\\(?:left|right|[bB]igg?[lrm]?)(?![A-Za-z])"
 _BOLD = r"\\(?:mathbbm?|mathbf|mathds|boldsymbol|bm|bf)"
-_DISPLAY = r"\\(?:begin|end)\{(?:equation|align|displaymath)\*?\}|\\(?:label|tag\*?)\{[^{}]*\}"
+_DISPLAY = (
+    r"\\(?:begin|end)\{(?:equation|align|displaymath|split|gather|multline)\*?\}|\\(?:label|tag\*?)\{[^{}]*\}"
+)
 _SPACING = r"\\(?:q?quad|displaystyle|textstyle|nonumber|notag|limits|rm)(?![A-Za-z])|\\[,;:! ()\[\]]"
 _MODULE = r"(?:np|numpy|torch|F|nn|functional|math|sp|sympy|scipy|special|stats|jnp|jax|tf)\."
 _OWNER = r"(?:self|args|cfg|config|hparams)\."  # of a parameter in training code
-_COMMENT = r"(?<=\s)#[^\n]*"
+_COMMENT = re.compile(r'(?<!\S)#[^\n]*|(?<=:)\s+"""[^"]*"""')
+_INNER_PRODUCT = r"\\langle\s*{w}\s*,\s*{x}\s*\\rangle|{w}\s*\^\s*(?:{T}|\{{{T}\}})\s*{x}(?![\w^])".format(
+    w=rf"(?:w|\\theta|{_BOLD}\s*\{{w\}})", x=rf"(?:x|{_BOLD}\s*\{{x\}})(?:_i)?", T=r"(?:T|\\top|\\intercal)"
+)
+# (7), (3.2), (4b), (A.1), (iv) and (*). A number that begins with 0 is a factor.
+EQUATION_NUMBER = r"\(\s*(?:(?:[A-Z]\.?|Eq\.?\s*)?[1-9][0-9]*(?:\.[0-9]+)*[a-d']?|i{2,3}|i[vx]|vi+|\*+)\s*\)"
+WIDE_SPACE = re.compile(r"\\(?:q?quad|hfill|eqno)(?![A-Za-z])")
+_NUMBERED = re.compile(rf"(?:{WIDE_SPACE.pattern}|(?<=[,.])\s)\s*{EQUATION_NUMBER}[\s$.,]*\Z")
 _TOKEN = re.compile(
     "|".join(
         f"(?P<{group}>{pattern})"
         for group, pattern in {
-            "number": r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?",
+            "number": r"(?:[0-9]+(?:_[0-9]{3})*\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?",
+            "unsupported": r"//|/\*|[%@]",
             "plain": r"[-+*/(),](?![*>])",
-            # "\rho" in a Python or TOML string is a carriage return and "ho".
-            "escape": r"\r(?:ho|ight)|\t(?:au|heta|ext|anh|imes|frac)|[\a\x08\f\v][a-z]",
+            "score": _INNER_PRODUCT,
+            "owned": rf"(?:{_OWNER})+[A-Za-z]\w*",
             "begin": r"(?:\\left\s*\\\{\s*)?\\begin\{(?:d?cases\*?|aligned|matrix|array\}\s*\{[lcr ]*)\}",
             "finish": r"\\end\{(?:d?cases\*?|aligned|matrix|array)\}",
             "row": r"\\\\(?:\[[0-9.]+[a-z]{2}\])?",
             "lvert": r"\\(?:left|[bB]igg?l)\s*(?:\||\\vert)",
             "rvert": r"\\(?:right|[bB]igg?r)\s*(?:\||\\vert)",
-            "skip": rf"[ \n$\ufeff\u200b\u2061]+|[\t\r]|{_OWNER}|{_COMMENT}|{_SIZE}|{_SPACING}|{_DISPLAY}",
+            "skip": rf"[ \n\t\r$\ufeff\u200b\u2061]+|{_OWNER}|{_SIZE}|{_SPACING}|{_DISPLAY}",
             "spelt": r"o\.w\.|\\not(?:=|\\in\b)",
             "estimate": r"\\(?:wide)?hat\s*(?:\{\s*y\s*\}|y)|ŷ",
             "indicator": rf"{_BOLD}\s*(?:\{{\s*[1I]\s*\}}|[1I])|\{{\\bf\s*1\}}",
@@ -113,17 +125,30 @@ _TOKEN = re.compile(
     ),
     re.DOTALL | re.ASCII,
 )
+_UNSUPPORTED = {
+    "//": "leave out a comment, and write / for a quotient",
+    "/*": "leave out the comment",
+    "%": "leave out a comment, and write a remainder by cases",
+    "@": "write t for the margin",
+}
 _DASHES = str.maketrans("−–‐‑", "----")
 
 
-def tokenize(text: str) -> list[Token]:
-    """The tokens, and an `end` token. What is not understood is left for the grammar to refuse."""
+def cleaned(text: str) -> str:
+    """With ordinary characters, and blanks for comments and an equation's number. Offsets stay."""
     if len(text) > MAX_LENGTH:
         raise Refusal(f"it has {len(text):,} characters; the limit is {MAX_LENGTH:,}")
+    refuse_eaten_commands(text)
+    text = _COMMENT.sub(lambda comment: " " * len(comment[0]), text)
     if not text.isascii():
         text = "".join(map(_ordinary, text.translate(_DASHES)))
     if is_latex(text):
         text = text.replace("~", " ")
+    return _NUMBERED.sub("", text)
+
+
+def tokenize(text: str) -> list[Token]:
+    """The tokens of clean text, and an `end` token. What is not understood is left for the grammar."""
     tokens = list(scan(text))
     while tokens and tokens[-1].kind in (".", ",", ";", "row"):  # the punctuation of the sentence around it
         tokens.pop()
@@ -165,8 +190,14 @@ def scan(text: str, offset: int = 0, word_kind: str = "word") -> Iterator[Token]
             yield Token("name", "y_hat", start, stop)
         elif group in ("command", "other", "spelt"):
             yield Token(*_sign(found), start, stop)
-        elif group == "escape":
-            raise Refusal("a backslash was taken for an escape; use a raw string, or double it", start)
+        elif group == "number":
+            yield Token(group, found.replace("_", ""), start, stop)
+        elif group == "owned":
+            yield Token("word", found.rpartition(".")[2], start, stop, owned=True)
+        elif group == "score":
+            yield from (part._replace(start=start, stop=stop) for part in scan("f(x)"))
+        elif group == "unsupported":
+            raise Refusal(f"'{found}' has no meaning here; {_UNSUPPORTED[found]}", start)
         else:
             yield Token(group, found, start, stop)
 

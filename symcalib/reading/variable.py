@@ -1,44 +1,102 @@
 """Which name of a function is its variable."""
 
+import re
 from collections.abc import Collection
 
+import sympy as sp
+
+from symcalib.algebra.terms import subterms
+from symcalib.reading.names import GREEK_WORDS
 from symcalib.reading.refusal import Refusal, quoted
 
 USUAL_LETTERS = ("t", "s", "u", "v", "x", "y", "z", "m", "alpha")
-LABELS = frozenset({"y", "y_i", "y_true", "label", "labels", "target", "targets"})
 SCORES = frozenset(
     {"f(x)", "y_hat", "y_pred", "pred", "preds", "logit", "logits", "output", "outputs", "score", "scores"}
 )
 
+_LABEL = re.compile(r"y(?:_?[ijn]|_?true|s)?|Y|(?:\w+_)?(?:label|target)s?|lbl|tgt")
 _USUAL = frozenset({*USUAL_LETTERS, *SCORES, "margin", "margins"})
 _RESERVED = frozenset({"gamma", "G", "Lambda", "W", "eta", "epsilon"})
 _USUAL_PARAMETERS = frozenset(
     {"rho", "beta", "lamda", "sigma", "tau", "delta", "kappa", "mu", "c", "C", "k", "B"}
+    | {"scale", "temperature", "temp", "slope", "threshold", "width", "shift", "offset", "weight", "lam"}
 )
+_COEFFICIENTS = frozenset({"a", "b", "p", "n", "K", "theta", "eps"})
 
 # These name a rate or a margin as often as the variable, so beside an unfamiliar name they settle nothing.
 _EITHER = frozenset({"alpha", "m"})
-_COEFFICIENTS = frozenset({"a", "b", "p", "n", "K", "theta", "eps"})
+# These are more often the variable, but not beside a name that could well be.
+_DOUBTFUL = frozenset({"margin", "margins", "s", "y"})
 
 
-def choose_variable(found: Collection[str], own: str, is_single_name: bool = False) -> str | None:
+def is_label(name: str) -> bool:
+    return _LABEL.fullmatch(name) is not None
+
+
+def without_index(name: str) -> str:
+    return re.sub(r"_[ijn]$", "", name)
+
+
+def looks_like_argument(name: str) -> bool:
+    return without_index(name) in _USUAL
+
+
+def looks_like_parameter(name: str) -> bool:
+    head, _, subscript = name.partition("_")
+    is_capital = len(head) == 1 and head.isupper() and head not in "FXYZ"
+    is_known = head in _USUAL_PARAMETERS or head in _COEFFICIENTS or head in GREEK_WORDS or head in ("m", "q")
+    return is_known or is_capital or subscript == "0"
+
+
+def only_exponents(term: sp.Expr) -> set[str]:
+    """The q of (1 − z)^q is a parameter, whatever it is called, unless that is a variable's usual name."""
+
+    def operands(node: sp.Basic) -> tuple[sp.Basic, ...]:
+        return (node.base,) if node.is_Pow and node.base.free_symbols else node.args
+
+    symbols = term.free_symbols - {term, *(part for node in subterms(term) for part in operands(node))}
+    return {symbol.name for symbol in symbols if not looks_like_argument(symbol.name)}
+
+
+def choose_variable(
+    found: Collection[str], own: str, is_single_name: bool = False, exponents: Collection[str] = ()
+) -> str | None:
     """The function's own letter if it occurs, else the only plausible name. None for a constant."""
     if own in found:
         return own
     free = sorted(set(found) - _RESERVED)
     unfamiliar = [name for name in free if name.partition("_")[0] not in _USUAL_PARAMETERS]
     candidates = [name for name in free if name in _USUAL] or unfamiliar
-    if _EITHER.issuperset(candidates) and candidates:
-        candidates += [x for x in unfamiliar if x not in _EITHER and x.partition("_")[0] not in _COEFFICIENTS]
+    if _EITHER.issuperset(candidates):
+        rivals = [name for name in unfamiliar if name.partition("_")[0] not in _COEFFICIENTS]
+    elif _DOUBTFUL.issuperset(candidates):
+        rivals = [name for name in unfamiliar if not looks_like_parameter(name)]
+    else:
+        rivals = [name for name in unfamiliar if looks_like_argument(name) and not looks_like_parameter(name)]
+    candidates += [name for name in rivals if name not in candidates and name not in exponents]
     if len(candidates) > 1:
-        first, second = candidates[:2]
-        raise Refusal(
-            f"either {quoted(first)} or {quoted(second)} could be the variable; "
-            f"call it {own}, or begin with phi({second}) ="
-        )
+        raise undecided_between(candidates[0], candidates[1], own)
     if free and not candidates and not is_single_name:
         raise Refusal(
             f"there is no variable, and {quoted(free[0])} looks like a parameter; "
             f"call the variable {own}, or begin with phi({own}) = for a constant"
         )
     return candidates[0] if candidates else None
+
+
+def undecided_between(first: str, second: str, own: str) -> Refusal:
+    return Refusal(
+        f"either {quoted(first)} or {quoted(second)} could be the variable; "
+        f"call it {own}, or begin with phi({second}) ="
+    )
+
+
+def guess(name: str | None, term: sp.Expr, own: str, settled: Collection[str] = ()) -> str | None:
+    """What a user should be told of the choice. The `settled` names are known to be what they were taken for."""
+    if name is not None and name != own and name not in settled:
+        return f"{name} is taken for the variable; write {own} for it, or begin with phi({name}) ="
+    for other in sorted({symbol.name for symbol in term.free_symbols} - {name, *settled}):
+        is_rival = looks_like_argument(other) and other not in (*_EITHER, "margin") and name not in settled
+        if name is not None and (is_label(other) or is_rival):
+            return f"{other} is taken for a parameter; if it is one, give it another name, such as c"
+    return None
