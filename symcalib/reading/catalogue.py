@@ -41,10 +41,12 @@ CATALOGUE: dict[str, tuple[str, ...]] = {
 
 _OTHER_SPELLINGS = {"0-1": "zero-one", "0/1": "zero-one", "gce": "generalised-cross-entropy"}
 _UNHYPHENATED = {name.replace("-", ""): name for name in CATALOGUE} | _OTHER_SPELLINGS
-_TITLE = re.compile(r"^(?:l|ell|phi|loss)_", re.IGNORECASE)
+_TITLE = re.compile(r"^(?:l|ell|phi|loss|my)_", re.IGNORECASE)
+_ENDING = re.compile(r"(?<=[a-z])(?:loss|term|fn|[0-9]+)$")
+_ABBREVIATIONS = frozenset({"01", "exp", "log", "sq", "sig"})  # of losses, after a title such as ell_
 # Losses and activations that have no entry here or in the table of functions.
 _FUNCTIONS = frozenset(
-    {"huber", "bce", "mse", "mae", "nll", "crossentropy", "softmargin", "smoothhinge"}
+    {"huber", "bce", "mse", "mae", "nll", "crossentropy", "softmargin", "smoothhinge", "ce", "quadratic"}
     | {"softmax", "mish", "selu", "celu", "prelu", "hardswish", "softshrink", "identity"}
 )
 
@@ -57,7 +59,7 @@ def catalogue_name(text: str) -> str | None:
 
 def refuse_as_number(name: str, is_function: bool = False) -> None:
     """In lamda*hinge, hinge would otherwise be a parameter."""
-    bare = normalised(_TITLE.sub("", name)).replace("-", "").removesuffix("loss")
+    bare = _ENDING.sub("", normalised(_TITLE.sub("", name)).replace("-", ""))
     if entry := _UNHYPHENATED.get(bare):
         formula, *ranges = CATALOGUE[entry]
         advice = "".join(f', with --assume "{each}"' for each in ranges)
@@ -67,7 +69,8 @@ def refuse_as_number(name: str, is_function: bool = False) -> None:
             f"{quoted(name)} names a loss of the catalogue, and is not a number; "
             f"write ({formula}) in its place{advice}"
         )
-    if bare in _FUNCTIONS or (name.lower().endswith("loss") and not is_short(name)):
+    is_abbreviated = bare in _ABBREVIATIONS and _TITLE.match(name)
+    if bare in _FUNCTIONS or is_abbreviated or (name.lower().endswith("loss") and not is_short(name)):
         raise Refusal(f"{quoted(name)} names a function, and is not a number; write its formula in its place")
 
 

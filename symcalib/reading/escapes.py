@@ -8,6 +8,7 @@ from symcalib.reading.refusal import Refusal
 _AFTER_BREAK = r"(?:u|eq|eg|ot|otin|otag|onumber|abla|[gl]eq|gtr|less|icefrac|ewline|e(?!\s*[*^]))"
 _AFTER_TAB = r"(?:au|heta|anh?|imes|frac|ext[a-z]*|ilde|op?|ag|riangleq|hinspace)"
 _EATEN = re.compile(rf"(?:\n{_AFTER_BREAK}|\t{_AFTER_TAB})(?![A-Za-z])|[\a\x08\f\r\v][A-Za-z]")
+_LAYOUT = re.compile(rf"\n(?={_AFTER_BREAK}(?![A-Za-z]))|\n[ \t]*\t(?={_AFTER_TAB}(?![A-Za-z]))")
 _LETTERS = dict(zip("\a\b\f\n\r\t\v", "abfnrtv", strict=True))
 
 
@@ -22,5 +23,5 @@ def refuse_eaten_commands(text: str) -> None:
 
 
 def with_layout_kept(file_text: str) -> str:
-    """A file's own line breaks and tabs are layout. A space after them tells them from escapes."""
-    return _EATEN.sub(lambda found: f"{found[0][0]} {found[0][1:]}", file_text)
+    """A file's own line breaks and indents are layout. A space after them tells them from escapes."""
+    return _LAYOUT.sub(r"\g<0> ", file_text)

@@ -33,10 +33,10 @@ def read_function(source: Source, variable: sp.Symbol, what: str = "loss") -> sp
 def read_users_function(source: Source, variable: sp.Symbol, what: str) -> sp.Expr:
     """The same, with a notice of what had to be guessed."""
     reading = _reading(source, variable, what)
-    if reading.guess:
-        notify(what, source, reading.guess)
+    for remark in filter(None, (reading.guess, *reading.remarks)):
+        notify(what, source, remark)
     if what == "loss" and gamma in reading.term.free_symbols:
-        notify(what, source, "gamma is the radius of the perturbations; write q for a parameter of the loss")
+        notify(what, source, "gamma is tied to the radius of the perturbations; if it is not that, call it q")
     return reading.term
 
 

@@ -204,7 +204,7 @@ _DEFINITIONS = {name: found for names, found in (_REAL | _GENERAL).items() for n
 _TAKES_REALS = frozenset(" ".join(_REAL).split())
 _KEYWORDS = {"input": "x", "other": "y", "a_min": "min", "a_max": "max"}
 _BEGINS_WITH_CONDITION = frozenset({"indicator", "ind", "iverson", "boole", "where", "ifelse"})
-_REDUCTIONS = frozenset({"mean", "sum", "average"})
+_REDUCTIONS = frozenset({"mean", "sum", "average", "reduce_mean", "reduce_sum"})
 
 
 def lookup(spelling: str) -> str | None:
@@ -217,13 +217,15 @@ def lookup(spelling: str) -> str | None:
     return name if name in _DEFINITIONS else None
 
 
+def is_reduction(spelling: str) -> bool:
+    return spelling.lstrip("\\").rpartition(".")[2].lower() in _REDUCTIONS
+
+
 def unknown(spelling: str) -> str:
     """The cause to give for a function that is not in the table."""
     name = spelling.lstrip("\\").rpartition(".")[2].lower()
-    if name in _REDUCTIONS:
+    if is_reduction(spelling):
         return f"{quoted(spelling)} combines examples; leave it out, and give the loss of one example"
-    if name == "keras":
-        return "the defaults of Keras differ between its versions; write the formula, or PyTorch's function"
     close = difflib.get_close_matches(name[:40], _DEFINITIONS, n=1, cutoff=0.8)
     return f"{quoted(spelling)} is not a supported function" + (
         f"; did you mean {close[0]}?" if close else ""

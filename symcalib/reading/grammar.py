@@ -22,7 +22,7 @@ from symcalib.algebra.terms import Formula
 from symcalib.reading import arithmetic, functions, names
 from symcalib.reading.coverage import by_cases
 from symcalib.reading.cursor import Cursor, at
-from symcalib.reading.juxtaposition import refuse_false_product
+from symcalib.reading.juxtaposition import refuse_false_power, refuse_false_product
 from symcalib.reading.limits import MAX_NESTING
 from symcalib.reading.measure import measure
 from symcalib.reading.refusal import Refusal, quoted
@@ -336,6 +336,8 @@ class Grammar(Cursor, ABC):
         )
 
     def _power(self, base: sp.Expr) -> sp.Expr:
+        if self.last_name[1] == self.index:
+            refuse_false_power(self, self.text)
         mark, first = self.advance(), self.token
         exponent = at(first, real, self.operand_within_limit() if first.kind == "{" else self.factor(True))
         if first.kind == "{" and self.token.kind in ("^", "**"):

@@ -63,13 +63,13 @@ def _equation(parser: Parser) -> list[str] | None:
     for index, token in enumerate(title):
         if depth == 0 and token.kind in CLOSING:
             last_opening = index
-        elif depth == 0 and token.kind not in _IN_A_TITLE:
+        elif depth == 0 and (token.kind not in _IN_A_TITLE or _follows_a_call(title, index)):
             return None
         depth += (token.kind in CLOSING) - (token.kind in CLOSING.values())
     if depth:
         return None
     declared = []
-    if title[-1].kind == "]" and not _is_plain_index(title[last_opening + 1 : -1]):
+    if title[-1].kind == "]" and not _is_plain_index(title[last_opening + 1 : -1], parser.tokens[body:]):
         raise Refusal(
             "this assigns to some entries only; write where(condition, value, other value)",
             title[last_opening].start,
@@ -89,9 +89,15 @@ def _equation(parser: Parser) -> list[str] | None:
     return declared
 
 
-def _is_plain_index(inside: list[Token]) -> bool:
-    """loss[i] and loss[:] stand for every entry; loss[mask] and loss[z < 1] do not."""
-    return all(token.kind in (":", ",", "_") or is_short(token.text) for token in inside)
+def _follows_a_call(title: list[Token], index: int) -> bool:
+    """In "max(0, 1 - z) where z = ..." what stands before the sign is no title."""
+    return index > 0 and title[index - 1].kind == ")" and title[index].kind in NAMED
+
+
+def _is_plain_index(inside: list[Token], body: list[Token]) -> bool:
+    """loss[i], loss[:] and phi[z] stand for every entry; loss[mask] and loss[z < 1] do not."""
+    arguments = {token.text for token in body if token.kind in NAMED and is_short(token.text)}
+    return all(token.text in (*":,_ijkn", *arguments) for token in inside)
 
 
 def _is_labelled(word: str) -> bool:

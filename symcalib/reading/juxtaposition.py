@@ -1,30 +1,46 @@
-"""Text that only looks like a product: 2.0f, z[0], and an equation's number."""
+"""Text that only looks like arithmetic: 2.0f, z[0], z^{(i)}, a second line, and an equation's number."""
 
 import re
 
 from symcalib.reading.cursor import Cursor
 from symcalib.reading.refusal import Refusal, quoted
-from symcalib.reading.tokens import EQUATION_NUMBER, WIDE_SPACE, is_latex
+from symcalib.reading.tokens import EQUATION_NUMBER, NAMED, WIDE_SPACE, is_latex
 
 # The letters that are also usual factors count only after a numeral that nobody would write as a factor.
 _TYPED_NUMBER = re.compile(
     r"[0-9.eE+-]+(?:[fF](?:[0-9]+|(?![\w(]))|(?:L|LL|ll|[uU][lL]+|[ijJ]|[diu](?:0|8|16|32|64))\b)"
-    r"|(?:[01]|[0-9]*\.0*)[dDlU]\b|[01]u\b|0[xXbo]\w*"
+    r"|(?:[01]|[0-9]*\.0*)[dDhlU]\b|[01]u\b|0[xXbo]\w*"
 )
-_INDEX = r"\s*(?:[ijkn]|idx|index)\s*(?:[-+]\s*[0-9]+\s*)?"
-_SUBSCRIPT = re.compile(rf"(?:\[(?:\s*-?\s*\w+\s*|{_INDEX})\]|\(\s*[ij]\s*\))(?!\s*(?:[_^]\s*\{{?\+|[₊⁺]))")
+_INDEX = r"\s*-?\s*\w+\s*|\s*(?:[kn]|idx|index)\s*[-+]\s*[0-9]+\s*|(?=[^][]*\b[ij]\b)[^][<>=]*"
+_SUBSCRIPT = re.compile(rf"(?:\[(?:{_INDEX})\]|\(\s*[ij]\s*\))(?!\s*(?:[_^]\s*\{{?\+|[₊⁺]))")
 _SLICE = re.compile(r"\[[^\[\]()]*(?::|\.\.\.)")
-_REMARK = re.compile(EQUATION_NUMBER)
+_SUPERSCRIPT = re.compile(r"\^\s*(?:[ijT]\b|\{\s*(?:[ijT]|\(\s*\w+\s*\))\s*\})|⁽\w⁾|ⁱ")
+# After a formula, and set off from it, also (P), (SVM), (0.1) and (A-1).
+_NUMBER_AFTER = re.compile(
+    rf"{EQUATION_NUMBER}|(?:(?<=\s)\((?:[A-Z]+|0\.[0-9]+)\)|(?<=\s\s)\([A-Z]+-[0-9]+\))[\s$.,]*\Z"
+)
+_NUMBER_BEFORE = re.compile(rf"\s*(?:{EQUATION_NUMBER}|[0-9]+\.)\s+")
+
+
+def refuse_false_power(cursor: Cursor, text: str) -> None:
+    """The cursor is at the mark of an exponent, after a name."""
+    if cursor.peek(-1).text not in ("e", "E") and _SUPERSCRIPT.match(text, cursor.token.start):
+        raise Refusal(
+            "this may be an index or a transpose; leave it out, or write ** for a power", cursor.token.start
+        )
 
 
 def refuse_false_product(cursor: Cursor, text: str) -> None:
     """The cursor is at a factor that has no sign before it."""
     previous, token = cursor.peek(-1), cursor.token
-    if _REMARK.match(text, token.start):
+    leads = _NUMBER_BEFORE.fullmatch(text, 0, token.start)
+    if leads or _NUMBER_AFTER.match(text, token.start):
         raise Refusal(
-            "this may be the number of an equation, or an index; leave it out, or write * before it",
-            token.start,
+            "this may be the number of an equation, or an index; leave it out, or write * for a product",
+            0 if leads else token.start,
         )
+    if token.kind in NAMED and "\n" in text[previous.stop : token.start] and _is_outermost(cursor, text):
+        raise Refusal("this line may begin another statement; give one formula, or write *", token.start)
     if WIDE_SPACE.search(text, previous.stop, token.start) and token.kind not in ("indicator", "number"):
         raise Refusal("a wide space may set off a remark; leave the remark out, or write *", token.start)
     if _SUBSCRIPT.match(text, token.start) or _SLICE.match(text, token.start) or _is_mask(cursor, text):
@@ -33,12 +49,20 @@ def refuse_false_product(cursor: Cursor, text: str) -> None:
             token.start,
         )
     typed = previous.kind == "number" and _TYPED_NUMBER.match(text, previous.start)
-    if typed and token.kind == "word" and not is_latex(text) and not _stands_alone(token.text, text):
+    if not typed or token.kind != "word" or is_latex(text) or "^{" in text:
+        return
+    if "." in previous.text or not _stands_alone(token.text, text):
         raise Refusal(
             f"{quoted(typed[0])} may be a number with a type, or a product; "
             f"write a plain decimal, or {previous.text}*{token.text}",
             previous.start,
         )
+
+
+def _is_outermost(cursor: Cursor, text: str) -> bool:
+    """In code, a line break ends a statement unless a bracket is open."""
+    start = cursor.token.start
+    return not is_latex(text) and text.count("(", 0, start) == text.count(")", 0, start)
 
 
 def _is_mask(cursor: Cursor, text: str) -> bool:

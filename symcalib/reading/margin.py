@@ -1,19 +1,18 @@
-"""A loss that is written in a label and a score, as a function of their product."""
+"""What a term shows of the roles of its names, whatever they are called."""
 
-from collections.abc import Collection
 from contextlib import suppress
 
 import sympy as sp
 
+from symcalib.algebra.terms import subterms
 from symcalib.reading.from_sympy import convert
 from symcalib.reading.refusal import Refusal
+from symcalib.reading.values import relation
 
 
-def of_the_margin(
-    term: sp.Expr, label: str, score: str, margin: sp.Symbol, negative_labels: Collection[int] = (-1, 0)
-) -> tuple[sp.Expr, int] | None:
-    """With the label of the negative class. None if the two classes give different functions of the margin."""
-    for negative_label in negative_labels:
+def of_the_margin(term: sp.Expr, label: str, score: str, margin: sp.Symbol) -> tuple[sp.Expr, int] | None:
+    """The term in the margin, and the negative class's label. None if the classes give different terms."""
+    for negative_label in (-1, 0):
         with suppress(Refusal):
             positive, negative = (
                 convert(term, {sp.Symbol(label): sp.S(value), sp.Symbol(score): sign * margin})
@@ -22,3 +21,18 @@ def of_the_margin(
             if positive == negative or sp.signsimp(positive) == sp.signsimp(negative):
                 return positive, negative_label
     return None
+
+
+def penalises_more(term: sp.Expr, name: str, sign: int) -> bool:
+    """Whether the term is greater at one large value of this sign than at its negative. Only a hint."""
+    others = dict.fromkeys(term.free_symbols, sp.S.Half)
+    with suppress(Refusal):
+        first, second = (convert(term, others | {sp.Symbol(name): sp.S(x)}) for x in (3 * sign, -3 * sign))
+        return relation(first, ">", second) is sp.true
+    return False
+
+
+def inside_functions(term: sp.Expr) -> set[str]:
+    """The names that occur in more than sums, products and quotients."""
+    nodes = (node for node in subterms(term) if node.args and not (node.is_Add or node.is_Mul))
+    return {x.name for node in nodes if not (node.is_Pow and node.exp == -1) for x in node.free_symbols}

@@ -18,6 +18,7 @@ from symcalib.reading.values import Value, extended, formula, is_formula, real
 from symcalib.reading.variable import looks_like_argument, looks_like_parameter
 
 SCORE = sp.Symbol("f(x)")  # stands for f(x) in y·f(x) until the margin is found
+_REDUCED = sp.Dummy("mean")
 
 _BRACKETS = ("(", "[", "{")
 _HYPOTHESES = ("f", "g", "h")
@@ -30,6 +31,7 @@ _LAYERS = frozenset(
 _WITH_SETTINGS = ("softplus", "leakyrelu", "elu", "hardtanh")
 _ROOTS = {"√": 2, "∛": 3, "∜": 4}
 _SPELT_OUT = re.compile(r"[^\W\d]\w*(?:-[^\W\d]\w*){1,2}")
+_LOST_EXPONENT = re.compile(r"-[0-9.]*[^\W\d]")
 _AXIS = re.compile(r",\s*(?:-?[0-9]+|dim|axis)\s*\)")
 _WHOLE_TYPES = ("int", "int32", "int64", "long")
 # Other methods take no argument, so K.log(t) with an unknown module K is never the logarithm of K to base t.
@@ -45,8 +47,18 @@ class Parser(Grammar):
         self.latex = is_latex(self.text)
         self.declared: list[str] = []  # by a header
         self.seen: dict[str, Token] = {}  # where each name first occurs
+        self.remarks: list[str] = []  # on what was assumed
+        self.reductions: list[tuple[Token, sp.Expr]] = []  # each mean or sum over examples, with its term
+
+    def of_one_example(self, loss: Value) -> Value:
+        """A mean over the examples can be dropped only if it is the whole loss, up to a factor."""
+        if len(self.reductions) == 1 and isinstance(loss, sp.Expr) and (loss / _REDUCED).is_Rational:
+            return arithmetic.multiply(loss / _REDUCED, self.reductions.pop()[1])
+        return loss
 
     def finish(self) -> None:
+        for token, _ in self.reductions:
+            raise Refusal(functions.unknown(token.text), token.start)
         if self.token.kind == "over":
             raise Refusal(r"write {a \over b} in braces, or \frac{a}{b}", self.token.start)
         if self.token.kind != "end":
@@ -158,6 +170,8 @@ class Parser(Grammar):
         token = self.advance()
         function = functions.lookup(token.text)
         self._refuse_loss_name(token, function)
+        if functions.is_reduction(token.text) and self.token.kind == "(" and not self.latex:
+            return self._reduction(token)
         if token.text.lstrip("\\") == "tan" and self.accept_sequence("^", "{", "-", "number", "}"):
             function = "atan" if self.peek(-2).text == "1" else None
             token = token._replace(kind="command")
@@ -171,6 +185,8 @@ class Parser(Grammar):
         name = self.name_with_subscript(word)
         if name != word:
             at(token, refuse_as_number, name)
+        if name == "e" and _LOST_EXPONENT.match(self.text, token.stop):
+            raise Refusal("an exponent may have been lost in copying; write e^(-t), or e - t", token.start)
         if name in names.CONSTANTS and not token.owned:
             self.last_name = ("e", self.index) if names.CONSTANTS[name] is sp.E else self.last_name
             return names.CONSTANTS[name]
@@ -197,7 +213,8 @@ class Parser(Grammar):
             if len(words) >= count and set(self.declared).isdisjoint(words[:count]):
                 at(token, refuse_as_number, "-".join(words[:count]))
         is_called = function and (self.token.kind == "^" or self.sees_operand())
-        if not is_called and token.text not in self.declared:
+        is_product = self.token.kind == "^" and names.as_product(token.text, "e")
+        if not (is_called or is_product) and token.text not in self.declared:
             at(token, refuse_as_number, token.text, function is not None)
 
     def _sees_condition(self) -> bool:
@@ -242,7 +259,7 @@ class Parser(Grammar):
 
     def _call(self, token: Token, function: str) -> Value:
         base = exponent = None
-        has_axis = False
+        has_axis = is_layer = False
         if function == "log" and self.accept("_"):
             base = at(self.token, real, self.operand_within_limit())
         if self.accept("^"):
@@ -260,7 +277,7 @@ class Parser(Grammar):
                     f"the exponent may belong to the argument; write {function}(a^b) or {function}(a)^b",
                     self.token.start,
                 )
-            if self.token.kind == "(" and _is_layer(token, function, arguments):
+            if is_layer := self.token.kind == "(" and _is_layer(token, function, arguments):
                 arguments = [self._bracket(), *arguments]
             elif self.token.kind == "(" and _may_be_layer(token, function, arguments):
                 raise Refusal(
@@ -278,11 +295,24 @@ class Parser(Grammar):
         else:
             raise Refusal(f"{quoted(token.text)} is a function; write {token.text}(...)", token.start)
         spelling = f"self.{token.text}" if token.owned else token.text
-        keywords = at(token, frameworks.adapted, spelling, function, arguments, keywords, has_axis)
+        at(token, frameworks.refuse_other_meanings, spelling, function, arguments, has_axis)
+        keywords, remark = at(
+            token, frameworks.with_defaults, spelling, function, arguments, keywords, is_layer
+        )
+        self.remarks += [remark] if remark else []
         value = at(
             token, functions.call, function, arguments if base is None else [*arguments, base], keywords
         )
         return value if exponent is None else at(token, functions.call, "pow", [value, exponent])
+
+    def _reduction(self, token: Token, *receiver: Value) -> sp.Expr:
+        arguments, keywords = self._arguments("mean")
+        arguments = [*receiver, *arguments]
+        axes = {"axis", "dim"} if "mean" in token.text else set()  # a sum along an axis may be over classes
+        if len(arguments) != 1 or not keywords.keys() <= axes:
+            raise Refusal(functions.unknown(token.text), token.start)
+        self.reductions.append((token, at(token, real, arguments[0])))
+        return _REDUCED
 
     def _last_comma(self) -> int:
         return self.text.rfind(",", 0, self.peek(-1).start)
@@ -324,6 +354,8 @@ class Parser(Grammar):
             if kind.startswith(("float", "double")) or (kind in _WHOLE_TYPES and is_formula(receiver)):
                 self.advance(3)
                 return at(token, extended, receiver)
+        if functions.is_reduction(token.text):
+            return self._reduction(token, receiver)
         function = functions.lookup(token.text)
         if function is None:
             raise Refusal(functions.unknown(token.text), token.start)
@@ -349,7 +381,7 @@ def _is_layer(name: Token, function: str, settings: list[Value]) -> bool:
     """Whether this is a PyTorch layer, which takes its settings and then its input: nn.Softplus(2)(t)."""
     module, _, word = name.text.rpartition(".")
     are_numbers = all(isinstance(each, sp.Rational) for each in settings)
-    return function in _LAYERS and word[0].isupper() and (module.endswith("nn") or are_numbers)
+    return function in _LAYERS and word[0].isupper() and (module.endswith(("nn", "layers")) or are_numbers)
 
 
 def _may_be_layer(name: Token, function: str, settings: list[Value]) -> bool:

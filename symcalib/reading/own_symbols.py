@@ -93,8 +93,8 @@ class OwnSymbols:
             symbol = self.theirs.get(weight.symbol, weight.symbol)
             if _kinds(symbol) or not _has_sign(weight, _sign(symbol), conjuncts(assumed)):
                 raise InputError(
-                    f"the weight {symbol} takes every value of its range, which its declaration may not allow; "
-                    "declare it with real=True alone, and restrict its range"
+                    f"the weight {symbol} takes every value of its range, which its declaration may not "
+                    "allow; declare it with real=True alone, and restrict its range"
                 )
 
     def restore(self, term: sp.Basic) -> sp.Basic:

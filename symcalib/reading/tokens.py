@@ -79,19 +79,25 @@ _KINDS = {spelling: kind for kind, spellings in _SPELLINGS.items() for spelling 
 _SIZE = r"\\(?:left|right)\.|\\(?:left|right|[bB]igg?[lrm]?)(?![A-Za-z])"
 _BOLD = r"\\(?:mathbbm?|mathbf|mathds|boldsymbol|bm|bf)"
 _DISPLAY = (
-    r"\\(?:begin|end)\{(?:equation|align|displaymath|split|gather|multline)\*?\}|\\(?:label|tag\*?)\{[^{}]*\}"
+    r"\\(?:begin|end)\{(?:equation|align|displaymath|split|gather|multline)\*?\}"
+    r"|\\(?:label|tag\*?)\s*\{[^{}]*\}"
 )
 _SPACING = r"\\(?:q?quad|displaystyle|textstyle|nonumber|notag|limits|rm)(?![A-Za-z])|\\[,;:! ()\[\]]"
-_MODULE = r"(?:np|numpy|torch|F|nn|functional|math|sp|sympy|scipy|special|stats|jnp|jax|tf)\."
+_MODULE = (
+    r"(?:np|numpy|torch|F|nn|functional|math|sp|sympy|scipy|special|stats|jnp|jax|tf|tensorflow"
+    r"|keras(?:\.(?:activations|backend|layers|ops))?|K(?=\.\w+\(\s*[^\s)]))\."
+)
 _OWNER = r"(?:self|args|cfg|config|hparams)\."  # of a parameter in training code
-_COMMENT = re.compile(r'(?<!\S)#[^\n]*|(?<=:)\s+"""[^"]*"""')
+_COMMENT = re.compile(r'(?<![^\s)])#[^\n]*|(?<=:)\s+(["\']{3})(?:(?!\1).)*\1', re.DOTALL)
 _INNER_PRODUCT = r"\\langle\s*{w}\s*,\s*{x}\s*\\rangle|{w}\s*\^\s*(?:{T}|\{{{T}\}})\s*{x}(?![\w^])".format(
     w=rf"(?:w|\\theta|{_BOLD}\s*\{{w\}})", x=rf"(?:x|{_BOLD}\s*\{{x\}})(?:_i)?", T=r"(?:T|\\top|\\intercal)"
 )
-# (7), (3.2), (4b), (A.1), (iv) and (*). A number that begins with 0 is a factor.
-EQUATION_NUMBER = r"\(\s*(?:(?:[A-Z]\.?|Eq\.?\s*)?[1-9][0-9]*(?:\.[0-9]+)*[a-d']?|i{2,3}|i[vx]|vi+|\*+)\s*\)"
+# (7), (3.2), (4-1), (4b), (A.1), (iv) and (*). A number that begins with 0 is a factor.
+EQUATION_NUMBER = (
+    r"\(\s*(?:(?:[A-Z]\.?|Eq\.?\s*)?[1-9][0-9]*(?:[-.][0-9]+)*[a-d']?|i{2,3}|i[vx]|vi+|\*+)\s*\)"
+)
 WIDE_SPACE = re.compile(r"\\(?:q?quad|hfill|eqno)(?![A-Za-z])")
-_NUMBERED = re.compile(rf"(?:{WIDE_SPACE.pattern}|(?<=[,.])\s)\s*{EQUATION_NUMBER}[\s$.,]*\Z")
+_NUMBERED = re.compile(rf"(?:{WIDE_SPACE.pattern}|(?<=[,.])\s|(?<!-)-{{3,9}})\s*{EQUATION_NUMBER}[\s$.,]*\Z")
 _TOKEN = re.compile(
     "|".join(
         f"(?P<{group}>{pattern})"
@@ -99,6 +105,7 @@ _TOKEN = re.compile(
             "number": r"(?:[0-9]+(?:_[0-9]{3})*\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?",
             "unsupported": r"//|/\*|[%@]",
             "plain": r"[-+*/(),](?![*>])",
+            "choice": r"""(?<=approximate=)(?:'(?:tanh|none)'|"(?:tanh|none)")""",
             "score": _INNER_PRODUCT,
             "owned": rf"(?:{_OWNER})+[A-Za-z]\w*",
             "begin": r"(?:\\left\s*\\\{\s*)?\\begin\{(?:d?cases\*?|aligned|matrix|array\}\s*\{[lcr ]*)\}",
@@ -186,6 +193,8 @@ def scan(text: str, offset: int = 0, word_kind: str = "word") -> Iterator[Token]
             yield Token("command", found, start, stop)
         elif group == "in_place":
             yield Token("word", found[:-1], start, stop)
+        elif group == "choice":
+            yield Token("name", str("tanh" in found), start, stop)
         elif group == "estimate":
             yield Token("name", "y_hat", start, stop)
         elif group in ("command", "other", "spelt"):

@@ -11,17 +11,19 @@ from symcalib.reading import names
 from symcalib.reading.from_sympy import convert
 from symcalib.reading.grammar import RELATIONS
 from symcalib.reading.header import read_header
-from symcalib.reading.margin import of_the_margin
+from symcalib.reading.margin import inside_functions, of_the_margin, penalises_more
 from symcalib.reading.measure import within_limits
 from symcalib.reading.operands import SCORE, Parser, hidden_product
 from symcalib.reading.refusal import Refusal, quoted
 from symcalib.reading.values import is_formula, real
 from symcalib.reading.variable import (
-    SCORES,
+    MARGIN_OR_OFFSET,
     USUAL_LETTERS,
     choose_variable,
     guess,
     is_label,
+    is_score,
+    is_usual_parameter,
     looks_like_argument,
     looks_like_parameter,
     only_exponents,
@@ -31,15 +33,20 @@ from symcalib.reading.variable import (
 
 _ONLY_WORDS = re.compile(r"\s*[A-Za-z][-A-Za-z_ ]*\s*")
 _PREDICTIONS = ("f", "h")
+_PROBABILITIES = ("p", "prob", "probs")
+_SCORE_LETTERS = ("f", "o", "x", "z")
+_TIMES = re.compile(r"\s*(?:\*|·|\\cdot|\\,)?\s*")
 
 
 class Reading(NamedTuple):
     term: sp.Expr
     guess: str | None = None  # what was taken for what, where the source left it open
+    remarks: tuple[str, ...] = ()  # on other things that were assumed
 
 
 def function_from_text(text: str, variable: sp.Symbol) -> Reading:
-    return _TypedFunction(text, variable).reading()
+    typed = _TypedFunction(text, variable)
+    return typed.reading()._replace(remarks=tuple(dict.fromkeys(typed.parser.remarks)))
 
 
 def renamed(term: sp.Expr, name: str | None, variable: sp.Symbol) -> sp.Expr:
@@ -61,7 +68,7 @@ def refuse_hidden_products(parser: Parser, letters: Iterable[str]) -> None:
 
 def _body(parser: Parser) -> sp.Expr:
     start = parser.index
-    value = parser.cases()
+    value = parser.of_one_example(parser.cases())
     if parser.sees(",", "word", "in", "reals", "end") and parser.peek(1).text in parser.declared:
         parser.advance(4)
     parser.finish()
@@ -101,7 +108,7 @@ class _TypedFunction:
         return Reading(renamed(self.term, name, self.variable), guess(name, self.term, self.own, settled))
 
     def _in_the_margin(self) -> Reading | None:
-        labels, scores = sorted(filter(is_label, self.found)), sorted(self.found & SCORES)
+        labels, scores = sorted(filter(is_label, self.found)), sorted(filter(is_score, self.found))
         if SCORE.name in scores or (labels and scores and self.own not in self.found):
             if self.named in self.found - {*labels, *scores}:
                 raise Refusal(f"the variable is given both as {self.named} and as y*f(x)")
@@ -115,23 +122,22 @@ class _TypedFunction:
 
     def _beside_label(self, label: str) -> Reading | None:
         """None if the label's name can only be the variable's or a parameter's."""
-        if self.named and (self.named == self.own or self.title == "phi"):
+        if self.named and self.title == "phi":
             return None
         others = self.found - self.attributes - self.exponents - {label}
-        # Beside a label, p is a probability and m a margin.
-        scores = sorted(x for x in others if x in ("p", "m", self.named) or not looks_like_parameter(x))
+        scores = (
+            [self.own] if self.own in others else sorted(x for x in others if self._may_be_score(x, label))
+        )
         if not scores:
             if without_index(label) != "y" and label != self.named:
                 raise self._refusal(f"{quoted(label)} looks like the label; write t for the margin", label)
             return None
-        if self.own in scores:
-            scores = [self.own]
         score = scores[0]
         margin = self._of_the_product(label, score) if len(scores) == 1 else None
         is_certain = label != "y" or score in _PREDICTIONS or {label, score} <= {*self.declared}
-        if margin and is_certain and score not in ("x", "x_i", "p"):
+        if margin and is_certain and score not in ("x", "x_i", "p") and not looks_like_parameter(score):
             return margin
-        if not margin and (score == self.own or label == self.named):
+        if not margin and label == self.named:
             return None
         refuse_hidden_products(self.parser, USUAL_LETTERS)
         raise self._refusal(
@@ -140,11 +146,25 @@ class _TypedFunction:
             label,
         )
 
+    def _may_be_score(self, name: str, label: str) -> bool:
+        """Beside a label, p is a probability and m a margin; a coefficient would stand before y."""
+        if label == self.named:
+            return is_score(name) or name in _SCORE_LETTERS
+        if name in ("p", "m", self.named) or not looks_like_parameter(name):
+            return True
+        if is_usual_parameter(name):
+            return False
+        start, stop = self.parser.seen[label].stop, self.parser.seen[name].start
+        follows = start <= stop and _TIMES.fullmatch(self.parser.text, start, stop) is not None
+        return follows or self.declared[:2] == [name, label]
+
     def _of_the_product(self, label: str, score: str) -> Reading | None:
         found = of_the_margin(self.term, label, score, self.variable)
         if found is None or self.own in self.found - {label, score}:
             return None
         term, negative = found
+        if score == SCORE.name and negative:
+            return Reading(term)
         product = f"{label}*{score}" if negative else f"(2*{label} - 1)*{score}"
         return Reading(
             term, f"{product} is taken for the margin, with labels {negative} and 1; write {self.own} for it"
@@ -156,9 +176,9 @@ class _TypedFunction:
             name = choose_variable(pool, self.own, self.term.is_Symbol and not self.declared, self.exponents)
             if name is None and self.attributes and not self.term.is_Symbol:
                 raise Refusal(f"{quoted(min(self.attributes))} is a setting; call the variable {self.own}")
-            for other in sorted(pool) if name == self.own else ():
-                if self._outranks_own_letter(other):
-                    raise undecided_between(other, self.own, self.own)
+            for other in sorted({*pool} - {name} - self.exponents):
+                if name and self._is_rival(other, name):
+                    raise undecided_between(other, name, self.own)
         except Refusal as refusal:
             refuse_hidden_products(self.parser, USUAL_LETTERS)
             blamed = [
@@ -167,13 +187,19 @@ class _TypedFunction:
             raise Refusal(refusal.cause, max(blamed, default=None)) from None
         return name
 
-    def _outranks_own_letter(self, other: str) -> bool:
-        """Beside a score, t is also a usual name of the label and of a temperature."""
-        comes_first = other in self.declared[: self.declared.index(self.own)] if self.declared else False
-        if other in SCORES or (comes_first and without_index(other) in ("f", "u", "v", "x", "z")):
+    def _is_rival(self, other: str, name: str) -> bool:
+        """Whether the other could well be the variable, though the spelling speaks for `name`."""
+        if name in MARGIN_OR_OFFSET and self.variable == t:  # in margin − delta, the loss falls with delta
+            return penalises_more(self.term, name, 1) and penalises_more(self.term, other, -1)
+        if name != self.own or is_usual_parameter(other):
+            return False
+        # t is also a usual name of the label, of a threshold and of a temperature.
+        if is_score(other) or without_index(other) in _SCORE_LETTERS:
             return True
-        is_score = without_index(other) in ("f", "x", "z")
-        return is_score and of_the_margin(self.term, self.own, other, self.variable) is not None
+        if self.declared[:1] == [other] and (other == "p" or not looks_like_parameter(other)):
+            return True
+        inside = inside_functions(self.term)  # a label is only ever a factor
+        return other in _PROBABILITIES and other in inside and name not in inside
 
     def _refuse_slips(self, name: str | None) -> None:
         is_settled = name in (*self.declared, self.own, *USUAL_LETTERS)
@@ -196,7 +222,9 @@ class _TypedFunction:
                 f"{quoted(name)} is both an attribute and the variable; rename one", str(name)
             )
         for other in sorted(self.found - self.attributes - {name}):
-            is_plausible = looks_like_argument(other) or not looks_like_parameter(other)
+            is_plausible = (
+                other.lower() == name or looks_like_argument(other) or not looks_like_parameter(other)
+            )
             if self.declared and name not in self.found and is_plausible:
                 raise self._refusal(
                     f"the variable is declared as {name}, but {other} is used; use one name", other

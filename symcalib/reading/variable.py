@@ -10,21 +10,26 @@ from symcalib.reading.names import GREEK_WORDS
 from symcalib.reading.refusal import Refusal, quoted
 
 USUAL_LETTERS = ("t", "s", "u", "v", "x", "y", "z", "m", "alpha")
-SCORES = frozenset(
-    {"f(x)", "y_hat", "y_pred", "pred", "preds", "logit", "logits", "output", "outputs", "score", "scores"}
-)
 
-_LABEL = re.compile(r"y(?:_?[ijn]|_?true|s)?|Y|(?:\w+_)?(?:label|target)s?|lbl|tgt")
-_USUAL = frozenset({*USUAL_LETTERS, *SCORES, "margin", "margins"})
+_SCORE = re.compile(
+    r"f\(x\)|y_?(?:hat|pred|score)"
+    r"|(?:(?!min_|max_|clip_)\w\w+_)?(?:pred|prediction|logit|out|output|score)s?(?:_[ijn])?"
+)
+_LABEL = re.compile(
+    r"[yY](?:_?[ijn]|_?(?:true|gt|train|test|val|batch|pm)|s)?|(?:\w+_)?(?:label|target|truth)s?(?:_[ijn])?"
+    r"|lbls?|tgts?|signs|actual"
+)
 _RESERVED = frozenset({"gamma", "G", "Lambda", "W", "eta", "epsilon"})
 _USUAL_PARAMETERS = frozenset(
     {"rho", "beta", "lamda", "sigma", "tau", "delta", "kappa", "mu", "c", "C", "k", "B"}
     | {"scale", "temperature", "temp", "slope", "threshold", "width", "shift", "offset", "weight", "lam"}
+    | {"steepness", "sharpness", "gain", "rate", "coef", "coeff", "cap"}
 )
 _COEFFICIENTS = frozenset({"a", "b", "p", "n", "K", "theta", "eps"})
 
 # These name a rate or a margin as often as the variable, so beside an unfamiliar name they settle nothing.
 _EITHER = frozenset({"alpha", "m"})
+MARGIN_OR_OFFSET = frozenset({*_EITHER, "margin"})
 # These are more often the variable, but not beside a name that could well be.
 _DOUBTFUL = frozenset({"margin", "margins", "s", "y"})
 
@@ -33,12 +38,24 @@ def is_label(name: str) -> bool:
     return _LABEL.fullmatch(name) is not None
 
 
+def is_score(name: str) -> bool:
+    return _SCORE.fullmatch(name) is not None and not looks_like_parameter(name)
+
+
+def is_usual_parameter(name: str) -> bool:
+    return name.partition("_")[0] in _USUAL_PARAMETERS
+
+
+def _is_usual(name: str) -> bool:
+    return name in (*USUAL_LETTERS, "margin", "margins") or is_score(name)
+
+
 def without_index(name: str) -> str:
     return re.sub(r"_[ijn]$", "", name)
 
 
 def looks_like_argument(name: str) -> bool:
-    return without_index(name) in _USUAL
+    return _is_usual(without_index(name))
 
 
 def looks_like_parameter(name: str) -> bool:
@@ -65,8 +82,8 @@ def choose_variable(
     if own in found:
         return own
     free = sorted(set(found) - _RESERVED)
-    unfamiliar = [name for name in free if name.partition("_")[0] not in _USUAL_PARAMETERS]
-    candidates = [name for name in free if name in _USUAL] or unfamiliar
+    unfamiliar = [name for name in free if not is_usual_parameter(name)]
+    candidates = [name for name in free if _is_usual(name)] or unfamiliar
     if _EITHER.issuperset(candidates):
         rivals = [name for name in unfamiliar if name.partition("_")[0] not in _COEFFICIENTS]
     elif _DOUBTFUL.issuperset(candidates):
@@ -76,27 +93,28 @@ def choose_variable(
     candidates += [name for name in rivals if name not in candidates and name not in exponents]
     if len(candidates) > 1:
         raise undecided_between(candidates[0], candidates[1], own)
-    if free and not candidates and not is_single_name:
+    if found and not candidates and not is_single_name:
         raise Refusal(
-            f"there is no variable, and {quoted(free[0])} looks like a parameter; "
+            f"there is no variable, and {quoted(min(free or found))} looks like a parameter; "
             f"call the variable {own}, or begin with phi({own}) = for a constant"
         )
     return candidates[0] if candidates else None
 
 
 def undecided_between(first: str, second: str, own: str) -> Refusal:
+    advice = f"call it {own}" if second != own else "give the other a name such as c"
     return Refusal(
         f"either {quoted(first)} or {quoted(second)} could be the variable; "
-        f"call it {own}, or begin with phi({second}) ="
+        f"{advice}, or begin with phi({second}) ="
     )
 
 
 def guess(name: str | None, term: sp.Expr, own: str, settled: Collection[str] = ()) -> str | None:
-    """What a user should be told of the choice. The `settled` names are known to be what they were taken for."""
+    """What a user should be told of the choice. The roles of the `settled` names are certain."""
     if name is not None and name != own and name not in settled:
         return f"{name} is taken for the variable; write {own} for it, or begin with phi({name}) ="
     for other in sorted({symbol.name for symbol in term.free_symbols} - {name, *settled}):
-        is_rival = looks_like_argument(other) and other not in (*_EITHER, "margin") and name not in settled
+        is_rival = looks_like_argument(other) and other not in MARGIN_OR_OFFSET and name not in settled
         if name is not None and (is_label(other) or is_rival):
             return f"{other} is taken for a parameter; if it is one, give it another name, such as c"
     return None
