@@ -13,6 +13,7 @@ import symcalib
 from symcalib.algebra.analytic.expansions import limit_by_expansion
 from symcalib.algebra.errors import Undecided
 from symcalib.algebra.solver import Solver
+from symcalib.algebra.terms import compare, infimum
 
 x, q = sp.symbols("x q")
 
@@ -93,6 +94,8 @@ def test_terms_that_cancel_without_end_give_no_limit():
         ("(1 + exp(t))**q - exp(t)", "Eq(q, 1)"),
         ("(1 + t**2)**q - t**2", "Eq(q, 1)"),
         ("Abs(t)**q / (1 + t**2)", "q <= 2"),
+        ("(1 + t**2)**q - Abs(t)", "Eq(q, 1/2)"),
+        ("log(1 + Abs(t)**q) - log(1 + t**2)", "Eq(q, 2)"),
         ("exp(t) / (1 + exp(t))**q", "q >= 1"),
     ],
 )
@@ -100,6 +103,12 @@ def test_where_a_loss_with_a_free_exponent_is_bounded(loss, bounded):
     found = symcalib.show(loss, assume="q > 0", timeout=None).to_dict()
     derived = read(found["properties"]["bounded"])
     assert example_of(in_z3(q > 0), in_z3(derived) != in_z3(read(bounded))) is None
+
+
+def test_a_pole_at_a_place_without_a_formula_is_not_taken_for_a_finite_value():
+    beside = infimum(x, compare(exp(x) + x, ">", 0), -1 / (exp(x) + x))
+    with pytest.raises(Undecided):
+        Solver().condition(compare(beside, ">", -oo), sp.true)
 
 
 def test_a_free_exponent_is_assumed_small_enough_to_bound_the_risk_below():

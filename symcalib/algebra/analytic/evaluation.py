@@ -7,7 +7,7 @@ from functools import partial
 import sympy as sp
 
 from symcalib.algebra.analytic.cases import TINY, Case, Leaf
-from symcalib.algebra.analytic.extrema import lowest_stations, opposite, profile_over
+from symcalib.algebra.analytic.extrema import is_bounded_below, lowest_stations, opposite, profile_over
 from symcalib.algebra.analytic.kernels import unflat
 from symcalib.algebra.analytic.pieces import resolved
 from symcalib.algebra.analytic.places import Crossing
@@ -204,6 +204,9 @@ def _compare_extrema(case: Case, relation: Formula) -> bool:
         left, sense, right = opposite(left), MIRRORED[sense], opposite(right)
     if sense[0] == "<":
         left, sense, right = right, MIRRORED[sense], left
+    if (sense, right) == (">", -sp.oo) and isinstance(left, Infimum) and not left.body.has(sp.oo, -sp.oo):
+        with suppress(Unknown):
+            return is_bounded_below(case, left)
     first, second = lowest_stations(case, [left, right])
     if sense == ">":
         return not _at_least(second, first)

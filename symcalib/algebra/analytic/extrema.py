@@ -6,8 +6,8 @@ import sympy as sp
 
 from symcalib.algebra.analytic.cases import TINY, Case
 from symcalib.algebra.analytic.kernels import factored, flat
-from symcalib.algebra.analytic.pieces import resolved
-from symcalib.algebra.analytic.places import Crossing, Place, order
+from symcalib.algebra.analytic.pieces import pieces, resolved
+from symcalib.algebra.analytic.places import Crossing, Place, limit_or_finite, minus, order
 from symcalib.algebra.analytic.profiles import Profile, Station, in_order
 from symcalib.algebra.analytic.ranges import LINE, Range, ranges
 from symcalib.algebra.branches import PIECEWISE, defined
@@ -66,6 +66,19 @@ def lowest_stations(case: Case, terms: list[sp.Expr]) -> list[list[Station]]:
                     same[span.low], same[span.high], span.with_low, span.with_high
                 )
     return found
+
+
+def is_bounded_below(case: Case, infimum: Infimum) -> bool:
+    """A smooth piece can fall without end only towards one of its ends, so its turns need not be found."""
+    variable = infimum.variable
+    limits = (
+        limit_or_finite(case, piece.form, variable, end, side)
+        for span in ranges(case, infimum.where, variable)
+        if span.low != span.high
+        for piece in pieces(case, infimum.body, variable, span.low, span.high)
+        for end, side in ((piece.low, 1), (piece.high, -1))
+    )
+    return all(limit is None or minus(limit, -sp.oo) != 0 for limit in limits)
 
 
 def profile_over(

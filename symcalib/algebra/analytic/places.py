@@ -13,6 +13,7 @@ from symcalib.algebra.analytic.enclosures import BITS, hull, rational_bounds, st
 from symcalib.algebra.analytic.kernels import unflat
 from symcalib.algebra.analytic.limits import value_at
 from symcalib.algebra.analytic.signs import sign_factors
+from symcalib.algebra.branches import defined
 from symcalib.algebra.errors import Unknown
 from symcalib.algebra.exact.numbers import simplest_between, to_sympy
 from symcalib.algebra.terms import substitute
@@ -83,6 +84,20 @@ def sign_at(case: Case, function: sp.Expr, variable: sp.Symbol, place: Place, si
             return 0
         raise Unknown("a value is needed at a point that has no closed form")
     return case.sign(value_at(case, function, variable, place, side))
+
+
+def limit_or_finite(
+    case: Case, function: sp.Expr, variable: sp.Symbol, place: Place, side: int
+) -> sp.Expr | None:
+    """The value (side 0) or a one-sided limit. None stands for a finite number that has no closed form."""
+    if not isinstance(place, Crossing):
+        return value_at(case, function, variable, place, side or 1)
+    if variable not in function.free_symbols:
+        return function
+    may_be_pole = side and defined(function).has(variable)
+    if may_be_pole and not enclosure_at(case, function, variable, place).is_finite():
+        raise Unknown("a limit is needed at a point that has no closed form")
+    return None
 
 
 def enclosure_at(case: Case, function: sp.Expr, variable: sp.Symbol, place: Place) -> arb:

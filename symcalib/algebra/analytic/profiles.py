@@ -9,9 +9,8 @@ from flint import arb
 
 from symcalib.algebra.analytic.cases import TINY, Case
 from symcalib.algebra.analytic.kernels import derivative
-from symcalib.algebra.analytic.limits import value_at
 from symcalib.algebra.analytic.pieces import at_point, pieces
-from symcalib.algebra.analytic.places import Crossing, Place, enclosure_at, minus, order
+from symcalib.algebra.analytic.places import Crossing, Place, enclosure_at, limit_or_finite, minus, order
 from symcalib.algebra.analytic.roots import signs
 from symcalib.algebra.errors import Unknown
 from symcalib.algebra.terms import contains, substitute
@@ -29,10 +28,7 @@ class Station:
 
     def value(self) -> sp.Expr | None:
         """None if the place has no closed form."""
-        variable = self.profile.variable
-        if isinstance(self.place, Crossing):
-            return None if variable in self.form.free_symbols else self.form
-        return value_at(self.profile.case, self.form, variable, self.place, self.side or 1)
+        return limit_or_finite(self.profile.case, self.form, self.profile.variable, self.place, self.side)
 
 
 class Profile:
