@@ -5,7 +5,7 @@ from math import inf
 
 import sympy as sp
 
-from symcalib.algebra.branches import defined
+from symcalib.algebra.branches import defined, divides_by
 from symcalib.algebra.candidates import assembled, candidate_values
 from symcalib.algebra.claims import Claim, Derived, Values
 from symcalib.algebra.elimination import eliminate
@@ -31,7 +31,6 @@ from symcalib.algebra.terms import (
     rebuild,
     rewrite,
     sorted_symbols,
-    subterms,
     truth,
 )
 
@@ -228,10 +227,7 @@ class AlgebraicSolver:
         values = candidate_values(binder)
         claims: list[Claim] = []
         # A limit may run into a pole that the function itself never reaches.
-        if any(
-            node.is_Pow and node.exp.is_negative and node.has(binder.variable)
-            for node in subterms(binder.body)
-        ):
+        if divides_by(binder.body, binder.variable):
             claims.append(Claim(defined(assembled(binder, values)), given))
             if assembled(binder, values).has(sp.zoo, sp.nan) or not self.proves(claims[0].formula, given):
                 raise Undecided("a one-sided limit is infinite")

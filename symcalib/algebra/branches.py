@@ -47,6 +47,14 @@ def branches(term: sp.Expr, variable: sp.Symbol) -> tuple[Branch, ...]:
     )
 
 
+def divides_by(term: sp.Basic, variable: sp.Symbol) -> bool:
+    """Whether the variable occurs in a power whose exponent may be negative."""
+    return any(
+        node.is_Pow and node.base.has(variable) and not (node.exp.is_Rational and node.exp > 0)
+        for node in subterms(term)
+    )
+
+
 def alternatives(term: sp.Expr) -> list[tuple[sp.Expr, Formula]]:
     """Min, Max, Abs or Piecewise as values with conditions, of which the first true one counts."""
     if isinstance(term, sp.Piecewise):

@@ -12,7 +12,7 @@ import sympy as sp
 from flint import fmpq
 
 from symcalib.algebra.algebraic import relevant_to
-from symcalib.algebra.branches import defined
+from symcalib.algebra.branches import defined, divides_by
 from symcalib.algebra.candidates import assembled, candidate_values
 from symcalib.algebra.elimination import _cost, readable
 from symcalib.algebra.errors import Contradiction, OutOfEffort, Undecided
@@ -115,8 +115,7 @@ def _written_out(term: sp.Expr, given: Formula, solver: Solver, first: Sequence[
 def _by_candidates(node: sp.Basic) -> sp.Basic:
     if not isinstance(node, Binder):
         return node
-    has_pole = any(x.is_Pow and x.exp.is_negative and x.has(node.variable) for x in subterms(node.body))
-    if has_pole or (isinstance(node, Supremum) and node.body.has(sp.oo, -sp.oo)):
+    if divides_by(node.body, node.variable) or (isinstance(node, Supremum) and node.body.has(sp.oo, -sp.oo)):
         raise Undecided("a limit may be infinite")
     return assembled(node, candidate_values(node))
 

@@ -30,6 +30,7 @@ from symcalib.algebra.terms import (
     for_all,
     implies,
     infimum,
+    is_infinity,
     rebuild,
     substitute,
     subterms,
@@ -114,7 +115,7 @@ def continuous_at(f: sp.Expr, x: sp.Symbol, place: sp.Expr, proves: Proves = _al
     with suppress(Undecided):
         sides = [_limit_without_parameters(f, x, place, side) for side in (-1, 1)]
         value = substitute(f, {x: place})
-        return all_of(*(sp.false if side.is_infinite else compare(side, "==", value) for side in sides))
+        return all_of(*(sp.false if is_infinity(side) else compare(side, "==", value) for side in sides))
     return _continuous_by_definition(f, x, place)
 
 

@@ -95,8 +95,13 @@ class Rises(Binder, Boolean):
     """The negation of `NeverRises`."""
 
 
+def is_infinity(term: object) -> bool:
+    """Whether it is written ±∞. SymPy's `is_infinite` reasons, and also holds of 1/0."""
+    return term is sp.oo or term is sp.S.NegativeInfinity
+
+
 def is_plain_number(term: sp.Basic) -> bool:
-    return bool(term.is_Rational) or term in (sp.oo, -sp.oo)
+    return bool(term.is_Rational) or is_infinity(term)
 
 
 def compare(left: sp.Expr | int, relation: str, right: sp.Expr | int) -> Formula:

@@ -6,7 +6,7 @@ from itertools import groupby
 
 import sympy as sp
 
-from symcalib.algebra.terms import rewrite
+from symcalib.algebra.terms import is_infinity, rewrite
 
 Sign = Callable[[sp.Expr], int]
 
@@ -24,7 +24,7 @@ def neat(expression: sp.Expr) -> sp.Expr:
 
 def tidied(term: sp.Expr, sign: Sign) -> sp.Expr:
     """With logarithms and radicals taken apart, which `sign` allows, so that equal terms look alike."""
-    if term.is_infinite:
+    if is_infinity(term):
         return term
 
     def apart(node: sp.Basic) -> sp.Basic:

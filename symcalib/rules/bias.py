@@ -14,6 +14,7 @@ from symcalib.algebra.terms import (
     for_all_of,
     greatest,
     infimum_over,
+    is_infinity,
     least,
     supremum_over,
 )
@@ -74,7 +75,7 @@ def intervals_of_values(state: State) -> Conclusion | None:
     def extreme(
         over: Callable[..., sp.Expr], pick: Callable[..., sp.Expr], biases: list[sp.Expr], where: Formula
     ) -> sp.Expr:
-        if all(end.is_infinite for end in biases):
+        if all(is_infinity(end) for end in biases):
             return biases[0]
         found.append(solver.simplified(pick(*biases), all_of(context, where)))
         found.append(solver.closed_form(over(variables, where, value + found[-1].term), context))

@@ -22,6 +22,7 @@ from symcalib.algebra.terms import (
     conjuncts,
     exists,
     implies,
+    is_infinity,
     substitute,
 )
 from symcalib.model.derivation import Obligation
@@ -91,7 +92,7 @@ def edges_of_a_link(state: State) -> Conclusion | None:
         raise Undecided("the width of the balls turns at a place that no rule finds")
     (before, first), (after, second) = trends[0], trends[1]
     stops = [score.low] * (before > 0) + [sp.S.Zero] * (before < 0 < after) + [score.high] * (after < 0)
-    places = {x: stops, bias.symbol: [end for end in (bias.low, bias.high) if not end.is_infinite]}
+    places = {x: stops, bias.symbol: [end for end in (bias.low, bias.high) if not is_infinity(end)]}
     about = say("the width of the balls is monotone on each side of s = 0")
     return _concluded(
         state,
@@ -106,7 +107,7 @@ def _stops(chart: Chart, weight: Weight) -> Iterator[sp.Expr]:
     equations = [*switches(width, x), *(derivative(form, x) for form in smooth_forms(width, x))]
     inner = [root for equation in equations for root, real in explicit_roots(equation, x) if real is sp.true]
     for place in dict.fromkeys([weight.low, weight.high, *inner]):
-        if not place.is_infinite and not place.has(*chart.variables):
+        if not is_infinity(place) and not place.has(*chart.variables):
             yield place
 
 

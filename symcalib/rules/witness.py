@@ -15,6 +15,7 @@ from symcalib.algebra.terms import (
     all_of,
     compare,
     infimum_over,
+    is_infinity,
     negation,
     substitute,
     subterms,
@@ -143,7 +144,7 @@ def _minimiser(state: State, patch: Patch, risk: sp.Expr, values: Values) -> _Mi
 
 
 def _approach(found: Extremum) -> sp.Expr:
-    return -found.side * n if found.place.is_infinite else found.place + sp.Integer(found.side) / n
+    return -found.side * n if is_infinity(found.place) else found.place + sp.Integer(found.side) / n
 
 
 def _triple(state: State, patch: Patch, gap: Gap, point: Values, values: Values) -> Triple:

@@ -24,6 +24,7 @@ from symcalib.algebra.terms import (
     compare,
     conjuncts,
     contains,
+    is_infinity,
     rebuild,
     sorted_symbols,
     substitute,
@@ -177,8 +178,10 @@ class Case:
 
     def sign(self, term: sp.Expr) -> int:
         """Of a smooth term that is defined in this case, or of ±∞."""
-        if term.is_Rational or term.is_infinite:
+        if term.is_Rational or is_infinity(term):
             return int(sp.sign(term))
+        if term is sp.zoo or term is sp.nan:
+            raise Unknown("a term has no value")
         if (self.values or not term.free_symbols) and (plain := strict_sign(self.enclose(term))):
             return plain
         if TINY in term.free_symbols:
@@ -190,7 +193,7 @@ class Case:
 
     def learn(self, term: sp.Expr, sign: int) -> None:
         """Record a sign that was deduced by other means."""
-        if TINY in term.free_symbols or term.is_infinite or self.values:
+        if TINY in term.free_symbols or is_infinity(term) or self.values:
             return
         known, atoms = sign_factors(self.reduced(term))
         still_open = [(atom, power) for atom, power in atoms if atom not in self.facts]

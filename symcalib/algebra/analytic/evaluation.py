@@ -27,6 +27,7 @@ from symcalib.algebra.terms import (
     all_of,
     compare,
     contains,
+    is_infinity,
     negation,
     sorted_symbols,
     substitute,
@@ -116,13 +117,13 @@ def _throughout(case: Case, formula: ForAll, span: Range) -> bool:
         return at(span.low)
     ends = [span.low + TINY * int(not span.with_low), span.high - TINY * int(not span.with_high)]
     ends = [end for end in ends if not end.has(sp.oo, -sp.oo) and not (end.has(TINY) and body.has(TINY))]
-    if ends and not span.low.is_infinite and not body.has(TINY) and _only_gets_easier(case, formula):
+    if ends and not is_infinity(span.low) and not body.has(TINY) and _only_gets_easier(case, formula):
         return at(ends[0])
     try:
         if not every(partial(at, end) for end in ends):
             return False
         # Only this span is in question, and its ends are settled.
-        if not (body.has(TINY) or span.low.is_infinite or span.high.is_infinite):
+        if not (body.has(TINY) or is_infinity(span.low) or is_infinity(span.high)):
             inside = all_of(compare(variable, ">", span.low), compare(variable, "<", span.high))
             formula = ForAll(variable, inside, body)
     except Unknown:

@@ -29,6 +29,7 @@ from symcalib.algebra.terms import (
     conjuncts,
     contains,
     exist,
+    is_infinity,
     negation,
     substitute,
 )
@@ -134,6 +135,6 @@ def _is_within(case: Case, binder: Binder, place: sp.Expr, side: int) -> bool:
     if not side:
         return bool(resolved(case, substitute(binder.where, {binder.variable: place})))
     ends = [span.low if side > 0 else span.high for span in ranges(case, binder.where, binder.variable)]
-    if place.is_infinite:
+    if is_infinity(place):
         return place in ends
     return bool(resolved(case, substitute(binder.where, {binder.variable: place + side * TINY})))

@@ -22,6 +22,7 @@ from symcalib.algebra.terms import (
     compare,
     contains,
     greatest,
+    is_infinity,
     least,
     negation,
     rewrite,
@@ -123,13 +124,13 @@ def _by_peaks(case: Case, node: Supremum) -> sp.Basic:
     if window is None or not body.free_symbols <= known or _is_undefined_somewhere(case, body, variable):
         raise Unknown("one infimum lies inside another")
     low, high, nonempty = window
-    if low.is_infinite or high.is_infinite:
+    if is_infinity(low) or is_infinity(high):
         raise Unknown("one infimum lies inside another")
     values = [substitute(body, {variable: end}) for end in (low, high)]
     for peak in profile_over(case, -body, variable, [LINE])[0].lowest(-sp.oo, sp.oo, False, False):
         if isinstance(peak.place, Crossing) or (depth := peak.value()) is None:
             raise Unknown("a local maximum has no closed form")
-        if not peak.place.is_infinite:
+        if not is_infinity(peak.place):
             reached = all_of(
                 compare(low, "<" if peak.side < 0 else "<=", peak.place),
                 compare(peak.place, "<" if peak.side > 0 else "<=", high),

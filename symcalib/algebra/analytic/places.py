@@ -16,7 +16,7 @@ from symcalib.algebra.analytic.signs import sign_factors
 from symcalib.algebra.branches import defined
 from symcalib.algebra.errors import Unknown
 from symcalib.algebra.exact.numbers import simplest_between, to_sympy
-from symcalib.algebra.terms import substitute
+from symcalib.algebra.terms import is_infinity, substitute
 
 ROUNDS = 100
 WIDTH = 1e-25  # of the enclosure of a zero
@@ -45,10 +45,10 @@ Place: TypeAlias = sp.Expr | Crossing
 def minus(first: sp.Expr, second: sp.Expr) -> sp.Expr:
     """A term with the sign of first − second. SymPy leaves x + ∞ as it is, not knowing that x is real."""
     first, second = (
-        next((part for part in sp.Add.make_args(term) if part.is_infinite), term) for term in (first, second)
+        next((part for part in sp.Add.make_args(term) if is_infinity(part)), term) for term in (first, second)
     )
-    if first.is_infinite or second.is_infinite:
-        return sp.S.Zero if first == second else first if first.is_infinite else -second
+    if is_infinity(first) or is_infinity(second):
+        return sp.S.Zero if first == second else first if is_infinity(first) else -second
     return first - second
 
 

@@ -13,7 +13,7 @@ from symcalib.algebra.analytic.pieces import at_point, pieces
 from symcalib.algebra.analytic.places import Crossing, Place, enclosure_at, limit_or_finite, minus, order
 from symcalib.algebra.analytic.roots import signs
 from symcalib.algebra.errors import Unknown
-from symcalib.algebra.terms import contains, substitute
+from symcalib.algebra.terms import contains, is_infinity, substitute
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,7 +149,7 @@ def _by_value(first: Station, second: Station) -> int:
     if sign := _by_balls(*(enclosure_at(case, x.form, x.profile.variable, x.place) for x in (first, second))):
         return sign
     values = [first.value(), second.value()]
-    if None not in values or any(value is not None and value.is_infinite for value in values):
+    if None not in values or any(value is not None and is_infinity(value) for value in values):
         return case.sign(minus(*(sp.S.Zero if value is None else value for value in values)))
     balls = [
         enclosure_at(case, x.form, x.profile.variable, x.place) if value is None else case.enclose(value)

@@ -27,7 +27,7 @@ from symcalib.algebra.analytic.parts import likely_parts
 from symcalib.algebra.analytic.places import Crossing, Place, enclosure, order, rational_between, sign_at
 from symcalib.algebra.analytic.signs import sign_factors
 from symcalib.algebra.errors import Unknown
-from symcalib.algebra.terms import compare, sorted_symbols, substitute
+from symcalib.algebra.terms import compare, is_infinity, sorted_symbols, substitute
 
 DEEPEST = 6
 LARGEST_ATOM = 120  # terms
@@ -114,7 +114,7 @@ def _bound(case: Case, end: Place, side: int) -> Place:
     """The end if it is a number, and otherwise a small whole number beyond it."""
     if enclosure(case, end).is_finite():
         return end
-    for bound in () if isinstance(end, Crossing) or end.is_infinite else range(4):
+    for bound in () if isinstance(end, Crossing) or is_infinity(end) else range(4):
         if case.splitter.refutes(compare(side * substitute(end, {TINY: sp.S.Zero}), ">=", bound)):
             return sp.Integer(side * bound)
     raise Unknown("no rule settles the sign of a derivative")
@@ -177,21 +177,22 @@ def _by_carrier(
             # The atom has the sign of its slope times this, whose derivative is free of the carrier.
             ratio = -split.rest / split.slope
             reduced = split.carrier - (sp.log(ratio) if split.is_exponential else ratio)
-            silent = [end for end in (piece.low, piece.high) if _is_common_zero(case, split, variable, end)]
+            ends = ((piece.low, 1), (piece.high, -1))
+            silent = [end for end, side in ends if _is_common_zero(case, split, variable, end, side)]
             guide = _Guide(function, part.sign * reduced, silent)
             found += _by_monotonicity(case, guide, variable, piece.low, piece.high, depth)
     return _joined(case, function, variable, found)
 
 
-def _is_common_zero(case: Case, split: _Split, variable: sp.Symbol, end: Place) -> bool:
-    if isinstance(end, Crossing) or end.is_infinite or variable not in split.slope.free_symbols:
+def _is_common_zero(case: Case, split: _Split, variable: sp.Symbol, end: Place, side: int) -> bool:
+    if isinstance(end, Crossing) or is_infinity(end) or variable not in split.slope.free_symbols:
         return False
-    return not any(sign_at(case, part, variable, end, 0) for part in (split.slope, split.rest))
+    return not any(sign_at(case, part, variable, end, side) for part in (split.slope, split.rest))
 
 
 def _by_agreement(case: Case, atom: sp.Expr, variable: sp.Symbol, low: sp.Expr, depth: int) -> int | None:
     """The sign right of `low`, if the atom is a sum of two parts that keep it from 0 to infinity."""
-    for parts in () if low.is_infinite else likely_parts(case, atom, variable):
+    for parts in () if is_infinity(low) else likely_parts(case, atom, variable):
         with suppress(Unknown), case.in_haste():
             if case.sign(low) < 0:
                 return None
@@ -264,7 +265,7 @@ def _from_stretches(
 
     def is_ordinary(place: Place) -> bool:
         return isinstance(place, Crossing) or (
-            not place.is_infinite
+            not is_infinity(place)
             and place not in guide.silent
             and is_regular(case, function, {variable: place})
         )
@@ -307,7 +308,7 @@ def _difficulty(place: Place) -> int:
         return 10**6
     return (
         10**5
-        if place.is_infinite
+        if is_infinity(place)
         else 10**4 * (TINY in place.free_symbols) + 10 * len(place.free_symbols) + place.count_ops()
     )
 
