@@ -24,6 +24,7 @@ from symcalib.cli.show import show
 from symcalib.cli.table import table
 from symcalib.garbage import collect_seldom
 from symcalib.model.errors import InputError
+from symcalib.reading.notices import each_notice_once
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -44,6 +45,7 @@ class _Group(click.Group):
         log, notices = logging.getLogger("symcalib"), logging.StreamHandler(sys.stderr)
         log.addHandler(notices)
         ctx.call_on_close(lambda: log.removeHandler(notices))
+        ctx.with_resource(each_notice_once())
         try:
             return super().invoke(ctx)
         except InputError as error:

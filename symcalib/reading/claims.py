@@ -60,6 +60,8 @@ def _document(file: str) -> dict[str, Any]:
         return tomllib.loads(with_layout_kept(text), parse_float=lambda number: number.replace("_", ""))
     except tomllib.TOMLDecodeError as error:
         hint = "Formulas and fractions go in quotes, and LaTeX in single quotes"
+        if "\N{NO-BREAK SPACE}" in text:
+            hint += ". The file has a no-break space, which TOML allows only in quotes"
         raise InputError(f"{file}{_claim_at(text, str(error))} is not valid TOML: {error}. {hint}") from None
     except (RecursionError, ValueError):
         raise InputError(f"{file} has a value that is too long or too deeply nested") from None

@@ -73,6 +73,8 @@ class _Conversion:
         return node
 
     def _node(self, node: sp.Basic, depth: int) -> Value:
+        if isinstance(node, sp.im) and node.args[0].is_Symbol:  # real_root asks for it
+            return sp.S.Zero
         kind = type(node).__name__
         is_built_in = type(node).__module__ is not None and type(node).__module__.startswith("sympy.")
         function = functions.lookup(kind) if is_built_in else None

@@ -36,6 +36,9 @@ _KINDS = (
     "transcendental",
     "irrational",
     "algebraic",
+    "noninteger",
+    "polar",
+    "antihermitian",
 )
 
 

@@ -1,0 +1,234 @@
+"""Text from code and manuscripts is read as its author meant it, or refused with the cause."""
+
+import re
+
+import pytest
+import sympy as sp
+from term_values import assert_same_function, value
+
+from symcalib.model.errors import InputError
+from symcalib.reading.expressions import read_formula, read_function, read_term
+
+t = sp.Symbol("t")
+
+MEANINGS = {
+    "Max(0, 1 - t)": [
+        "torch.clamp(1 - y * y_pred, min=0).mean()",
+        "torch.mean(torch.clamp(1 - outputs * labels, min=0))",
+        "tf.reduce_mean(tf.maximum(0., 1. - y_true * y_pred))",
+        "K.mean(K.maximum(1. - y_true * y_pred, 0.), axis=-1)",
+        "keras.ops.maximum(1.0 - y_true * y_pred, 0.0)",
+        r"\max(0, 1 - y_i \mathbf{w}^\top \mathbf{x}_i)",
+        "[1 - y_i z_i]_+",
+        "def hinge(y, t): return max(0, 1 - y*t)",
+        "def hinge(pred, truth): return F.relu(1 - pred*truth)",
+        "def hinge(yhat, y): return F.relu(1 - yhat*y)",
+        "F.relu(1 - scores*y_batch)",
+        "F.relu(1 - z*y_train)",
+        "F.relu(1 - self.labels*logits)",
+        "F.relu(1 - (2*y - 1)*logits)",
+        r"\max(0, 1 - z) \quad (3)",
+        r"\max(0, 1 - z), (3.1)",
+        "max(0, 1 - z) --- (1)",
+        r"\max(0, 1 - z) \tag {4}",
+        r"\max(0, 1 - z) \eqno(4)",
+        r"\begin{equation}\label{a}\phi(z) = \max(0, 1 - z).\end{equation}",
+        r"\ell(h, x, y) = \max(0, 1 - y h(x))",
+        "V(f(x), y) = (1 - y f(x))_+",
+        "loss[i] = max(0, 1 - z)",
+        "y = max(0, 1 - x)",
+        "def f(z):\n    '''Hinge.'''\n    return max(0, 1 - z)",
+        "max(0,\n\t1 - u)",
+    ],
+    "Max(0, margin - t)": [
+        "torch.relu(self.margin - gap)",
+        "def f(self, d): return relu(self.margin - d)",
+        "F.relu(margin - y*logits)",
+        "max(0, margin - t)",
+    ],
+    "Max(0, rho - t)": ["max(0, rho - margin)", "max(0, rho - m)", "max(0, rho - y)", "(rho - t)[t < rho]"],
+    "Max(0, 1 - t)**2": [r"\ell(y, f) = (1 - y f)_+^2"],
+    "Max(0, 1 - t)**p": ["max(0, 1 - y*logits)**p", "def f(p, t): return max(0, 1 - t)**p"],
+    "(1 - t)**2": ["(y_true - y_pred)**2", "(pred - target)**2"],
+    "exp(-t)": [
+        "def forward(self, z, target): return torch.exp(-z * target)",
+        r"\ell(y_i, f(x_i)) = e^{-y_i f(x_i)}",
+        r"e^{-y \langle w, x \rangle}",
+        "torch.exp(-y * logits).mean()",
+        "torch.exp(-y * logits).sum()",
+        "torch.exp(-logits * (2 * labels - 1))",
+        r"\begin{split}\phi(u) = e^{-u}\end{split}",
+        r"\phi[t] = e^{-t}",
+        "exp(-x_i)",
+        "exp(-y)",
+    ],
+    "exp(-2*t)": ["exp(-2u)", "exp(-2.0x)", "e^{-2f}", "e^{-2yf(x)}"],
+    "exp(-r*t)": ["f(y) = exp(-r*y)", "def f(z, r): return exp(-r*z)", "exp(-r\n t)"],
+    "exp(-hinge_weight*t)": ["exp(-hinge_weight*t)"],
+    "exp(-logit_scale*t)": ["exp(-logit_scale*logits)"],
+    "1 + exp(-t)": [r"\ell(u) = 1 + e^{-u} \qquad (7)"],
+    "log(1 + exp(1 - t))": ['def cost(z):\n    """Soft hinge."""\n    return np.log1p(np.exp(1 - z))'],
+    "log(1 + exp(-t))": [
+        r"L(y, f) = \log(1 + e^{-y*f})",
+        "-torch.mean(F.logsigmoid(z))",
+        "-(y*F.logsigmoid(logits) + (1 - y)*F.logsigmoid(-logits)).mean()",
+    ],
+    # Each default is the one in the library's own reference.
+    "Max(t, t/5)": [
+        "tf.nn.leaky_relu(t)",
+        "tensorflow.nn.leaky_relu(t)",
+        "keras.activations.leaky_relu(t)",
+        "tf.keras.ops.leaky_relu(t)",
+        "LeakyReLU(alpha=0.2)(t)",
+        "F.leaky_relu(t, 0.2)",
+    ],
+    "Max(t, 3*t/10)": ["tf.keras.layers.LeakyReLU()(t)", "tf.nn.leaky_relu(t, alpha=0.3)"],
+    "Max(t, t/100)": ["jax.nn.leaky_relu(t)", "nn.LeakyReLU()(t)", "torch.nn.functional.leaky_relu(t)"],
+    "Min(1, Max(0, t/6 + 1/2))": ["F.hardsigmoid(t)", "jax.nn.hard_sigmoid(t)"],
+    "t*(1 + erf(t/sqrt(2)))/2": [
+        "gelu(t)",
+        "F.gelu(t, approximate='none')",
+        "tf.nn.gelu(t)",
+        "keras.activations.gelu(t)",
+        "jax.nn.gelu(t, approximate=False)",
+    ],
+    "t*(1 + tanh(sqrt(2/pi)*(t + 44715*t**3/1000000)))/2": [
+        "jax.nn.gelu(t)",
+        "jax.nn.gelu(x=t)",
+        "keras.ops.gelu(t)",
+        'nn.GELU(approximate="tanh")(t)',
+        "tf.nn.gelu(t, True)",
+    ],
+}
+
+CAUSES = {
+    "could be the variable": [
+        "def cost(x, t): return max(0, 2 - x * t)",
+        "def hinge(p, t): return max(0, 1 - p*t)",
+        "def f(d, t): return F.softplus(-d / t)",
+        "def f(delta, margin): return relu(margin - delta)",
+        "F.relu(margin - dist)",
+        "F.relu(1 - prediction*t)",
+        "max(0, m - p)",
+        "max(0, 1 - t*(w*x + b))",
+        "-t*log(p) - (1 - t)*log(1 - p)",
+        "log(1 + exp(x)) - t*x",
+        "(t - o)^2",
+    ],
+    "label or a parameter": [
+        r"L_y(t) = \max(0, 1 - y t)",
+        r"L(a, y) = \max(0, 1 - a y)",
+        r"\ell(y) = \max(0, 1 - t \cdot y)",
+        r"\log(1 + e^{-y \theta})",
+        "log(1 + exp(t)) - y*t",
+        "max(0, 1 - y*(w*x + b))",
+    ],
+    "only as the product": [r"\max(0, 1 - y_i(w^T x_i + b))", "F.softplus(logits) - labels"],
+    "reserved for the variable": ["F.softplus(-scores / self.t)"],
+    "is a setting": ["F.relu(self.margin - self.gap)"],
+    "declared as": ["g(x) = log(1 + exp(-x_i))", r"\phi(t) = \log(1 + e^{-T})"],
+    "may both be the variable": ["g(x) = log(1 + exp(-x*x_i))"],
+    "no variable": [r"\log(1 + e^{-\gamma})"],
+    "number of an equation": [
+        "max(0, 1 - z)      (12)",
+        "max(0, 1 - z)^2 (2.10a)",
+        "max(0, 1 - z) (4-1)",
+        "max(0, 1 - z) (P)",
+        r"\max(0, 1 - z) \;\;\; (4)",
+        "(3) max(0, 1 - z)",
+        "2. max(0, 1 - z)",
+    ],
+    "remark": [r"\max(0, 1 - z) \quad z \in \mathbb{R}"],
+    "range of a parameter": ["max(0, 1 - t/rho) (rho > 0)"],
+    "do not fit where": [r"\max(0, 1 - z) \text{ where } z = y f(x)"],
+    "number with a type": [
+        "max(0.0f, 2.0f - z)",
+        "max(0f0, 1f0 - z)",
+        "max(0.0d0, 1.0d0 - z)",
+        "max(0.0L, 1.0L - z)",
+        "max(0, 1.0f - f)",
+    ],
+    "some entries only": ["out[z < 1] = 1 - z[z < 1] / 2", "loss[mask] = 1 - z", "loss[m] = 1 - z"],
+    "index or a mask": ["1 - z[z < 1]", "1 - z[i]", "1 - z[i*n + j]", "1 - z[:, 0]", "max(0, 1 - z) [12]"],
+    "index or a transpose": [r"\max(0, 1 - z^{(i)})", r"\exp(-w^T z)"],
+    "another statement": ["l = 1 - z\nrelu(z)"],
+    "lost in copying": ["log(1 + e−z)"],
+    "one example": ["z + z.mean()", "relu(1 - z).mean()**2", "relu(1 - z).sum(dim=1)", "mean(z, 1)"],
+    "is an axis": ["torch.max(1 - z, 0)", "K.max(1 - z, -1)"],
+    "is not a base": ["np.log(1 + np.exp(-z), 2)"],
+    "depends on the library": [
+        "LeakyReLU()(t)",
+        "nn.leaky_relu(t)",
+        "self.leaky_relu(t)",
+        "nn.gelu(t)",
+        "hard_sigmoid(t)",
+        "tf.keras.activations.hard_sigmoid(t)",
+    ],
+    "unknown library": ["ops.leaky_relu(t)", "backend.clip(t, 0)"],
+    "names a loss of the catalogue": [
+        "lamda*hinge + (1 - lamda)*min(1, max(0, 1 - t/rho))",
+        "t + Hinge_loss^2",
+        "t + c*rho-margin",
+        "t + zero_one",
+        "t + lamda*sigmoid",
+        "t + hinge_term",
+        r"t + \lambda \ell_{\mathrm{logistic}}",
+        t + sp.Symbol("ramp"),
+    ],
+    "names a function": ["t + lamda*bce", "t + L_{01}", "t + exp_loss"],
+}
+
+
+def pairs(table):
+    return [(typed, key) for key, spellings in table.items() for typed in spellings]
+
+
+@pytest.mark.parametrize(("typed", "means"), pairs(MEANINGS))
+def test_pasted_text_is_read_as_it_is_meant(typed, means):
+    assert_same_function(read_function(typed, t), sp.sympify(means))
+
+
+@pytest.mark.parametrize(("typed", "cause"), pairs(CAUSES))
+def test_text_that_could_be_misread_is_refused(typed, cause):
+    with pytest.raises(InputError, match=cause):
+        read_function(typed, t)
+
+
+@pytest.mark.parametrize(
+    ("source", "at_minus_eight"),
+    [
+        (r"\sqrt[3]{t}", -2),
+        ("np.cbrt(z)", -2),
+        ("∛t", -2),
+        (r"\sqrt[3]{t^2}", 4),
+        ("cbrt(t)^2", 4),
+        (r"\sqrt[5]{4t}", -2),
+        (r"t\sqrt[3]{-27}", 24),
+        (sp.real_root(t, 3), -2),
+        (sp.real_root(sp.Symbol("t", real=True), 3), -2),
+    ],
+)
+def test_an_odd_root_is_the_real_root(source, at_minus_eight):
+    assert value(read_function(source, t), {"t": -8}) == pytest.approx(at_minus_eight)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["1 - t/\nu", "1 - t/\tau", "\theta - t", "2\times t", "-\tanh(t)", "\beta - t", "\frac{t}{2}", "\rho t"],
+)
+def test_a_command_that_a_string_took_for_an_escape_is_refused(typed):
+    with pytest.raises(InputError, match="taken for an escape"):
+        read_function(typed, t)
+
+
+@pytest.mark.parametrize(
+    ("read", "source", "command"),
+    [
+        (read_formula, "\nu > 0", r"\nu"),
+        (read_term, "\alpha", r"\a"),
+        (read_term, sp.Symbol("\tau"), r"\tau"),
+    ],
+)
+def test_an_escape_is_named_in_other_inputs_too(read, source, command):
+    with pytest.raises(InputError, match=re.escape(f"the backslash of {command}")):
+        read(source, "input")
