@@ -15,6 +15,7 @@ import click
 import sympy as sp
 from term_values import value
 from test_reading import SPELLINGS
+from test_reading_pasted import CAUSES, MEANINGS
 
 from symcalib import InputError
 from symcalib.reading.expressions import read_formula, read_function, read_term, read_weight
@@ -27,7 +28,13 @@ None True min= \frac \sqrt \left| \right| \\ \begin{cases} \end{cases} \text{ �
 Piecewise where select clamp lambda Phi I 1_{ .pow( (t<0) (0,1) () ⁽ \ s gamma pi ٣ ⅟ ① ０ 1_0 0x1 1j % # " '
 """
 FRAGMENTS = [*VOCABULARY.split(), "", " ", "\n", "\0", "\ud800", "\u200b", "\u0301"]
-TEXTS = [text for texts in SPELLINGS.values() for text in texts]
+TEXTS = [
+    text
+    for table in (SPELLINGS, MEANINGS, CAUSES)
+    for texts in table.values()
+    for text in texts
+    if isinstance(text, str)
+]
 READERS = [
     lambda text: read_function(text, sp.Symbol("t")),
     lambda text: read_term(text, "term", infinite=True),

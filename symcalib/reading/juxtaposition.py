@@ -4,20 +4,21 @@ import re
 
 from symcalib.reading.cursor import Cursor
 from symcalib.reading.refusal import Refusal, quoted
-from symcalib.reading.tokens import EQUATION_NUMBER, NAMED, WIDE_SPACE, is_latex
+from symcalib.reading.tokens import CLOSING, EQUATION_NUMBER, NAMED, WIDE_SPACE, is_latex
 
 # The letters that are also usual factors count only after a numeral that nobody would write as a factor.
 _TYPED_NUMBER = re.compile(
     r"[0-9.eE+-]+(?:[fF](?:[0-9]+|(?![\w(]))|(?:L|LL|ll|[uU][lL]+|[ijJ]|[diu](?:0|8|16|32|64))\b)"
-    r"|(?:[01]|[0-9]*\.0*)[dDhlU]\b|[01]u\b|0[xXbo]\w*"
+    r"|(?:[01]|[0-9]*\.0*)(?:[dDhlMnqU]|lf|bf16)\b|[0-9]*\.[0-9]+d\b|[01]u\b|0[xXbo]\w*"
 )
 _INDEX = r"\s*-?\s*\w+\s*|\s*(?:[kn]|idx|index)\s*[-+]\s*[0-9]+\s*|(?=[^][]*\b[ij]\b)[^][<>=]*"
 _SUBSCRIPT = re.compile(rf"(?:\[(?:{_INDEX})\]|\(\s*[ij]\s*\))(?!\s*(?:[_^]\s*\{{?\+|[₊⁺]))")
+_ARRAYS = ("t", "x", "z")  # longer names are refused before any bracket
 _SLICE = re.compile(r"\[[^\[\]()]*(?::|\.\.\.)")
 _SUPERSCRIPT = re.compile(r"\^\s*(?:[ijT]\b|\{\s*(?:[ijT]|\(\s*\w+\s*\))\s*\})|⁽\w⁾|ⁱ")
 # After a formula, and set off from it, also (P), (SVM), (0.1) and (A-1).
 _NUMBER_AFTER = re.compile(
-    rf"{EQUATION_NUMBER}|(?:(?<=\s)\((?:[A-Z]+|0\.[0-9]+)\)|(?<=\s\s)\([A-Z]+-[0-9]+\))[\s$.,]*\Z"
+    rf"{EQUATION_NUMBER}|(?:(?<=\s)\((?:[A-Z]+|[a-d]|0\.[0-9]+)\)|(?<=\s\s)\([A-Z]+-[0-9]+\))[\s$.,]*\Z"
 )
 _NUMBER_BEFORE = re.compile(rf"\s*(?:{EQUATION_NUMBER}|[0-9]+\.)\s+")
 
@@ -49,9 +50,10 @@ def refuse_false_product(cursor: Cursor, text: str) -> None:
             token.start,
         )
     typed = previous.kind == "number" and _TYPED_NUMBER.match(text, previous.start)
-    if not typed or token.kind != "word" or is_latex(text) or "^{" in text:
+    if not typed or token.kind != "word":
         return
-    if "." in previous.text or not _stands_alone(token.text, text):
+    is_code = previous.text.endswith((".", ".0")) or not (is_latex(text) or "^{" in text)
+    if is_code and ("." in previous.text or not _stands_alone(token.text, text)):
         raise Refusal(
             f"{quoted(typed[0])} may be a number with a type, or a product; "
             f"write a plain decimal, or {previous.text}*{token.text}",
@@ -66,12 +68,18 @@ def _is_outermost(cursor: Cursor, text: str) -> bool:
 
 
 def _is_mask(cursor: Cursor, text: str) -> bool:
-    """z[z < 1] picks entries, where c[z < 1] is c times an indicator."""
-    name = cursor.peek(-1)
-    if name.kind != "word" or cursor.token.kind != "[" or not cursor.touches_previous() or is_latex(text):
+    """z[z < 1] picks entries, as z(z < 1) does in MATLAB, where c[z < 1] is c times an indicator."""
+    name, opening = cursor.peek(-1), cursor.token
+    if (
+        name.kind != "word"
+        or opening.kind not in ("[", "(")
+        or not cursor.touches_previous()
+        or is_latex(text)
+    ):
         return False
-    inside = text[cursor.token.stop :].partition("]")[0]
-    return _stands_alone(name.text, inside) and any(sign in inside for sign in "<>=")
+    inside = text[opening.stop :].partition(CLOSING[opening.kind])[0]
+    is_array = _stands_alone(name.text, inside) or (opening.kind == "[" and name.text in _ARRAYS)
+    return is_array and any(sign in inside for sign in "<>=")
 
 
 def _stands_alone(name: str, text: str) -> bool:

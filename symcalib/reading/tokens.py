@@ -94,7 +94,8 @@ _INNER_PRODUCT = r"\\langle\s*{w}\s*,\s*{x}\s*\\rangle|{w}\s*\^\s*(?:{T}|\{{{T}\
 )
 # (7), (3.2), (4-1), (4b), (A.1), (iv) and (*). A number that begins with 0 is a factor.
 EQUATION_NUMBER = (
-    r"\(\s*(?:(?:[A-Z]\.?|Eq\.?\s*)?[1-9][0-9]*(?:[-.][0-9]+)*[a-d']?|i{2,3}|i[vx]|vi+|\*+)\s*\)"
+    r"\(\s*(?:(?:[A-Z]\.?|Eq\.?\s*)?[1-9][0-9]*(?:[-.][0-9]+)*[a-d']?|i{2,3}|i[vx]|vi+|\*+)"
+    r"\s*(?:\\right\s*)?\)"
 )
 WIDE_SPACE = re.compile(r"\\(?:q?quad|hfill|eqno)(?![A-Za-z])")
 _NUMBERED = re.compile(rf"(?:{WIDE_SPACE.pattern}|(?<=[,.])\s|(?<!-)-{{3,9}})\s*{EQUATION_NUMBER}[\s$.,]*\Z")

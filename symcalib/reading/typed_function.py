@@ -176,7 +176,7 @@ class _TypedFunction:
             name = choose_variable(pool, self.own, self.term.is_Symbol and not self.declared, self.exponents)
             if name is None and self.attributes and not self.term.is_Symbol:
                 raise Refusal(f"{quoted(min(self.attributes))} is a setting; call the variable {self.own}")
-            for other in sorted({*pool} - {name} - self.exponents):
+            for other in sorted(self.found.intersection(pool) - {name} - self.exponents):
                 if name and self._is_rival(other, name):
                     raise undecided_between(other, name, self.own)
         except Refusal as refusal:
@@ -225,7 +225,7 @@ class _TypedFunction:
             is_plausible = (
                 other.lower() == name or looks_like_argument(other) or not looks_like_parameter(other)
             )
-            if self.declared and name not in self.found and is_plausible:
+            if self.declared and name not in self.found and (is_plausible or other in self.declared):
                 raise self._refusal(
                     f"the variable is declared as {name}, but {other} is used; use one name", other
                 )

@@ -12,12 +12,13 @@ from symcalib.reading.refusal import Refusal, quoted
 USUAL_LETTERS = ("t", "s", "u", "v", "x", "y", "z", "m", "alpha")
 
 _SCORE = re.compile(
-    r"f\(x\)|y_?(?:hat|pred|score)"
-    r"|(?:(?!min_|max_|clip_)\w\w+_)?(?:pred|prediction|logit|out|output|score)s?(?:_[ijn])?"
+    r"f\(x\)|f_?x|y_?(?:hat|pred|score)|inputs?|decision"
+    r"|(?:(?!min_|max_|clip_)(?:y|\w\w+)_)?(?:pred|prediction|logit|out|output|score)s?(?:_[ijn])?"
 )
 _LABEL = re.compile(
-    r"[yY](?:_?[ijn]|_?(?:true|gt|train|test|val|batch|pm)|s)?|(?:\w+_)?(?:label|target|truth)s?(?:_[ijn])?"
-    r"|lbls?|tgts?|signs|actual"
+    r"[yY](?:[bijnsy]|true|_(?!hat|pred|score|out|logit|prob|min|max)[a-z]\w*)?"
+    r"|(?:\w+_)?(?:label|target|truth)s?(?:_(?:[ijn]|pm1?|sign|signed|bin))?"
+    r"|(?:lab|lbl|targ|tgt)s?|signs|actual|gold|cls"
 )
 _RESERVED = frozenset({"gamma", "G", "Lambda", "W", "eta", "epsilon"})
 _USUAL_PARAMETERS = frozenset(
