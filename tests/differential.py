@@ -28,8 +28,8 @@ import sympy as sp
 from flint import fmpq, fmpq_poly
 
 import symcalib
-from symcalib.garbage import collect_seldom
-from symcalib.worker import RECURSION_LIMIT
+from symcalib.tasks.garbage_collection import collect_seldom
+from symcalib.tasks.worker import RECURSION_LIMIT
 
 # Each parameter is left free in turn. Besides the setting's own, φ may become φ((t − β)/ρ) + c·max(0, −t).
 VALUES = {

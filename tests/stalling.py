@@ -5,7 +5,7 @@ from functools import partial
 import sympy as sp
 import z3
 
-from symcalib.pipeline import answer
+from symcalib.tasks.derive import answer
 
 
 def _in_sympy():

@@ -6,7 +6,7 @@ import random
 
 import sympy as sp
 
-from symcalib.algebra import terms
+from symcalib import terms
 
 _OPERATIONS = {
     sp.Add: lambda *parts: math.fsum(parts),

@@ -15,9 +15,9 @@ from judges import example_of, in_z3, is_algebraic, precise, value
 from known import CLAIMS, read
 
 import symcalib
-from symcalib import family_survey
 from symcalib.cli import main
 from symcalib.reading.problems import read_problem
+from symcalib.tasks import bounds as family_survey
 
 ENTRIES = tomllib.loads((CLAIMS / "surveys" / "bounds.toml").read_text("utf-8"))["bounds"]
 AFFINE = ["|a| <= W", "|b| <= B"]

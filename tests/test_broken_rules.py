@@ -6,10 +6,10 @@ import pytest
 import sympy as sp
 
 import symcalib
-from symcalib import pipeline
-from symcalib.algebra.terms import compare, negation, rewrite, substitute
 from symcalib.model.symbols import gamma
-from symcalib.rules import engine
+from symcalib.tactics import engine
+from symcalib.tasks import derive as pipeline
+from symcalib.terms import compare, negation, rewrite, substitute
 
 RHO_MARGIN = {"loss": "min(1, max(0, 1 - t/rho))", "assume": "rho > 0"}
 RAMP = {"loss": "min(1, max(0, (1 - t + beta)/2))"}

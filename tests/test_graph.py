@@ -11,10 +11,10 @@ import pytest
 from click.testing import CliRunner
 
 import symcalib
-from symcalib import dependencies, library
+from symcalib.audit import dependencies, library
 from symcalib.audit.checking import checked
 from symcalib.cli import main
-from symcalib.rules import engine
+from symcalib.tactics import engine
 
 DECLARED = library.statements()
 GRAPH = symcalib.graph()

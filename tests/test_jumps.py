@@ -6,7 +6,7 @@ from judges import example_of, in_z3
 from known import read
 
 import symcalib
-from symcalib.rules import centre
+from symcalib.tactics import centre
 
 TWO_OFFSETS = {"family": "s + Piecewise((c, a >= 0), (-c, True))", "weight": "-1 <= a <= 1"}
 

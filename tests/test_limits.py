@@ -10,10 +10,10 @@ from known import read
 from sympy import Rational, atan, erf, exp, log, oo, pi, sqrt, tanh
 
 import symcalib
-from symcalib.algebra.analytic.expansions import limit_by_expansion
-from symcalib.algebra.errors import Undecided
-from symcalib.algebra.solver import Solver
-from symcalib.algebra.terms import compare, for_all, infimum
+from symcalib.solver.solver import Solver
+from symcalib.solver.transcendental.expansions import limit_by_expansion
+from symcalib.terms import compare, for_all, infimum
+from symcalib.terms.errors import Undecided
 
 x, q = sp.symbols("x q")
 

@@ -8,8 +8,7 @@ import pytest
 import sympy as sp
 from term_values import SYMBOLS, assert_same_values, random_formula, random_term
 
-from symcalib.algebra import terms
-from symcalib.algebra.terms import all_of, any_of, between, cases, compare, greatest, least
+from symcalib import terms
 from symcalib.model.sentence import say
 from symcalib.reading.expressions import read_formula, read_term
 from symcalib.report.notation import (
@@ -21,6 +20,7 @@ from symcalib.report.notation import (
     sentence_source,
     sentence_text,
 )
+from symcalib.terms import all_of, any_of, between, cases, compare, greatest, least
 
 t, u, a, s, rho, beta, gamma, G, Lambda, W = sp.symbols("t u a s rho beta gamma G Lambda W")
 phi = sp.Function("phi")

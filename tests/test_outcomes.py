@@ -11,21 +11,18 @@ import sympy as sp
 from click.testing import CliRunner
 
 import symcalib
-from symcalib import (
-    family_facts,
-    family_survey,
-    loss_survey,
-    pipeline,
-    quantity_pipeline,
-    uniform_pipeline,
-    worker,
-)
-from symcalib.algebra.errors import Contradiction, Undecided
-from symcalib.algebra.solver import Solver
 from symcalib.audit import notes
 from symcalib.cli import main
 from symcalib.model.evidence import RandomCheck
-from symcalib.rules import engine
+from symcalib.solver.solver import Solver
+from symcalib.tactics import engine
+from symcalib.tasks import bounds as family_survey
+from symcalib.tasks import derive as pipeline
+from symcalib.tasks import family_facts, worker
+from symcalib.tasks import quantities as quantity_pipeline
+from symcalib.tasks import show as loss_survey
+from symcalib.tasks import uniform as uniform_pipeline
+from symcalib.terms.errors import Contradiction, Undecided
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only a forked worker inherits the faults")
 

@@ -15,9 +15,7 @@ from known import read
 from pdflatex import complaints, manuscript, needs_tex
 
 import symcalib
-from symcalib import library
-from symcalib.algebra.terms import between, compare, negation, rewrite
-from symcalib.audit import record
+from symcalib.audit import library, record
 from symcalib.audit.arbitrary import follows
 from symcalib.audit.checking import checked
 from symcalib.cli import main
@@ -26,6 +24,7 @@ from symcalib.model.statement import Calibration, Consistency, Fact, Outcome
 from symcalib.model.symbols import eta, gamma
 from symcalib.model.vocabulary import C, phi, rho
 from symcalib.report.paper import audit_latex
+from symcalib.terms import between, compare, negation, rewrite
 from symcalib.testing import statement_tests
 from symcalib.theorems import hypotheses
 

@@ -14,12 +14,12 @@ from known_quantities import computed, known_quantities
 from pdflatex import complaints, manuscript, needs_tex
 
 import symcalib
-from symcalib.algebra.envelopes import convex_envelope
-from symcalib.algebra.solver import Solver
 from symcalib.checks.sampling.quantities import check_quantity, check_uniformity, enclosures
 from symcalib.cli import main
 from symcalib.reading.questions import read_question
-from symcalib.rules import quantities
+from symcalib.solver.envelopes import convex_envelope
+from symcalib.solver.solver import Solver
+from symcalib.tactics import quantities
 
 epsilon, eta = sp.symbols("epsilon eta")
 R = sp.Rational

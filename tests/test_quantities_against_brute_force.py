@@ -12,7 +12,7 @@ import sympy as sp
 from brute_force import random_problem
 
 import symcalib
-from symcalib.algebra.terms import substitute
+from symcalib.terms import substitute
 
 FAMILIES = ["linear", "relu", "nn", "a*s + b"]
 SETTINGS = list(product(FAMILIES, [False, True]))

@@ -15,7 +15,8 @@ import stalling
 from known import arguments, derived, known_claim
 
 import symcalib
-from symcalib import pipeline, worker
+from symcalib.tasks import derive as pipeline
+from symcalib.tasks import worker
 
 RHO_MARGIN = {"loss": "min(1, max(0, 1 - t/rho))", "assume": "rho > 0"}
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(Path(__file__).parent)}
@@ -77,7 +78,9 @@ def test_a_worker_that_dies_leaves_its_last_report_and_the_cause(job, cause):
 @contextmanager
 def stalled_command():
     """The command and its worker's id, once its terminal shows the step at which it is stuck."""
-    program = "import stalling, symcalib.cli; symcalib.pipeline.answer = stalling.in_z3; symcalib.cli.main()"
+    program = (
+        "import stalling, symcalib.cli; symcalib.tasks.derive.answer = stalling.in_z3; symcalib.cli.main()"
+    )
     screen, terminal = os.openpty()
     words = [sys.executable, "-c", program, "derive", "hinge", "--timeout", "900"]
     with subprocess.Popen(words, stderr=terminal, env=ENVIRONMENT, start_new_session=True) as command:

@@ -9,9 +9,8 @@ import pytest
 import sympy as sp
 from sympy import Rational, atan, erf, exp, log, oo, sqrt, tanh
 
-from symcalib.algebra.errors import PartlyDecided, Undecided
-from symcalib.algebra.solver import Claim, Solver
-from symcalib.algebra.terms import (
+from symcalib.solver.solver import Claim, Solver
+from symcalib.terms import (
     NeverRises,
     all_of,
     between,
@@ -24,6 +23,7 @@ from symcalib.algebra.terms import (
     substitute,
     supremum,
 )
+from symcalib.terms.errors import PartlyDecided, Undecided
 
 a, t, x = sp.symbols("a t x")
 

@@ -14,10 +14,10 @@ from known import read
 from pdflatex import complaints, manuscript, needs_tex
 
 import symcalib
-from symcalib import pool
 from symcalib.api.table import counter
 from symcalib.cli import main
-from symcalib.worker import Progress
+from symcalib.tasks import pool
+from symcalib.tasks.worker import Progress
 
 rho = sp.Symbol("rho")
 AWKWARD = "-t + |t|*k_1 - |t|*k_1"  # −t, with characters that mean something in Markdown, LaTeX and CSV

@@ -8,11 +8,11 @@ import pytest
 import sympy as sp
 from known import derived, known_claim, known_claims
 
-from symcalib.algebra.terms import all_of, between, compare, infimum
 from symcalib.model.sentence import say
 from symcalib.report.notation import as_text
 from symcalib.report.text import answer_text
 from symcalib.report.wrapping import wrapped
+from symcalib.terms import all_of, between, compare, infimum
 
 s, t, u, beta, gamma, rho, G = sp.symbols("s t u beta gamma rho G")
 

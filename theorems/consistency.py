@@ -2,7 +2,6 @@
 
 import sympy as sp
 
-from symcalib.algebra.terms import compare, least
 from symcalib.model.statement import (
     Consistency,
     Dominates,
@@ -13,6 +12,7 @@ from symcalib.model.statement import (
 )
 from symcalib.model.symbols import G, gamma
 from symcalib.model.vocabulary import A_LOWER, A_UPPER, phi, rho
+from symcalib.terms import compare, least
 
 from . import examples as draw
 from .examples import example, linked

@@ -4,7 +4,10 @@ from dataclasses import replace
 
 import sympy as sp
 
-from symcalib.algebra.terms import (
+from symcalib.model.statement import Calibration, Fact, Facts, ForArbitraryLoss, OnInstances, Statement
+from symcalib.model.symbols import G, epsilon, eta, gamma, s, t
+from symcalib.model.vocabulary import M_LOWER, M_UPPER, RISK, T, f, g
+from symcalib.terms import (
     Formula,
     all_of,
     any_of,
@@ -17,9 +20,6 @@ from symcalib.algebra.terms import (
     least,
     negation,
 )
-from symcalib.model.statement import Calibration, Fact, Facts, ForArbitraryLoss, OnInstances, Statement
-from symcalib.model.symbols import G, epsilon, eta, gamma, s, t
-from symcalib.model.vocabulary import M_LOWER, M_UPPER, RISK, T, f, g
 
 from . import examples as draw
 from .examples import example, linked, written

@@ -7,9 +7,9 @@ from random import Random
 
 import sympy as sp
 
-from symcalib.algebra.terms import cases, compare, greatest, least
 from symcalib.model.statement import Example
 from symcalib.model.symbols import s, t
+from symcalib.terms import cases, compare, greatest, least
 
 Draw = Callable[[Random], sp.Expr]
 

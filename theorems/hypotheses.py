@@ -4,8 +4,14 @@ from collections.abc import Callable
 
 import sympy as sp
 
-from symcalib.algebra import shape
-from symcalib.algebra.terms import (
+from symcalib.model.meaning import box, initial_slope, meaning
+from symcalib.model.problem import ExpressionFamily, Problem
+from symcalib.model.sentence import say
+from symcalib.model.statement import Hypothesis
+from symcalib.model.symbols import G, gamma, s, t
+from symcalib.model.vocabulary import S, g, phi, rho
+from symcalib.solver import shape
+from symcalib.terms import (
     Formula,
     NeverRises,
     all_of,
@@ -20,12 +26,6 @@ from symcalib.algebra.terms import (
     negation,
     substitute,
 )
-from symcalib.model.meaning import box, initial_slope, meaning
-from symcalib.model.problem import ExpressionFamily, Problem
-from symcalib.model.sentence import say
-from symcalib.model.statement import Hypothesis
-from symcalib.model.symbols import G, gamma, s, t
-from symcalib.model.vocabulary import S, g, phi, rho
 
 from .notation import ANY_NORM, BEYOND_RADIUS, chain, u, v, z
 

@@ -2,10 +2,10 @@
 
 import sympy as sp
 
-from symcalib.algebra.terms import Formula, all_of, between, compare, exists, infimum, least
 from symcalib.model.statement import AtPoint, Check, Fact, Facts, ForArbitraryLoss, OnInstances, Statement
 from symcalib.model.symbols import G, eta, t
 from symcalib.model.vocabulary import C, S, g
+from symcalib.terms import Formula, all_of, between, compare, exists, infimum, least
 
 from .examples import example, linked, polyline
 from .hypotheses import (

@@ -2,10 +2,10 @@
 
 import sympy as sp
 
-from symcalib.algebra.terms import Formula, all_of, between, compare, for_all, infimum, least
 from symcalib.model.statement import Calibration, Fact, Facts, ForArbitraryLoss, OnInstances, Statement
 from symcalib.model.symbols import eta, gamma, t
 from symcalib.model.vocabulary import M_LOWER, M_UPPER, RISK, C, S, T, f, phi
+from symcalib.terms import Formula, all_of, between, compare, for_all, infimum, least
 
 from . import examples as draw
 from .criteria import exactly, straddles

@@ -2,8 +2,8 @@
 
 import sympy as sp
 
-from symcalib.algebra.terms import Formula, all_of, between, compare
 from symcalib.model.symbols import eta, gamma, t
+from symcalib.terms import Formula, all_of, between, compare
 
 HALF = sp.Rational(1, 2)
 a, b, left, r, u, v, z = sp.symbols("a b l r u v z")

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import sympy as sp
 
-from symcalib.algebra.terms import all_of, compare, for_all, least
 from symcalib.model.statement import Calibration, ForAllParameters, OnInstances, Statement
 from symcalib.model.symbols import G, gamma, t
 from symcalib.model.vocabulary import A_LOWER, A_UPPER, S, g, phi, rho
+from symcalib.terms import all_of, compare, for_all, least
 
 from . import examples as draw
 from .examples import example, linked, network, written

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from contextlib import closing
 from typing import TypeVar
 
-from symcalib import pool
 from symcalib.api.table import counter
 from symcalib.model.errors import is_internal
-from symcalib.worker import Job
+from symcalib.tasks import pool
+from symcalib.tasks.worker import Job
 
 T = TypeVar("T")
 

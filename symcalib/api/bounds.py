@@ -7,8 +7,6 @@ from typing import Any
 
 import sympy as sp
 
-from symcalib import family_facts, family_survey
-from symcalib.algebra.terms import Formula
 from symcalib.api.derive import as_sympy_would
 from symcalib.api.running import DEFAULT_TIMEOUT, answered, refuse_bad_limits, run
 from symcalib.model.derivation import Step
@@ -20,6 +18,9 @@ from symcalib.reading.problems import Sources, read_problem
 from symcalib.reading.written_family import FamilySource
 from symcalib.report import latex_document
 from symcalib.report.family_survey import bounds_document, bounds_headline, bounds_latex, bounds_text
+from symcalib.tasks import bounds as family_survey
+from symcalib.tasks import family_facts
+from symcalib.terms import Formula
 
 # Of the time limit. The facts come second to the bounds, and must not keep them waiting.
 _SHARE_FOR_FACTS = 1 / 10

@@ -7,8 +7,6 @@ from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
 import sympy as sp
 
-from symcalib import pipeline, uniform_pipeline
-from symcalib.algebra.terms import Formula, rewrite
 from symcalib.api.pictures import picture, refuse_early, saved
 from symcalib.api.running import DEFAULT_TIMEOUT, answered, refuse_bad_limits
 from symcalib.api.smtlib import answer_smtlib
@@ -24,6 +22,9 @@ from symcalib.report.latex import answer_latex, verdict_latex
 from symcalib.report.notation import as_latex, as_text
 from symcalib.report.plots.files import PathLike
 from symcalib.report.text import answer_text, headline
+from symcalib.tasks import derive as pipeline
+from symcalib.tasks import uniform as uniform_pipeline
+from symcalib.terms import Formula, rewrite
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

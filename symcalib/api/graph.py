@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 import networkx as nx
 
-from symcalib import dependencies, library
 from symcalib.api.derive import Result
 from symcalib.api.pictures import refuse_early, saved
-from symcalib.dependencies import Digraph
+from symcalib.audit import dependencies, library
+from symcalib.audit.dependencies import Digraph
 from symcalib.report.graph import Edges, graph_document, graph_dot, graph_mermaid, graph_text
 from symcalib.report.plots.files import PathLike
 

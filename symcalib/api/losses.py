@@ -5,7 +5,6 @@ from typing import Any, Self
 
 import sympy as sp
 
-from symcalib.algebra.terms import Formula, all_of
 from symcalib.model.sentence import Sentence, say
 from symcalib.model.symbols import t
 from symcalib.reading.catalogue import CATALOGUE, catalogue_name
@@ -13,6 +12,7 @@ from symcalib.reading.expressions import read_formula, read_function
 from symcalib.report import latex_document
 from symcalib.report.documents import FORMAT
 from symcalib.report.notation import as_source, sentence_text
+from symcalib.terms import Formula, all_of
 
 
 class NamedLoss(str):

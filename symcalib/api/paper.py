@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from symcalib import dependencies, library
 from symcalib.api.batch import run_batch
 from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits
+from symcalib.audit import dependencies, library
 from symcalib.audit.checking import checked, checking, unfinished
 from symcalib.model.audit import Entry
 from symcalib.model.errors import is_internal

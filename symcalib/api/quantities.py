@@ -8,8 +8,6 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import sympy as sp
 
-from symcalib import quantity_pipeline
-from symcalib.algebra.terms import Formula
 from symcalib.api.derive import as_sympy_would
 from symcalib.api.running import DEFAULT_TIMEOUT, answered, refuse_bad_limits
 from symcalib.model.derivation import Step
@@ -28,6 +26,8 @@ from symcalib.report.quantities import (
     quantity_latex,
     quantity_text,
 )
+from symcalib.tasks import quantities as quantity_pipeline
+from symcalib.terms import Formula
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

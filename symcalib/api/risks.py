@@ -7,8 +7,8 @@ from typing import Any
 
 import sympy as sp
 
-from symcalib import library
 from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits, run
+from symcalib.audit import library
 from symcalib.audit import risks as computing
 from symcalib.model.distribution import Atom, Bounds, PlaneRisks, Vector
 from symcalib.model.errors import InputError, is_internal

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Protocol, Self, TypeVar
 
-from symcalib import worker
 from symcalib.model.errors import InputError, is_internal
+from symcalib.tasks import worker
 
 
 class _Stoppable(Protocol):

@@ -8,8 +8,6 @@ from typing import Any
 
 import sympy as sp
 
-from symcalib import loss_survey
-from symcalib.algebra.terms import Formula, conjuncts, sorted_symbols
 from symcalib.api.derive import as_sympy_would
 from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits, run
 from symcalib.model.errors import is_internal
@@ -22,7 +20,9 @@ from symcalib.reading.problems import Sources, read_problem
 from symcalib.report import latex_document
 from symcalib.report.loss_survey import shape_document, shape_latex, shape_text
 from symcalib.report.notation import as_text
-from symcalib.worker import Job
+from symcalib.tasks import show as loss_survey
+from symcalib.tasks.worker import Job
+from symcalib.terms import Formula, conjuncts, sorted_symbols
 
 
 @dataclass(frozen=True, repr=False)

@@ -4,10 +4,13 @@ from collections.abc import Iterator
 
 import sympy as sp
 
-from symcalib.algebra.errors import Undecided
-from symcalib.algebra.radicals import without_radicals
-from symcalib.algebra.smtlib import script
-from symcalib.algebra.terms import (
+from symcalib.model.derivation import Answer, Obligation
+from symcalib.model.sentence import say
+from symcalib.report.notation import as_source, sentence_source
+from symcalib.report.text import headline
+from symcalib.solver.polynomial.radicals import without_radicals
+from symcalib.solver.polynomial.smtlib import script
+from symcalib.terms import (
     Exists,
     Formula,
     NeverRises,
@@ -20,10 +23,7 @@ from symcalib.algebra.terms import (
     sorted_symbols,
     substitute,
 )
-from symcalib.model.derivation import Answer, Obligation
-from symcalib.model.sentence import say
-from symcalib.report.notation import as_source, sentence_source
-from symcalib.report.text import headline
+from symcalib.terms.errors import Undecided
 
 LONGEST_COMMENT = 600  # characters
 

@@ -9,7 +9,6 @@ from typing import Any
 
 import sympy as sp
 
-from symcalib import pipeline, pool
 from symcalib.api.derive import as_sympy_would
 from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits
 from symcalib.model.errors import InputError, is_internal
@@ -22,7 +21,9 @@ from symcalib.reading.problems import Sources, listed
 from symcalib.reading.tables import Question, read_table
 from symcalib.reading.written_family import Family, FamilySource
 from symcalib.report import latex_document, tables
-from symcalib.worker import Progress
+from symcalib.tasks import derive as pipeline
+from symcalib.tasks import pool
+from symcalib.tasks.worker import Progress
 
 _FAMILIES = ("linear", "relu", "nn", "all")
 

@@ -6,10 +6,7 @@ from dataclasses import replace
 
 import sympy as sp
 
-from symcalib import library, loss_survey
-from symcalib.algebra.errors import Undecided
-from symcalib.algebra.solver import Values
-from symcalib.algebra.terms import Binder, Formula, all_of, conjuncts, contains, negation
+from symcalib.audit import library
 from symcalib.audit.arbitrary import opened
 from symcalib.audit.inequalities import criterion, reaches, shown
 from symcalib.audit.setting import Setting, admissible
@@ -19,7 +16,11 @@ from symcalib.model.statement import Calibration, Hypothesis
 from symcalib.model.symbols import t
 from symcalib.model.vocabulary import A_UPPER, f, phi
 from symcalib.report.statements import FAMILIES, SURROGATES, supposed
-from symcalib.worker import Progress
+from symcalib.solver.solver import Values
+from symcalib.tasks import show as loss_survey
+from symcalib.tasks.worker import Progress
+from symcalib.terms import Binder, Formula, all_of, conjuncts, contains, negation
+from symcalib.terms.errors import Undecided
 
 
 def theorems() -> dict[str, Calibration]:

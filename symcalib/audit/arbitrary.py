@@ -9,9 +9,11 @@ from itertools import combinations, product
 
 import sympy as sp
 
-from symcalib.algebra.errors import Undecided
-from symcalib.algebra.solver import Solver
-from symcalib.algebra.terms import (
+from symcalib.model.statement import Fact, Hypothesis
+from symcalib.model.symbols import G, gamma
+from symcalib.model.vocabulary import expanded, g, phi
+from symcalib.solver.solver import Solver
+from symcalib.terms import (
     Binder,
     ForAll,
     Formula,
@@ -22,9 +24,7 @@ from symcalib.algebra.terms import (
     substitute,
     subterms,
 )
-from symcalib.model.statement import Fact, Hypothesis
-from symcalib.model.symbols import G, gamma
-from symcalib.model.vocabulary import expanded, g, phi
+from symcalib.terms.errors import Undecided
 
 _STANDING = all_of(compare(gamma, ">", 0), compare(gamma, "<", 1), compare(G, ">=", 0))
 

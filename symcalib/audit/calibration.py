@@ -2,8 +2,6 @@
 
 import sympy as sp
 
-from symcalib.algebra.errors import Undecided
-from symcalib.algebra.terms import all_of, between, compare, equivalent
 from symcalib.audit.arbitrary import follows
 from symcalib.audit.comparison import failing_point, is_true_at
 from symcalib.audit.instances import counterexample, described, settings
@@ -14,6 +12,8 @@ from symcalib.model.sentence import say
 from symcalib.model.statement import Calibration, Fact, ForAllParameters, OnInstances, ZeroIsBest
 from symcalib.model.vocabulary import phi
 from symcalib.report import prose
+from symcalib.terms import all_of, between, compare, equivalent
+from symcalib.terms.errors import Undecided
 
 
 def on_instances(check: OnInstances, claim: Calibration, record: Record) -> None:

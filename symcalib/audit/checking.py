@@ -3,13 +3,12 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from symcalib import library
-from symcalib.algebra.errors import Undecided
-from symcalib.audit import calibration, consistency, facts
+from symcalib.audit import calibration, consistency, facts, library
 from symcalib.audit.record import Record, Refuted
 from symcalib.model import statement as kinds
 from symcalib.model.statement import Outcome, Statement
-from symcalib.worker import Progress
+from symcalib.tasks.worker import Progress
+from symcalib.terms.errors import Undecided
 
 _CHECKS: dict[tuple[type, type], Callable[[Any, Any, Record], None]] = {
     (kinds.Calibration, kinds.OnInstances): calibration.on_instances,

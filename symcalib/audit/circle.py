@@ -5,11 +5,11 @@ from heapq import heappop, heappush
 import sympy as sp
 from flint import ctx, fmpq
 
-from symcalib.algebra.errors import Undecided
-from symcalib.algebra.terms import Formula
 from symcalib.checks.sampling.evaluation import evaluate, holds
 from symcalib.checks.sampling.intervals import PRECISION, TOP, End, Interval
 from symcalib.model.distribution import Bounds, Vector
+from symcalib.terms import Formula
+from symcalib.terms.errors import Undecided
 
 W1, W2 = sp.symbols("w_1 w_2")
 

@@ -5,11 +5,6 @@ from dataclasses import replace
 
 import sympy as sp
 
-from symcalib import family_survey, pipeline
-from symcalib.algebra.branches import defined
-from symcalib.algebra.errors import Undecided
-from symcalib.algebra.solver import Solver
-from symcalib.algebra.terms import Formula, all_of, between, compare, equivalent, rebuild
 from symcalib.audit.comparison import failing_point, is_true_at, until_tested
 from symcalib.audit.setting import Setting
 from symcalib.model.audit import CheckedClaim, WrittenClaim
@@ -18,7 +13,13 @@ from symcalib.model.errors import InputError
 from symcalib.model.meaning import box
 from symcalib.model.survey import BoundsAnswer
 from symcalib.model.symbols import s
-from symcalib.worker import Progress
+from symcalib.solver.solver import Solver
+from symcalib.tasks import bounds as family_survey
+from symcalib.tasks import derive as pipeline
+from symcalib.tasks.worker import Progress
+from symcalib.terms import Formula, all_of, between, compare, equivalent, rebuild
+from symcalib.terms.branches import defined
+from symcalib.terms.errors import Undecided
 
 
 def checking(claim: WrittenClaim, seed: int) -> Iterator[Progress[CheckedClaim | InputError]]:

@@ -5,14 +5,14 @@ from contextlib import suppress
 
 import sympy as sp
 
-from symcalib import pipeline
-from symcalib.algebra.errors import Undecided
-from symcalib.algebra.guessing import random_points
-from symcalib.algebra.solver import Claim, Solver, Values
-from symcalib.algebra.terms import Formula, all_of, negation, substitute
 from symcalib.model.derivation import Answer
 from symcalib.model.problem import Problem
-from symcalib.worker import Progress
+from symcalib.solver.guessing.points import random_points
+from symcalib.solver.solver import Claim, Solver, Values
+from symcalib.tasks import derive as pipeline
+from symcalib.tasks.worker import Progress
+from symcalib.terms import Formula, all_of, negation, substitute
+from symcalib.terms.errors import Undecided
 
 
 def derivation(problem: Problem, seed: int, barred: Collection[str] = ()) -> Answer:

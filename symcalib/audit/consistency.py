@@ -2,8 +2,6 @@
 
 import sympy as sp
 
-from symcalib.algebra.errors import Undecided
-from symcalib.algebra.terms import Formula, all_of, between, compare, exists, for_all, for_all_of, implies
 from symcalib.audit.instances import counterexample, described, named, settings
 from symcalib.audit.plane import Plane
 from symcalib.audit.record import Record, Refuted
@@ -15,6 +13,8 @@ from symcalib.model.symbols import s, t
 from symcalib.reading.distributions import read_distribution
 from symcalib.report import prose
 from symcalib.report.risks import masses
+from symcalib.terms import Formula, all_of, between, compare, exists, for_all, for_all_of, implies
+from symcalib.terms.errors import Undecided
 
 
 def on_distribution(check: OnDistribution, claim: Consistency, record: Record) -> None:

@@ -2,9 +2,6 @@
 
 import sympy as sp
 
-from symcalib.algebra.errors import Undecided
-from symcalib.algebra.solver import Claim, Values
-from symcalib.algebra.terms import implies, substitute, subterms
 from symcalib.audit.arbitrary import follows
 from symcalib.audit.instances import counterexample, named, settings
 from symcalib.audit.record import Record, Refuted
@@ -13,6 +10,9 @@ from symcalib.model.sentence import joined, say
 from symcalib.model.statement import AtPoint, Fact, Facts, ForArbitraryLoss, OnInstances
 from symcalib.model.vocabulary import C
 from symcalib.report import prose
+from symcalib.solver.solver import Claim, Values
+from symcalib.terms import implies, substitute, subterms
+from symcalib.terms.errors import Undecided
 
 
 def for_arbitrary_loss(_: ForArbitraryLoss, claim: Facts, record: Record) -> None:

@@ -2,14 +2,14 @@
 
 import sympy as sp
 
-from symcalib.algebra.branches import PIECEWISE
-from symcalib.algebra.errors import Undecided
-from symcalib.algebra.terms import Formula, all_of, between, contains, rewrite, substitute
 from symcalib.audit.setting import Setting
 from symcalib.model.meaning import link_and_bound
 from symcalib.model.sentence import Sentence, joined, say
 from symcalib.model.symbols import G, gamma, t
 from symcalib.model.vocabulary import A_LOWER, A_UPPER, S, expanded, g
+from symcalib.terms import Formula, all_of, between, contains, rewrite, substitute
+from symcalib.terms.branches import PIECEWISE
+from symcalib.terms.errors import Undecided
 
 
 def reaches(setting: Setting, given: Formula) -> dict[sp.Expr, sp.Expr]:

@@ -6,8 +6,6 @@ from random import Random
 
 import sympy as sp
 
-from symcalib.algebra.errors import Undecided
-from symcalib.algebra.terms import conjuncts
 from symcalib.audit.record import Record
 from symcalib.audit.setting import Setting
 from symcalib.model.sentence import Sentence, joined, say
@@ -17,6 +15,8 @@ from symcalib.reading.problems import read_problem
 from symcalib.report import prose
 from symcalib.report.notation import as_source
 from symcalib.report.statements import FAMILIES
+from symcalib.terms import conjuncts
+from symcalib.terms.errors import Undecided
 
 _DRAWS_PER_INSTANCE = 40
 

@@ -4,11 +4,7 @@ from dataclasses import replace
 
 import sympy as sp
 
-from symcalib import library
-from symcalib.algebra.errors import Contradiction, Undecided
-from symcalib.algebra.pruning import size
-from symcalib.algebra.solver import Claim
-from symcalib.algebra.terms import Formula, all_of, equivalent
+from symcalib.audit import library
 from symcalib.audit.inequalities import criterion, reaches, shown
 from symcalib.audit.setting import Setting
 from symcalib.model.derivation import Answer
@@ -16,6 +12,10 @@ from symcalib.model.meaning import is_of_kind
 from symcalib.model.sentence import Sentence, joined, say
 from symcalib.model.statement import PREMISES, Calibration, Hypothesis
 from symcalib.report.statements import title
+from symcalib.solver.guessing.dead_cases import size
+from symcalib.solver.solver import Claim
+from symcalib.terms import Formula, all_of, equivalent
+from symcalib.terms.errors import Contradiction, Undecided
 
 # For the first kind of family that fits, the theorem that states inequalities.
 _THEOREMS = {"linear": "theorem-13", "relu": "corollary-15", "glm": "theorem-14"}

@@ -7,13 +7,13 @@ from functools import cached_property
 
 import sympy as sp
 
-from symcalib.algebra.analytic.kernels import is_transcendental
-from symcalib.algebra.errors import Undecided
-from symcalib.algebra.terms import Formula, all_of, between, cases, compare, infimum, substitute
 from symcalib.audit.circle import W1, W2, direction, enclosed_infimum
 from symcalib.audit.setting import Setting
 from symcalib.model.distribution import Atom, Bounds, PlaneRisks, Vector
 from symcalib.model.statement import Premise
+from symcalib.solver.transcendental.kernels import is_transcendental
+from symcalib.terms import Formula, all_of, between, cases, compare, infimum, substitute
+from symcalib.terms.errors import Undecided
 
 _u = sp.Symbol("u")
 _ZERO = Bounds(sp.S.Zero, sp.S.Zero)

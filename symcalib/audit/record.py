@@ -11,7 +11,7 @@ from symcalib.model.derivation import Answer
 from symcalib.model.problem import Problem
 from symcalib.model.sentence import Sentence
 from symcalib.model.statement import Statement
-from symcalib.rules import engine
+from symcalib.tactics import engine
 
 
 class Refuted(Exception):

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 import sympy as sp
 
-from symcalib import library
-from symcalib.algebra.errors import Undecided
+from symcalib.audit import library
 from symcalib.audit.comparison import derivation
 from symcalib.audit.plane import Plane
 from symcalib.audit.setting import Setting, admissible
@@ -15,7 +14,8 @@ from symcalib.model.problem import Problem
 from symcalib.model.sentence import Sentence, say
 from symcalib.model.statement import PREMISES, Consistency
 from symcalib.report.statements import supposed
-from symcalib.worker import Progress
+from symcalib.tasks.worker import Progress
+from symcalib.terms.errors import Undecided
 
 
 def risks(

@@ -5,10 +5,16 @@ from functools import cached_property, partial
 
 import sympy as sp
 
-from symcalib.algebra import shape
-from symcalib.algebra.errors import Undecided
-from symcalib.algebra.solver import Claim, Solver
-from symcalib.algebra.terms import (
+from symcalib.checks.sampling.evaluation import evaluate
+from symcalib.model.meaning import box, initial_slope, is_of_kind, meaning
+from symcalib.model.problem import ExpressionFamily, Problem
+from symcalib.model.statement import Calibration, Consistency, Hypothesis
+from symcalib.model.symbols import G, Lambda, W, gamma, s, t
+from symcalib.model.vocabulary import M_LOWER, M_UPPER, RISK, f, rho
+from symcalib.solver import shape
+from symcalib.solver.solver import Claim, Solver
+from symcalib.tactics import continuity, domain, engine
+from symcalib.terms import (
     Binder,
     Exists,
     Formula,
@@ -22,13 +28,7 @@ from symcalib.algebra.terms import (
     substitute,
     supremum,
 )
-from symcalib.checks.sampling.evaluation import evaluate
-from symcalib.model.meaning import box, initial_slope, is_of_kind, meaning
-from symcalib.model.problem import ExpressionFamily, Problem
-from symcalib.model.statement import Calibration, Consistency, Hypothesis
-from symcalib.model.symbols import G, Lambda, W, gamma, s, t
-from symcalib.model.vocabulary import M_LOWER, M_UPPER, RISK, f, rho
-from symcalib.rules import continuity, domain, engine
+from symcalib.terms.errors import Undecided
 
 
 class Setting:

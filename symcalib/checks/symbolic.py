@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from symcalib.algebra.errors import Undecided
-from symcalib.algebra.solver import Claim, Solver
 from symcalib.model.derivation import Step
 from symcalib.model.evidence import SymbolicCheck
+from symcalib.solver.solver import Claim, Solver
+from symcalib.terms.errors import Undecided
 
 
 def check_steps(steps: Sequence[Step], solver: Solver) -> SymbolicCheck:

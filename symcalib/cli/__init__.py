@@ -22,9 +22,9 @@ from symcalib.cli.quantities import delta, psi
 from symcalib.cli.risks import risks
 from symcalib.cli.show import show
 from symcalib.cli.table import table
-from symcalib.garbage import collect_seldom
 from symcalib.model.errors import InputError
 from symcalib.reading.notices import each_notice_once
+from symcalib.tasks.garbage_collection import collect_seldom
 
 BAD_INPUT = 2
 INTERRUPTED = 130

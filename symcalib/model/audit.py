@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 import sympy as sp
 
-from symcalib.algebra.terms import Formula
 from symcalib.model.problem import Problem
 from symcalib.model.sentence import Sentence
 from symcalib.model.statement import Evidence, Outcome, Statement, Verdict
+from symcalib.terms import Formula
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,12 @@ from typing import Literal
 
 import sympy as sp
 
-from symcalib.algebra.terms import Formula, for_all_of
 from symcalib.model.errors import is_internal
 from symcalib.model.evidence import RandomCheck, SymbolicCheck, Witness
 from symcalib.model.problem import Problem
 from symcalib.model.sentence import Sentence
 from symcalib.model.symbols import eta, t
+from symcalib.terms import Formula, for_all_of
 
 Status = Literal["calibrated", "not_calibrated", "conditional", "undecided"]
 

@@ -2,8 +2,11 @@
 
 import sympy as sp
 
-from symcalib.algebra.shape import right_slope, unused
-from symcalib.algebra.terms import (
+from symcalib.model.problem import ExpressionFamily, Family, Problem
+from symcalib.model.symbols import G, gamma, s, t
+from symcalib.model.vocabulary import applied, expanded, g, phi, rho
+from symcalib.solver.shape import right_slope, unused
+from symcalib.terms import (
     Binder,
     all_of,
     greatest,
@@ -11,9 +14,6 @@ from symcalib.algebra.terms import (
     substitute,
     subterms,
 )
-from symcalib.model.problem import ExpressionFamily, Family, Problem
-from symcalib.model.symbols import G, gamma, s, t
-from symcalib.model.vocabulary import applied, expanded, g, phi, rho
 
 
 def meaning(term: sp.Basic, problem: Problem, width: sp.Expr = rho) -> sp.Basic:

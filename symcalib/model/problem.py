@@ -6,8 +6,8 @@ from typing import Literal
 
 import sympy as sp
 
-from symcalib.algebra.terms import Formula, all_of, between, sorted_symbols, substitute
 from symcalib.model.symbols import gamma, s, t
+from symcalib.terms import Formula, all_of, between, sorted_symbols, substitute
 
 Target = Literal["adversarial", "standard"]
 EUCLIDEAN = sp.Integer(2)

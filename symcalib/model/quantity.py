@@ -6,12 +6,12 @@ from typing import Literal
 
 import sympy as sp
 
-from symcalib.algebra.terms import Formula, compare
 from symcalib.model.derivation import Step
 from symcalib.model.errors import is_internal
 from symcalib.model.evidence import RandomCheck, SymbolicCheck
 from symcalib.model.problem import AllFunctions, Problem
 from symcalib.model.symbols import epsilon, eta, t
+from symcalib.terms import Formula, compare
 
 Precision = Literal["exact", "bounded", "undecided"]
 

@@ -7,9 +7,9 @@ from typing import Literal
 
 import sympy as sp
 
-from symcalib.algebra.terms import Formula
 from symcalib.model.problem import Problem
 from symcalib.model.sentence import Sentence
+from symcalib.terms import Formula
 
 Verdict = Literal["holds", "refuted", "unchecked"]
 Evidence = Literal["proved", "instances", "cited", "definition"]

@@ -4,12 +4,12 @@ from dataclasses import dataclass, field, replace
 
 import sympy as sp
 
-from symcalib.algebra.terms import Formula
 from symcalib.model.derivation import Step
 from symcalib.model.errors import is_internal
 from symcalib.model.evidence import RandomCheck, SymbolicCheck
 from symcalib.model.problem import Problem
 from symcalib.model.sentence import Sentence
+from symcalib.terms import Formula
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from symcalib.algebra.terms import Formula
 from symcalib.model.derivation import Status
+from symcalib.terms import Formula
 
 
 @dataclass(frozen=True)

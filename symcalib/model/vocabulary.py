@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 
 import sympy as sp
 
-from symcalib.algebra.terms import (
+from symcalib.model.symbols import gamma, s
+from symcalib.terms import (
     between,
     cases,
     compare,
@@ -12,7 +13,6 @@ from symcalib.algebra.terms import (
     rewrite,
     supremum,
 )
-from symcalib.model.symbols import gamma, s
 
 rho = sp.Symbol("rho")
 f = sp.Dummy("f")  # a hypothesis, which only a binder may introduce

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 
 import sympy as sp
 
-from symcalib.algebra import terms
+from symcalib import terms
 from symcalib.reading.limits import MAX_DEGREE, MAX_DIGITS, MAX_EXPANSION, MAX_ROOT
 from symcalib.reading.measure import (
     DEGREE_TOO_HIGH,

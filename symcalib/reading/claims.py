@@ -9,7 +9,6 @@ from typing import Any
 
 import sympy as sp
 
-from symcalib.algebra.terms import sorted_symbols, substitute
 from symcalib.model.audit import WrittenClaim
 from symcalib.model.errors import InputError
 from symcalib.model.problem import ExpressionFamily, Problem
@@ -18,6 +17,7 @@ from symcalib.reading.escapes import with_layout_kept
 from symcalib.reading.expressions import read_formula, read_term
 from symcalib.reading.notices import each_notice_once
 from symcalib.reading.problems import read_problem
+from symcalib.terms import sorted_symbols, substitute
 
 _SHARED = ("name", "source", "family", "link", "weight", "set", "assume", "p")
 # For each kind of table, the keys that it must have and those that it may.

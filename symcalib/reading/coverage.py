@@ -11,11 +11,11 @@ from fractions import Fraction
 
 import sympy as sp
 
-from symcalib.algebra import terms
-from symcalib.algebra.terms import Formula
+from symcalib import terms
 from symcalib.reading.limits import MAX_COVERAGE_STEPS
 from symcalib.reading.measure import measure
 from symcalib.reading.refusal import Refusal
+from symcalib.terms import Formula
 
 # For each quantity, the cells that it may lie in. Bit 2k + 1 is its kth threshold, bit 2k the cell below.
 Box = dict[sp.Expr, int]

@@ -8,8 +8,7 @@ from typing import TypeAlias
 
 import sympy as sp
 
-from symcalib.algebra import terms
-from symcalib.algebra.terms import Formula
+from symcalib import terms
 from symcalib.model.problem import Weight
 from symcalib.model.symbols import gamma
 from symcalib.reading.from_sympy import convert, plain_name
@@ -21,6 +20,7 @@ from symcalib.reading.refusal import Refusal, explained
 from symcalib.reading.typed_function import Reading, function_from_text, refuse_hidden_products, renamed
 from symcalib.reading.values import Value, extended, formula, is_formula, real
 from symcalib.reading.variable import choose_variable, guess, only_exponents
+from symcalib.terms import Formula
 
 Source: TypeAlias = str | sp.Basic | int | float | Fraction
 

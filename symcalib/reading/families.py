@@ -5,11 +5,11 @@ from difflib import get_close_matches
 
 import sympy as sp
 
-from symcalib.algebra.terms import greatest, sorted_symbols
 from symcalib.model.errors import InputError
 from symcalib.model.problem import AllFunctions, ExpressionFamily, Family, Networks, Weight
 from symcalib.model.symbols import G, Lambda, W, epsilon, eta, gamma, s, t
 from symcalib.reading.expressions import Source, read_term, read_users_function, read_weight
+from symcalib.terms import greatest, sorted_symbols
 
 NAMES = ("linear", "relu", "glm", "nn", "all")
 

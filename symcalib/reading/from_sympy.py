@@ -7,7 +7,7 @@ from decimal import Decimal
 import sympy as sp
 from sympy.functions.elementary.piecewise import ExprCondPair
 
-from symcalib.algebra import terms
+from symcalib import terms
 from symcalib.reading import arithmetic, functions, names
 from symcalib.reading.catalogue import refuse_as_number
 from symcalib.reading.limits import MAX_DEPTH

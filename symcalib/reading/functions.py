@@ -10,8 +10,7 @@ from functools import cache
 
 import sympy as sp
 
-from symcalib.algebra import terms
-from symcalib.algebra.terms import Formula, compare
+from symcalib import terms
 from symcalib.reading.arithmetic import (
     add,
     divide,
@@ -31,6 +30,7 @@ from symcalib.reading.measure import measure
 from symcalib.reading.names import is_short
 from symcalib.reading.refusal import Refusal, quoted
 from symcalib.reading.values import Value, extended, formula, is_formula, real, relation
+from symcalib.terms import Formula, compare
 
 Definition = Callable[..., sp.Basic]
 

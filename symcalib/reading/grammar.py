@@ -17,8 +17,7 @@ from abc import ABC, abstractmethod
 
 import sympy as sp
 
-from symcalib.algebra import terms
-from symcalib.algebra.terms import Formula
+from symcalib import terms
 from symcalib.reading import arithmetic, functions, names
 from symcalib.reading.coverage import by_cases
 from symcalib.reading.cursor import Cursor, at
@@ -29,6 +28,7 @@ from symcalib.reading.refusal import Refusal, quoted
 from symcalib.reading.tokens import CLOSING, NAMED, Token, cleaned, tokenize
 from symcalib.reading.values import Value, extended, formula, is_formula, real, relation
 from symcalib.reading.variable import looks_like_parameter
+from symcalib.terms import Formula
 
 RELATIONS = {"<": "<", "<=": "<=", "=": "==", "==": "==", "!=": "!=", ">=": ">=", ">": ">"}
 _OPERANDS = frozenset({*NAMED, *CLOSING, "number", "fraction", "frac", "root", "indicator", "begin"})

@@ -4,10 +4,10 @@ from contextlib import suppress
 
 import sympy as sp
 
-from symcalib.algebra.terms import subterms
 from symcalib.reading.from_sympy import convert
 from symcalib.reading.refusal import Refusal
 from symcalib.reading.values import relation
+from symcalib.terms import subterms
 
 
 def of_the_margin(term: sp.Expr, label: str, score: str, margin: sp.Symbol) -> tuple[sp.Expr, int] | None:

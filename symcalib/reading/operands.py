@@ -5,7 +5,7 @@ import unicodedata
 
 import sympy as sp
 
-from symcalib.algebra import terms
+from symcalib import terms
 from symcalib.reading import arithmetic, frameworks, functions, names
 from symcalib.reading.catalogue import refuse_as_number
 from symcalib.reading.coverage import by_cases

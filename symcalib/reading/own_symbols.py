@@ -9,12 +9,12 @@ from dataclasses import dataclass
 import sympy as sp
 from sympy.core.facts import InconsistentAssumptions
 
-from symcalib.algebra.terms import Formula, compare, conjuncts, sorted_symbols, substitute
 from symcalib.model.errors import InputError
 from symcalib.model.problem import Weight
 from symcalib.model.symbols import s, t
 from symcalib.reading.expressions import plain_symbol, variable_of
 from symcalib.reading.values import relation
+from symcalib.terms import Formula, compare, conjuncts, sorted_symbols, substitute
 
 # The first that a symbol has says all that is known of its sign.
 _SIGNS = {

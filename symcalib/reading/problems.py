@@ -6,7 +6,6 @@ from difflib import get_close_matches
 
 import sympy as sp
 
-from symcalib.algebra.terms import Formula, compare, conjuncts, sorted_symbols, subterms
 from symcalib.model.errors import InputError
 from symcalib.model.problem import ExpressionFamily, Family, Networks, Problem, Weight
 from symcalib.model.symbols import G, Lambda, W, epsilon, eta, gamma, s, t
@@ -19,6 +18,7 @@ from symcalib.reading.refusal import explained, shortened
 from symcalib.reading.substitution import with_values
 from symcalib.reading.values import relation
 from symcalib.reading.written_family import FamilySource, unpacked
+from symcalib.terms import Formula, compare, conjuncts, sorted_symbols, subterms
 
 Sources = Source | Iterable[Source] | None
 

@@ -6,7 +6,6 @@ from typing import Any, Literal
 
 import sympy as sp
 
-from symcalib.algebra.terms import Formula, between, compare, conjuncts, substitute
 from symcalib.model.errors import InputError
 from symcalib.model.quantity import Question
 from symcalib.model.symbols import epsilon, eta, t
@@ -15,6 +14,7 @@ from symcalib.reading.own_symbols import OwnSymbols
 from symcalib.reading.problems import Sources, listed, read_problem
 from symcalib.reading.values import relation
 from symcalib.reading.written_family import FamilySource
+from symcalib.terms import Formula, between, compare, conjuncts, substitute
 
 _RANGES = {
     epsilon: conjuncts(compare(epsilon, ">", 0)) + conjuncts(compare(epsilon, "<=", 1)),

@@ -2,10 +2,10 @@
 
 import sympy as sp
 
-from symcalib.algebra import terms
-from symcalib.algebra.terms import Formula
+from symcalib import terms
 from symcalib.model.problem import Weight
 from symcalib.reading.refusal import Refusal
+from symcalib.terms import Formula
 
 _FORMS = "write one weight with its range, as in -B <= b <= B, |b| <= B, b in [0, W] or b >= 0"
 

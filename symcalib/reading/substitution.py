@@ -6,7 +6,7 @@ from functools import cache
 
 import sympy as sp
 
-from symcalib.algebra import terms
+from symcalib import terms
 from symcalib.reading import arithmetic
 from symcalib.reading.measure import measure
 from symcalib.reading.refusal import Cancellation

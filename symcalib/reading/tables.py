@@ -7,7 +7,6 @@ from typing import Any
 
 import sympy as sp
 
-from symcalib.algebra.terms import conjuncts
 from symcalib.model.errors import InputError
 from symcalib.model.problem import Problem
 from symcalib.model.symbols import G, Lambda, W
@@ -17,6 +16,7 @@ from symcalib.reading.notices import each_notice_once
 from symcalib.reading.own_symbols import OwnSymbols
 from symcalib.reading.problems import read_problem
 from symcalib.reading.written_family import Family, FamilySource
+from symcalib.terms import conjuncts
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,11 @@ from typing import TypeAlias
 
 import sympy as sp
 
-from symcalib.algebra import terms
-from symcalib.algebra.terms import Formula
+from symcalib import terms
 from symcalib.reading.arithmetic import approximate, subtract
 from symcalib.reading.measure import measure
 from symcalib.reading.refusal import Refusal
+from symcalib.terms import Formula
 
 # A term, a formula, a bracketed list, or Python's None.
 Value: TypeAlias = sp.Basic | tuple["Value", ...] | None

@@ -5,9 +5,9 @@ from collections.abc import Collection
 
 import sympy as sp
 
-from symcalib.algebra.terms import subterms
 from symcalib.reading.names import GREEK_WORDS
 from symcalib.reading.refusal import Refusal, quoted
+from symcalib.terms import subterms
 
 USUAL_LETTERS = ("t", "s", "u", "v", "x", "y", "z", "m", "alpha")
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import sympy as sp
 
-from symcalib.algebra import terms
-from symcalib.algebra.terms import Formula
+from symcalib import terms
 from symcalib.model.sentence import Sentence
 from symcalib.model.symbols import s, t
+from symcalib.terms import Formula
 
 _ORDERS = ("<", "<=", ">", ">=")
 

@@ -2,7 +2,6 @@
 
 import sympy as sp
 
-from symcalib.algebra.terms import Formula
 from symcalib.model.errors import is_internal
 from symcalib.model.sentence import Sentence, say
 from symcalib.model.survey import BoundsAnswer, FamilyFacts
@@ -13,6 +12,7 @@ from symcalib.report.latex_document import display, paragraph
 from symcalib.report.notation import as_source, as_text, sentence_source, sentence_text
 from symcalib.report.reasons import no_verdict
 from symcalib.report.text import numbered_steps, section
+from symcalib.terms import Formula
 
 _NORMS = {
     "distinguishing": "Distinguishing norms t",

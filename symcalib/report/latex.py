@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 import sympy as sp
 
-from symcalib.algebra.terms import all_of, compare
 from symcalib.model.derivation import Answer, Inequality, Step
 from symcalib.model.errors import is_internal
 from symcalib.model.problem import ExpressionFamily, Networks, Problem
@@ -17,6 +16,7 @@ from symcalib.report.latex_lemmas import citation, lemmas_latex
 from symcalib.report.notation import as_latex, escape_latex, sentence_latex, sentence_text
 from symcalib.report.reasons import BUG_REPORT
 from symcalib.report.text import headline
+from symcalib.terms import all_of, compare
 
 _BALL = r"\|x' - x\| \le \gamma"
 _NUMBERED = re.compile(r"(Theorem|Lemma|Corollary|Proposition|Definition)\s(\d+(?:\.\d+|\(\d+\))?)")

@@ -8,10 +8,10 @@ import re
 
 import sympy as sp
 
-from symcalib.algebra.terms import Binder, Infimum, Supremum
 from symcalib.report.arrangement import flat_cases, indicated
 from symcalib.report.latex_math import LatexWriter, is_tall
 from symcalib.report.writer import Binding, Factor, Written
+from symcalib.terms import Binder, Infimum, Supremum
 
 _UNBROKEN = 16  # em: the widest part that is kept on one line
 _WIDEST_CASES = 26

@@ -2,7 +2,6 @@
 
 import sympy as sp
 
-from symcalib.algebra.terms import all_of
 from symcalib.model.errors import is_internal
 from symcalib.model.sentence import Sentence, joined, say
 from symcalib.model.survey import Failure, Finding, ShapeAnswer
@@ -13,6 +12,7 @@ from symcalib.report.latex_document import paragraph
 from symcalib.report.notation import as_source, sentence_text
 from symcalib.report.reasons import alarm
 from symcalib.report.text import section
+from symcalib.terms import all_of
 
 _TITLES = {"non_increasing": "Non-increasing", "quasi_concave_even": "Quasi-concave even"}
 

@@ -7,9 +7,9 @@ from typing import ClassVar
 
 import sympy as sp
 
-from symcalib.algebra.terms import Binder, Exists, ForAll, Formula, Infimum
 from symcalib.report.arrangement import Link, chains, guarded, interval, link
 from symcalib.report.writer import Binding, Factor, Writer, Written
+from symcalib.terms import Binder, Exists, ForAll, Formula, Infimum
 
 _SMALL = "alpha beta gamma delta epsilon zeta eta theta iota kappa lamda mu nu xi pi rho sigma tau upsilon"
 _OTHER = "phi chi psi omega ell Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"

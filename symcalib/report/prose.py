@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import sympy as sp
 
-from symcalib.algebra.terms import Formula, all_of, compare, subterms
 from symcalib.model.derivation import Answer, Step
 from symcalib.model.evidence import RandomCheck, SymbolicCheck, Witness
 from symcalib.model.problem import ExpressionFamily, Family, Networks, Problem
 from symcalib.model.sentence import Sentence, joined, say
 from symcalib.report.arrangement import guarded
+from symcalib.terms import Formula, all_of, compare, subterms
 
 
 def setting(problem: Problem, assumptions: Sequence[Formula]) -> list[Sentence]:

@@ -2,7 +2,6 @@
 
 import sympy as sp
 
-from symcalib.algebra.terms import compare
 from symcalib.model.errors import is_internal
 from symcalib.model.quantity import Enclosure, QuantityAnswer, Question
 from symcalib.model.sentence import Sentence, joined, say
@@ -15,6 +14,7 @@ from symcalib.report.latex_lemmas import lemmas_latex
 from symcalib.report.notation import as_latex, as_source, as_text, escape_latex, sentence_text
 from symcalib.report.reasons import no_verdict
 from symcalib.report.text import numbered_steps, section
+from symcalib.terms import compare
 
 LETTERS = {"delta": "δ", "psi": "ψ"}
 

@@ -4,10 +4,10 @@ import re
 
 import sympy as sp
 
-from symcalib.algebra.terms import Formula, subterms
 from symcalib.model.sentence import Sentence, joined, say
 from symcalib.model.statement import PREMISES, Calibration, Consistency, Fact, Facts, Hypothesis, Statement
 from symcalib.model.vocabulary import NOTATION
+from symcalib.terms import Formula, subterms
 
 FAMILIES = {
     "linear": "the linear family",

@@ -2,8 +2,8 @@
 
 import sympy as sp
 
-from symcalib.algebra.terms import Binder
 from symcalib.report.writer import Binding, Factor, Writer, Written
+from symcalib.terms import Binder
 
 
 class SourceWriter(Writer):

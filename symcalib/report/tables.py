@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from itertools import zip_longest
 from textwrap import wrap
 
-from symcalib.algebra.terms import Formula, all_of
 from symcalib.model.errors import is_internal
 from symcalib.model.problem import Problem
 from symcalib.model.sentence import Sentence, joined, say
@@ -19,6 +18,7 @@ from symcalib.report.latex_document import paragraph
 from symcalib.report.notation import as_source, as_text, sentence_text
 from symcalib.report.reasons import alarm, no_verdict
 from symcalib.report.text import WIDTH, section
+from symcalib.terms import Formula, all_of
 
 Rows = Sequence[Sequence[Cell]]
 Grid = list[list[Sentence]]

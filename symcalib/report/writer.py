@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import sympy as sp
 
-from symcalib.algebra.terms import Binder
 from symcalib.model.symbols import s, t
+from symcalib.terms import Binder
 
 VARIABLES = (s, t)
 

@@ -6,8 +6,8 @@ import numpy as np
 import sympy as sp
 from contourpy import contour_generator
 
-from symcalib.algebra.terms import Formula, subterms
 from symcalib.report.plots.numbers import Array, evaluated
+from symcalib.terms import Formula, subterms
 
 _TIE = 1e-9
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 import sympy as sp
 
-from symcalib.algebra.terms import greatest, substitute
 from symcalib.model.derivation import Answer
 from symcalib.model.problem import AllFunctions, Networks, Weight
 from symcalib.model.symbols import eta, s, t
 from symcalib.report.plots.numbers import Array, evaluated
 from symcalib.report.plots.setting import Values
+from symcalib.terms import greatest, substitute
 
 _HYPOTHESES = 200_000
 _DIGITS = 12  # rounding keeps M̲ = 0 from becoming M̲ > 0

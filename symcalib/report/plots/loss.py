@@ -2,11 +2,11 @@
 
 from matplotlib.figure import Figure
 
-from symcalib.algebra.terms import sorted_symbols, substitute
 from symcalib.model.derivation import Answer
 from symcalib.model.symbols import t
 from symcalib.report.plots.curves import BLUE, GREY, ORANGE, draw_curve, legend_below, new_axes
 from symcalib.report.plots.setting import Values, Window, caption, completed
+from symcalib.terms import sorted_symbols, substitute
 
 
 def loss_figure(answer: Answer, given: Values, window: Window | None) -> Figure:

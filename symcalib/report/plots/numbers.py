@@ -9,7 +9,7 @@ import numpy as np
 import sympy as sp
 from numpy.typing import ArrayLike, NDArray
 
-from symcalib.algebra import terms
+from symcalib import terms
 from symcalib.model.errors import InputError
 
 Array = NDArray[Any]

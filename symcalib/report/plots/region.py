@@ -11,7 +11,6 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from symcalib.algebra.terms import Formula, all_of, sorted_symbols, substitute
 from symcalib.model.derivation import Answer
 from symcalib.model.errors import InputError
 from symcalib.model.symbols import gamma
@@ -21,6 +20,7 @@ from symcalib.report.plots.curves import legend_below, new_axes
 from symcalib.report.plots.numbers import Array, evaluated
 from symcalib.report.plots.setting import Values, Window, caption, simple_values
 from symcalib.report.text import headline
+from symcalib.terms import Formula, all_of, sorted_symbols, substitute
 
 Windows = Mapping[sp.Symbol, Window | None]
 

@@ -7,7 +7,6 @@ import sympy as sp
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from symcalib.algebra.terms import substitute
 from symcalib.model.derivation import Answer
 from symcalib.model.errors import InputError
 from symcalib.model.evidence import Witness
@@ -18,6 +17,7 @@ from symcalib.report.plots.curves import BLUE, GREY, ORANGE, draw_curve, legend_
 from symcalib.report.plots.hypotheses import Grid, grid
 from symcalib.report.plots.numbers import Array
 from symcalib.report.plots.setting import Values, caption, completed
+from symcalib.terms import substitute
 
 _BINS = 160
 

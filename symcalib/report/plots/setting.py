@@ -6,7 +6,6 @@ from itertools import islice, product
 import numpy as np
 import sympy as sp
 
-from symcalib.algebra.terms import all_of, substitute
 from symcalib.model.derivation import Answer
 from symcalib.model.errors import InputError
 from symcalib.model.problem import ExpressionFamily
@@ -14,6 +13,7 @@ from symcalib.model.symbols import gamma, t
 from symcalib.report import prose
 from symcalib.report.notation import as_text, sentence_text
 from symcalib.report.plots.numbers import evaluated
+from symcalib.terms import all_of, substitute
 
 Values = Mapping[sp.Symbol, sp.Expr]
 Window = tuple[float, float]

@@ -1,0 +1,62 @@
+"""The graph of statements and rules. An edge runs from a node to one that it uses."""
+
+from collections.abc import Iterable, Mapping
+from typing import TypeAlias
+
+import networkx as nx
+
+from symcalib.model.derivation import Step
+from symcalib.model.statement import Statement
+from symcalib.tactics import engine
+
+Digraph: TypeAlias = "nx.DiGraph[str]"
+
+
+def build(
+    statements: Iterable[Statement], derivations: Mapping[str, Iterable[Step]] | None = None
+) -> Digraph:
+    """Nodes have a `kind` and a `status`. An edge's `kind` is proof, repair, check or rule."""
+    statements = list(statements)
+    graph: Digraph = nx.DiGraph()
+    for each in statements:
+        verdict, evidence = each.recorded
+        graph.add_node(each.id, kind=each.kind, status="refuted" if verdict == "refuted" else evidence)
+    rules = engine.all_rules()
+    graph.add_nodes_from((rule.name for rule in rules), kind="rule", status="rule")
+    edges = [(rule.name, used, "rule") for rule in rules for used in rule.uses]
+    for each in statements:
+        edges += [(each.id, used, "proof") for used in each.uses]
+        edges += [(each.id, used, "repair") for repair in each.repairs.values() for used in repair]
+        edges += [(each.id, used, "check") for used in each.checked_with]
+    for name, steps in (derivations or {}).items():
+        graph.add_node(name, kind="derivation", status="derivation")
+        for step in steps:
+            graph.add_node(step.rule, kind="rule", status="rule")
+            edges += [(name, step.rule, "proof"), *((step.rule, used, "rule") for used in step.uses)]
+    for user, used, kind in edges:
+        if used not in graph:
+            graph.add_node(used, kind="undeclared", status="cited")  # which a test forbids
+        if not graph.has_edge(user, used):
+            graph.add_edge(user, used, kind=kind)
+    if not nx.is_directed_acyclic_graph(graph):
+        cycle = [edge[0] for edge in nx.find_cycle(graph)]
+        raise LookupError(f"{cycle[0]} rests on itself: {' → '.join([*cycle, cycle[0]])}")
+    _trace_false_steps(graph, {each.id: each for each in statements})
+    return graph
+
+
+def _trace_false_steps(graph: Digraph, statements: dict[str, Statement]) -> None:
+    """Give each node the refuted statements `through` which its written proof passes, and `repaired`."""
+    nodes = graph.nodes
+
+    def is_sound(name: str) -> bool:
+        return nodes[name]["status"] != "refuted" and nodes[name]["repaired"] is not False
+
+    for name in reversed(list(nx.topological_sort(graph))):
+        written = [used for used in graph[name] if graph[name][used]["kind"] in ("proof", "rule")]
+        false = {used for used in written if nodes[used]["status"] == "refuted"}
+        through = sorted(false.union(*(nodes[used]["through"] for used in written)))
+        repairs = statements[name].repairs if name in statements else {}
+        mended = all(is_sound(step) for used in written for step in repairs.get(used, (used,)))
+        repaired = mended and nodes[name]["status"] != "refuted" if through else None
+        nodes[name].update(through=through, repaired=repaired)

@@ -1,0 +1,1 @@
+"""Finds things about real functions with parameters: proofs, examples and short formulas. Not trusted."""

@@ -1,0 +1,1 @@
+"""Short formulas, guessed from points. A guess counts only once it is proved."""

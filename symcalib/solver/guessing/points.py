@@ -1,0 +1,108 @@
+"""Floating-point values at random points. They suggest what to try proving, and never decide anything."""
+
+import math
+import random
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import cache, reduce
+from itertools import compress, islice
+from typing import Any
+
+import sympy as sp
+
+from symcalib.terms import OPERATORS, Binder, Formula, all_of, conjuncts, contains
+
+TOLERANCE = 1e-11
+_SCALES = [(0, 1), (0, 1), (0, 1), (0, 3), (0, 3), (-1, 1), (-3, 3), (0, 8)]
+_DENOMINATORS = (4, 24, 24, 120, 120, 120, 120, 120)
+_FUNCTIONS: dict[type, Callable[..., float]] = {
+    sp.Pow: math.pow,
+    sp.Min: lambda *terms: math.nan if any(map(math.isnan, terms)) else min(terms),
+    sp.Max: lambda *terms: math.nan if any(map(math.isnan, terms)) else max(terms),
+    sp.Abs: abs,
+    sp.exp: math.exp,
+    sp.log: math.log,
+    sp.tanh: math.tanh,
+    sp.atan: math.atan,
+    sp.erf: math.erf,
+}
+# These take all their arguments at once, and never raise.
+_FOLDS: dict[type, Callable[..., Any]] = {sp.Add: sum, sp.Mul: math.prod, sp.And: all, sp.Or: any}
+
+
+class Cloud:
+    """Points, and the values of terms at all of them. A value that does not exist is NaN."""
+
+    def __init__(self, variables: Sequence[sp.Symbol], points: Sequence[Sequence[Any]]) -> None:
+        self.variables, self.points = tuple(variables), list(points)
+        self._columns: dict[sp.Basic, list[Any]] = {
+            variable: [float(point[i]) for point in points] for i, variable in enumerate(variables)
+        }
+
+    def __call__(self, term: sp.Basic) -> list[Any]:
+        if term not in self._columns:
+            self._columns[term] = self._column(term)
+        return self._columns[term]
+
+    def _column(self, term: sp.Basic) -> list[Any]:
+        if term in (sp.true, sp.false):
+            return [bool(term)] * len(self.points)
+        if not term.args or isinstance(term, sp.CRootOf):
+            return [_guarded(float, [term])] * len(self.points)
+        if term.is_Relational:
+            holds = OPERATORS[term.rel_op]
+            return [holds(rough_sign(a, b), 0) for a, b in zip(self(term.lhs), self(term.rhs), strict=True)]
+        if isinstance(term, sp.Piecewise):
+            return reduce(
+                lambda later, pair: [
+                    v if c else w for v, c, w in zip(*map(self, pair.args), later, strict=True)
+                ],
+                reversed(term.args),
+                [math.nan] * len(self.points),
+            )
+        rows = zip(*map(self, term.args), strict=True)
+        if type(term) in _FOLDS:
+            return list(map(_FOLDS[type(term)], rows))
+        return [_guarded(_FUNCTIONS[type(term)], row) for row in rows]
+
+
+def rough_sign(first: float, second: float) -> float:
+    if first == second or (
+        -1e-2 < first - second < 1e-2 and abs(first - second) < TOLERANCE * (1e-3 + abs(first))
+    ):
+        return 0
+    return 1 if first > second else -1 if first < second else math.nan
+
+
+def random_points(variables: Sequence[sp.Symbol], context: Formula, most: int) -> list[tuple[Fraction, ...]]:
+    """Points that seem to satisfy the context, simple ones first; the same on every run."""
+    context = all_of(*(part for part in conjuncts(context) if not contains(part, Binder)))
+    found: dict[tuple[float, ...], None] = {}
+    for position, denominator in enumerate(_DENOMINATORS):
+        drawn = _drawn(len(variables), position, most if denominator == 4 else 3 * most)
+        found |= dict.fromkeys(compress(drawn, Cloud(variables, drawn)(context)))
+        if len(found) >= most or not variables:
+            break
+    return [tuple(map(_as_fraction, point)) for point in islice(found, most)]
+
+
+@cache
+def _drawn(dimension: int, position: int, count: int) -> list[tuple[float, ...]]:
+    generator, denominator = random.Random(position), _DENOMINATORS[position]
+
+    def number(low: int, high: int) -> float:
+        return (low * denominator + int(generator.random() * ((high - low) * denominator + 1))) / denominator
+
+    return [tuple(number(*scale) for scale in generator.choices(_SCALES, k=dimension)) for _ in range(count)]
+
+
+@cache
+def _as_fraction(number: float) -> Fraction:
+    return Fraction(number).limit_denominator(max(_DENOMINATORS))
+
+
+def _guarded(function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
+    try:
+        return function(*arguments)
+    except (ValueError, ArithmeticError, TypeError):
+        return math.nan

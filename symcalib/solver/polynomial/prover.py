@@ -1,0 +1,124 @@
+"""Proof and refutation of piecewise polynomial formulas, by whichever method suits each one."""
+
+from collections.abc import Iterator, Sequence
+from itertools import count, islice, permutations
+from math import inf
+
+import sympy as sp
+import z3
+from flint import fmpq
+
+from symcalib.solver.covering.germs import Trace
+from symcalib.solver.covering.numbers import Number
+from symcalib.solver.covering.procedure import Evaluator
+from symcalib.solver.guessing.points import random_points
+from symcalib.solver.polynomial.instantiation import STEPS_PER_QUERY, Instantiator
+from symcalib.solver.polynomial.radicals import radicals
+from symcalib.terms import (
+    Binder,
+    Formula,
+    Infimum,
+    NeverRises,
+    Rises,
+    Supremum,
+    all_of,
+    conjuncts,
+    contains,
+    disjuncts,
+    negation,
+    sorted_symbols,
+)
+from symcalib.terms.errors import OutOfEffort, Undecided
+
+Point = dict[sp.Symbol, Number]
+
+FIRST_EFFORT = 20_000  # cells
+STEPS_PER_CELL = 50  # z3's
+ORDERS_TRIED = 4
+
+
+class Prover:
+    """Remembers what it has settled, so that asking again costs nothing."""
+
+    def __init__(self) -> None:
+        self._context: z3.Context | None = None
+        self._instantiators: dict[tuple[Formula, tuple[sp.Symbol, ...]], Instantiator | None] = {}
+        self._found: dict[Formula, Point | None] = {}
+
+    def counterexample(self, claim: Formula, given: Formula, effort: float = inf) -> Point | None:
+        """Values of the free symbols where `given` is true and the claim false; None proves the claim."""
+        for failure in disjuncts(negation(claim)):
+            point = self.find(all_of(given, failure), effort)
+            if point is not None:
+                return {symbol: fmpq(0) for symbol in sorted_symbols(claim)} | point
+        return None
+
+    def find(self, formula: Formula, effort: float = inf) -> Point | None:
+        """A point where the formula is true. `effort` limits the cells of the exact procedure."""
+        if formula is sp.false:
+            return None
+        if formula not in self._found:
+            self._found[formula] = self._find(formula, effort)
+        return self._found[formula]
+
+    def note_false(self, formula: Formula) -> None:
+        """Record that a formula without free symbols has been evaluated, and is false."""
+        self._found[formula] = None
+
+    def _find(self, formula: Formula, effort: float) -> Point | None:
+        variables = sorted_symbols(formula)
+        if variables and not contains(formula, Infimum, Supremum, NeverRises, Rises):
+            large = all_of(*(part for part in conjuncts(formula) if contains(part, Binder) or radicals(part)))
+            small = all_of(*(part for part in conjuncts(formula) if part not in conjuncts(large)))
+            key = (large, tuple(variables))
+            try:
+                if key not in self._instantiators or large is sp.true:
+                    self._context = self._context or z3.Context()
+                    self._instantiators[key] = Instantiator(large, variables, self._context)
+                if (instantiator := self._instantiators[key]) is not None:
+                    return instantiator.find(small, int(min(STEPS_PER_QUERY, effort * STEPS_PER_CELL or inf)))
+            except Undecided:
+                self._instantiators[key] = None
+        if not effort:
+            raise OutOfEffort("z3 did not settle the formula")
+        return _by_covering(formula, variables, effort)
+
+
+def _by_covering(formula: Formula, variables: Sequence[sp.Symbol], effort: float) -> Point | None:
+    """The cost varies a hundredfold with the order of the variables, so several take turns."""
+    evaluators = [Evaluator(formula, order) for order in islice(_orders(formula, variables), ORDERS_TRIED)]
+    for attempt in count():
+        for rank, evaluator in enumerate(evaluators[: attempt * 2 + 1]):
+            allowed = (
+                effort if len(evaluators) == 1 else min(effort, FIRST_EFFORT * 4 ** (attempt - bool(rank)))
+            )
+            evaluator.compiler.ring.cells_left = allowed
+            try:
+                return evaluator.search({})
+            except OutOfEffort:
+                effort -= allowed
+                if not effort > 0:
+                    raise
+    raise AssertionError("unreachable")
+
+
+def _orders(formula: Formula, variables: Sequence[sp.Symbol]) -> Iterator[Sequence[sp.Symbol]]:
+    """Brown's heuristic on the polynomials met at a few points: the most involved variable goes first."""
+    if len(variables) < 2:
+        return iter([variables])
+    evaluator = Evaluator(formula, variables)
+    plain = all_of(*(part for part in conjuncts(formula) if part.is_Relational))
+    met: Trace = {}
+    for point in random_points(variables, plain, 6):
+        numbers = {
+            variable: fmpq(x.numerator, x.denominator) for variable, x in zip(variables, point, strict=True)
+        }
+        met |= dict.fromkeys(evaluator.explain(numbers)[1])
+
+    def involvement(level: int) -> tuple[int, int]:
+        level += len(evaluator.numbers)
+        terms = [powers for polynomial in met for powers in polynomial.raw.monoms() if powers[level]]
+        return max((powers[level] for powers in terms), default=0), sum(sum(powers) for powers in terms)
+
+    ranked = [variables[level] for level in sorted(range(len(variables)), key=involvement, reverse=True)]
+    return permutations(ranked)

@@ -1,0 +1,256 @@
+"""The solver for piecewise polynomial terms and formulas."""
+
+from collections.abc import Mapping, Sequence
+from math import inf
+
+import sympy as sp
+
+from symcalib.solver.covering.numbers import from_sympy, to_sympy
+from symcalib.solver.covering.procedure import Evaluator, Extremum, locate, piecewise_form
+from symcalib.solver.guessing.conditions import eliminate
+from symcalib.solver.guessing.dead_cases import cancelled, pruned, size
+from symcalib.solver.guessing.points import Cloud, random_points
+from symcalib.solver.polynomial.candidates import assembled, candidate_values
+from symcalib.solver.polynomial.prover import Point, Prover
+from symcalib.solver.results import Claim, Derived, Values
+from symcalib.terms import (
+    Binder,
+    ForAll,
+    Formula,
+    Infimum,
+    Supremum,
+    all_of,
+    cases,
+    compare,
+    conjuncts,
+    contains,
+    equivalent,
+    negation,
+    rebuild,
+    rewrite,
+    sorted_symbols,
+    truth,
+)
+from symcalib.terms.branches import defined, divides_by
+from symcalib.terms.errors import OutOfEffort, Undecided
+
+SIDE_EFFORT = 30_000  # cells for a proof that can be done without
+FIRST_TRIED = (sp.S.One, sp.S.Zero, sp.S.Half)
+CLOUD_POINTS = 80
+PRUNING_ROUNDS = 12
+LARGEST_PRUNED = 4_000  # nodes
+
+
+class AlgebraicSolver:
+    """Every method answers exactly or raises `Undecided`."""
+
+    def __init__(self, preferred: Sequence[sp.Symbol] = ()) -> None:
+        """Atoms of a short formula are solved for the earliest of the `preferred` symbols that they have."""
+        self.preferred = list(preferred)
+        self._prover = Prover()
+        self._evaluators: dict[tuple[Formula, tuple[sp.Symbol, ...]], Evaluator] = {}
+        self._searched: dict[object, Values | None] = {}
+        self._clouds: dict[tuple[Formula, tuple[sp.Symbol, ...]], Cloud] = {}
+        self._simplified: dict[tuple[sp.Basic, Formula], Derived] = {}
+        self._closed: dict[tuple[sp.Basic, Formula], Derived] = {}
+
+    def counterexample(self, claim: Claim, effort: float = inf) -> Values | None:
+        """None proves the claim."""
+        point = self._prover.counterexample(claim.formula, claim.given, effort)
+        return None if point is None else {symbol: to_sympy(number) for symbol, number in point.items()}
+
+    def proves(self, formula: Formula, given: Formula) -> bool:
+        """With limited effort: False means only that there is no proof."""
+        try:
+            return self.counterexample(Claim(formula, given), SIDE_EFFORT) is None
+        except Undecided:
+            return False
+
+    def search(
+        self,
+        formula: Formula,
+        fixed: Mapping[sp.Symbol, sp.Expr],
+        free: Sequence[sp.Symbol],
+        hasty: bool = False,
+    ) -> Values | None:
+        """Simple values of the free symbols, earliest first, that make the formula true, or None if none do.
+
+        A `hasty` search may give up after a few points.
+        """
+        if hasty and len(free) > 1:
+            for value in FIRST_TRIED:
+                if (found := self.search(formula, {**fixed, free[0]: value}, free[1:])) is not None:
+                    return {free[0]: value} | found
+            raise OutOfEffort("no example was found at the first points tried")
+        key, numbers = (formula, (*fixed, *free)), tuple(fixed.values())
+        if key not in self._evaluators:
+            self._evaluators[key] = Evaluator(*key)
+        if (key, numbers) not in self._searched:
+            point = self._evaluators[key].search(
+                {symbol: from_sympy(value) for symbol, value in fixed.items()}
+            )
+            self._searched[key, numbers] = point and {symbol: to_sympy(point[symbol]) for symbol in free}
+        return self._searched[key, numbers]
+
+    def locate(self, binder: Binder) -> Extremum | None:
+        return locate(binder)
+
+    def eventually(self, term: sp.Expr, variable: sp.Symbol) -> sp.Expr:
+        """A formula without cases for the term, once its one variable (if it has one) is large enough."""
+        if variable not in term.free_symbols:
+            return Evaluator(term, ()).value({})
+        return piecewise_form(term, variable, compare(variable, ">", 1))[-1][0]
+
+    def condition(
+        self,
+        formula: Formula,
+        given: Formula,
+        written_out: Formula | None = None,
+        first: Sequence[sp.Symbol] = (),
+    ) -> Derived:
+        """A short formula without binders that is equivalent to `formula`.
+
+        `written_out` is the same formula without infima, if that is known; z3 can work with it.
+        """
+        variables = self._ordered(first, formula, given)
+        if not variables:
+            # With η left in, the written form is the longer one.
+            if written_out is not None and all(
+                not contains(x.body, Binder) for x in conjuncts(written_out) if isinstance(x, ForAll)
+            ):
+                formula = written_out
+            found = truth(self._is_true(formula))
+            return Derived(found, (Claim(equivalent(found, formula), given),))
+        forms = [formula] if written_out is None else [written_out, formula]
+
+        def refute(guess: Formula) -> Point | None:
+            while len(forms) > 1:
+                try:
+                    return self._prover.counterexample(equivalent(guess, forms[0]), given, effort=0)
+                except Undecided:
+                    del forms[0]
+            return self._prover.counterexample(equivalent(guess, formula), given)
+
+        found = eliminate(formula, variables, given, refute)
+        return Derived(found, (Claim(equivalent(found, forms[0]), given),))
+
+    def _is_true(self, formula: Formula) -> bool:
+        """For a formula without free symbols. One false instance spares the proofs of all the other parts."""
+        for part in conjuncts(formula):
+            if isinstance(part, ForAll) and isinstance(part.body, ForAll):
+                for value in FIRST_TRIED:
+                    if self.search(negation(part.matrix), {part.variable: value}, []) is not None:
+                        self._prover.note_false(formula)
+                        return False
+        if self._prover.counterexample(formula, sp.true) is None:
+            return True
+        self._prover.note_false(formula)
+        return False
+
+    def _ordered(self, first: Sequence[sp.Symbol], *terms: sp.Basic) -> list[sp.Symbol]:
+        symbols = sorted_symbols(*terms)
+        return list(dict.fromkeys(x for x in (*first, *self.preferred, *symbols) if x in symbols))
+
+    def simplified(self, term: sp.Basic, given: Formula) -> Derived:
+        """The term without the cases that never arise, or as it is if that cannot be proved."""
+        if (term, given) not in self._simplified:
+            self._simplified[term, given] = self._simplify(term, given)
+        return self._simplified[term, given]
+
+    def _simplify(self, term: sp.Basic, given: Formula) -> Derived:
+        if size(term) > LARGEST_PRUNED or contains(term, Binder):
+            return Derived(term)
+        key = (given, tuple(sorted_symbols(term, given)))
+        if key not in self._clouds:
+            self._clouds[key] = Cloud(key[1], random_points(key[1], given, CLOUD_POINTS))
+        for _ in range(PRUNING_ROUNDS):
+            cloud = self._clouds[key]
+            guess = pruned(term, cloud) if cloud.points else term
+            if guess == term and cloud.points:
+                break
+            same = equivalent(guess, term) if not isinstance(term, sp.Expr) else compare(guess, "==", term)
+            claim = Claim(all_of(defined(guess), same) if cloud.points else sp.false, given)
+            try:
+                point = self.counterexample(claim, effort=SIDE_EFFORT / 30)
+            except Undecided:
+                break
+            if point is None:
+                return Derived(guess, (claim,)) if cloud.points else Derived(term)
+            self._clouds[key] = Cloud(key[1], [*cloud.points, [point.get(x, 0) for x in key[1]]])
+        return Derived(term)
+
+    def closed_form(self, term: sp.Basic, given: Formula) -> Derived:
+        """The term or formula with each infimum and supremum written out."""
+        claims: list[Claim] = []
+
+        def write_out(node: sp.Basic) -> sp.Basic:
+            if not isinstance(node, Infimum | Supremum):
+                return node
+            if (node, given) not in self._closed:
+                self._closed[node, given] = self._written_out(node, given)
+            claims.extend(self._closed[node, given].claims)
+            return self._closed[node, given].term
+
+        if len(sorted_symbols(term, given)) <= 1:
+            try:
+                return Derived(self._swept(term, given))
+            except Undecided:
+                pass
+        # A relation stays one even if it is always true: the reader wants to see why.
+        sides = [
+            self.simplified(rewrite(side, write_out), given)
+            for side in (term.args if term.is_Relational else [term])
+        ]
+        claims += [claim for side in sides for claim in side.claims]
+        written = (
+            cancelled(sides[0].term, term.rel_op, sides[1].term) if term.is_Relational else sides[0].term
+        )
+        return Derived(written, tuple(dict.fromkeys(claims)))
+
+    def _swept(self, term: sp.Basic, given: Formula) -> sp.Basic:
+        """With one free symbol, the exact procedure lists the pieces of each infimum."""
+        if not isinstance(term, Infimum | Supremum):
+            return (
+                rebuild(term, [self._swept(arg, given) for arg in term.args])
+                if contains(term, Binder)
+                else term
+            )
+        if not term.free_symbols:
+            return Evaluator(term, ()).value({})
+        (variable,) = term.free_symbols
+        *earlier, (last, _, _) = piecewise_form(term, variable, given)
+        return cases(
+            *((value, compare(variable, relation, end)) for value, relation, end in earlier), (last, sp.true)
+        )
+
+    def _written_out(self, binder: Binder, given: Formula) -> Derived:
+        values = candidate_values(binder)
+        claims: list[Claim] = []
+        # A limit may run into a pole that the function itself never reaches.
+        if divides_by(binder.body, binder.variable):
+            claims.append(Claim(defined(assembled(binder, values)), given))
+            if assembled(binder, values).has(sp.zoo, sp.nan) or not self.proves(claims[0].formula, given):
+                raise Undecided("a one-sided limit is infinite")
+        short = []
+        for value, guard in values:
+            parts = [self.simplified(guard, relevant_to(given, guard))]
+            if parts[0].term is not sp.false:
+                nonzero = all_of(*(part for part in conjuncts(parts[0].term) if isinstance(part, sp.Ne)))
+                parts.append(
+                    self.simplified(value, all_of(relevant_to(given, value), nonzero, defined(value)))
+                )
+                short.append((parts[1].term, parts[0].term))
+            claims += [claim for part in parts for claim in part.claims]
+        whole = self.simplified(assembled(binder, short), given)
+        self._simplified[whole.term, given] = Derived(whole.term)
+        return Derived(whole.term, (*claims, *whole.claims))
+
+
+def relevant_to(given: Formula, term: sp.Basic) -> Formula:
+    """The assumptions, which are as good without those on symbols that nothing links to the term."""
+    symbols, size_before = set(term.free_symbols), -1
+    while len(symbols) > size_before:
+        size_before = len(symbols)
+        linked = [part for part in conjuncts(given) if part.free_symbols & symbols]
+        symbols.update(*(part.free_symbols for part in linked))
+    return all_of(*linked)

@@ -1,0 +1,211 @@
+"""The front of the case analysis: SymPy in, answers out, or `Undecided`."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from math import inf
+from typing import Any
+
+import sympy as sp
+
+from symcalib.solver.results import Values
+from symcalib.solver.transcendental.cases import (
+    TINY,
+    Budget,
+    Case,
+    Impossible,
+    Leaf,
+    Splitter,
+    is_flattened_whole,
+    is_regular,
+)
+from symcalib.solver.transcendental.conditions import presentable, separating
+from symcalib.solver.transcendental.evaluation import decide, holds
+from symcalib.solver.transcendental.extrema import lowest_stations, opposite
+from symcalib.solver.transcendental.kernels import derivative, unflat
+from symcalib.solver.transcendental.pieces import resolved
+from symcalib.solver.transcendental.places import Crossing
+from symcalib.solver.transcendental.refuter import Refuter
+from symcalib.terms import (
+    Binder,
+    Formula,
+    Supremum,
+    all_of,
+    any_of,
+    cases,
+    conjuncts,
+    equivalent,
+    for_all_of,
+    negation,
+    sorted_symbols,
+    substitute,
+    subterms,
+)
+from symcalib.terms.errors import PartlyDecided, Undecided, Unknown
+
+MOST_CASES = 400
+FEW_CASES = 30
+POINTS_TRIED = 3
+
+
+class Analyst:
+    """Remembers what it has settled, so that asking again costs nothing."""
+
+    def __init__(self) -> None:
+        self._refuter = Refuter()
+        self._splitters: dict[tuple[Formula, tuple[sp.Symbol, ...]], Splitter] = {}
+        self._proved: set[tuple[Formula, Formula]] = set()
+
+    def at_numbers(self, values: Mapping[sp.Symbol, sp.Expr]) -> Case:
+        """The one case of a point. Its terms keep their symbols, so one point's algebra serves the next."""
+        return Case(self._splitter(sp.true), Budget(MOST_CASES), {}, [], dict(values))
+
+    def counterexample(self, claim: Formula, given: Formula, most_cases: float = inf) -> Values | None:
+        """None proves the claim."""
+        if (claim, given) in self._proved:
+            return None
+        for leaf in self._leaves(lambda case: decide(case, claim), given, claim, most_cases=most_cases):
+            if leaf.outcome is not True and not self._is_empty(leaf, claim, given):
+                return self._point_of(leaf, claim, given)
+        self._proved.add((claim, given))
+        return None
+
+    def condition(self, formula: Formula, given: Formula, variables: Sequence[sp.Symbol]) -> Formula:
+        """A short formula without binders that is equivalent to this one."""
+        leaves = list(self._leaves(lambda case: decide(case, formula), given, formula))
+        leaves = [
+            x for x in leaves if not (isinstance(x.outcome, Unknown) and self._is_empty(x, formula, given))
+        ]
+        splitter = self._splitter(given, formula)
+        sufficient = self._described(splitter, leaves, lambda leaf: leaf.outcome is True, variables)
+        for leaf in leaves:
+            if isinstance(leaf.outcome, Unknown):
+                necessary = self._described(
+                    splitter, leaves, lambda leaf: leaf.outcome is not False, variables
+                )
+                raise PartlyDecided(str(leaf.outcome), sufficient, necessary)
+        self._proved.add((equivalent(sufficient, formula), given))
+        return sufficient
+
+    def candidates(self, binder: Binder, given: Formula) -> list[tuple[sp.Expr, Formula]]:
+        """The local extrema, each with a condition under which the function takes or nears that value."""
+        if isinstance(binder, Supremum):
+            return [(-value, guard) for value, guard in self.candidates(opposite(binder), given)]
+        variable = binder.variable
+
+        def lowest(case: Case) -> list[tuple[sp.Expr, Formula | None]]:
+            found: list[tuple[sp.Expr, Formula | None]] = []
+            for station in lowest_stations(case, [binder])[0]:
+                if (value := station.value()) is None:
+                    raise Unknown("a local extremum has no closed form")
+                if station.side or isinstance(station.place, Crossing) or binder.body.has(Supremum):
+                    found.append((value, None))
+                    continue
+                for place in (station.place, -station.place):
+                    if resolved(case, guard := substitute(binder.where, {variable: place})):
+                        found.append((substitute(binder.body, {variable: place}), guard))
+                        break
+            return found
+
+        guards: dict[sp.Expr, list[Formula]] = {}
+        for leaf in self._settled(lowest, given, binder):
+            for value, guard in leaf.outcome:
+                guards.setdefault(value, []).append(unflat(leaf.formula) if guard is None else guard)
+        return [(value, any_of(*some)) for value, some in guards.items()]
+
+    def slope(self, term: sp.Expr, variable: sp.Symbol, place: sp.Expr, side: int, given: Formula) -> sp.Expr:
+        """The derivative from above (side 1) or below (−1), if it is finite."""
+
+        def compute(case: Case) -> sp.Expr:
+            form, here = resolved(case, substitute(term, {variable: place + side * TINY})), {TINY: sp.S.Zero}
+            if not is_regular(case, form, here):
+                raise Unknown("a slope may be infinite")
+            if case.sign(substitute(form, here) - resolved(case, substitute(term, {variable: place}))):
+                raise Unknown("the function jumps")
+            return side * substitute(derivative(form, TINY), here)
+
+        *earlier, last = self._settled(
+            compute, given, substitute(term, {variable: place}), *(term.free_symbols - {variable})
+        )
+        return cases(*((leaf.outcome, unflat(leaf.formula)) for leaf in earlier), (last.outcome, sp.true))
+
+    def _splitter(self, given: Formula, *terms: sp.Basic) -> Splitter:
+        key = (given, tuple(sorted_symbols(given, *terms)))
+        if key not in self._splitters:
+            self._splitters[key] = Splitter(given, list(key[1]), self._refuter)
+        return self._splitters[key]
+
+    def _leaves(
+        self, compute: Callable[[Case], Any], given: Formula, *terms: sp.Basic, most_cases: float = inf
+    ) -> Iterator[Leaf]:
+        unseen = all_of(*(part for part in conjuncts(given) if not is_flattened_whole(part)))
+
+        def where_given(case: Case) -> Any:
+            if not holds(case, unseen):
+                raise Impossible
+            return compute(case)
+
+        return self._splitter(given, *terms).leaves(where_given, Budget(min(most_cases, MOST_CASES)))
+
+    def _settled(self, compute: Callable[[Case], Any], given: Formula, *terms: sp.Basic) -> list[Leaf]:
+        leaves = []
+        for leaf in self._leaves(compute, given, *terms):
+            if isinstance(leaf.outcome, Unknown):
+                raise leaf.outcome
+            leaves.append(leaf)
+        if not leaves:
+            raise Unknown("the assumptions contradict each other")
+        return leaves
+
+    def _is_empty(self, leaf: Leaf, formula: Formula, given: Formula) -> bool:
+        splitter = self._splitter(given, formula)
+        return not splitter.live(leaf.facts) and splitter.excludes_all(leaf.facts)
+
+    def _point_of(self, leaf: Leaf, claim: Formula, given: Formula) -> Values:
+        """A case may be empty, so only a point of it refutes the claim."""
+        splitter = self._splitter(given, claim)
+        for position in splitter.live(leaf.facts)[:POINTS_TRIED]:
+            point = dict(
+                zip(splitter.symbols, map(sp.Rational, splitter.cloud.points[position]), strict=True)
+            )
+            with suppress(Unknown):
+                if holds(self.at_numbers(point), all_of(given, negation(claim))):
+                    return point
+        raise leaf.outcome or Unknown("a case in which the claim fails was neither found nor ruled out")
+
+    def _described(
+        self,
+        splitter: Splitter,
+        leaves: list[Leaf],
+        wanted: Callable[[Leaf], bool],
+        variables: Sequence[sp.Symbol],
+    ) -> Formula:
+        """The first form, from the neatest down, that is proved true on just the wanted leaves."""
+        inside, outside = ([leaf for leaf in leaves if wanted(leaf) == side] for side in (True, False))
+        if not inside or not outside:
+            return sp.true if inside else sp.false
+        try:
+            short = separating(splitter, leaves, wanted)
+        except Undecided:
+            return unflat(any_of(*(leaf.formula for leaf in inside)))
+        shorter = self._shortened(short, splitter, variables)
+        for logs in (True, False):
+            form = presentable(shorter, splitter, variables, logs)
+            with suppress(Undecided):
+                if self.counterexample(equivalent(form, unflat(shorter)), splitter.given, FEW_CASES) is None:
+                    return form
+        return unflat(shorter)
+
+    def _shortened(self, short: Formula, splitter: Splitter, variables: Sequence[sp.Symbol]) -> Formula:
+        """Derivatives in the parameters may show that an atom follows from the others, where z3 cannot."""
+        real = unflat(short)
+        atoms = [node for node in subterms(short) if node.is_Relational]
+        for guess in (substitute(short, {atom: value}) for atom in atoms for value in (sp.true, sp.false)):
+            if splitter.cloud(unflat(guess)) != splitter.cloud(real):
+                continue
+            symbols = [x for x in variables if x in splitter.symbols]
+            for order in (symbols, symbols[::-1]):
+                same = for_all_of(order, splitter.given, equivalent(unflat(guess), real))
+                with suppress(Undecided):
+                    if symbols and self.counterexample(same, sp.true, FEW_CASES) is None:
+                        return self._shortened(guess, splitter, variables)
+        return short

@@ -1,0 +1,366 @@
+"""Running a computation once for each combination of the signs that it asks for."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import Any
+
+import sympy as sp
+from flint import arb
+
+from symcalib.solver.guessing.points import Cloud, random_points, rough_sign
+from symcalib.solver.transcendental.enclosures import Balls, enclose, sign_of_number, strict_sign
+from symcalib.solver.transcendental.kernels import is_plainly_positive, is_transcendental, kernels_in, unflat
+from symcalib.solver.transcendental.refuter import Refuter
+from symcalib.solver.transcendental.relaxation import Relaxation
+from symcalib.solver.transcendental.signs import sign_factors
+from symcalib.terms import (
+    Binder,
+    Formula,
+    all_of,
+    compare,
+    conjuncts,
+    contains,
+    is_infinity,
+    rebuild,
+    sorted_symbols,
+    substitute,
+    subterms,
+)
+from symcalib.terms.branches import PIECEWISE
+from symcalib.terms.errors import OutOfEffort, Unknown
+
+# Positive, and smaller than anything that depends only on the other symbols.
+TINY = sp.Symbol("tiny ε")
+
+RELATIONS = {-1: "<", 0: "==", 1: ">"}
+CLOUD_POINTS = 150
+TAYLOR_TERMS = 4
+# In terms: a transcendental atom longer than the first waits its turn, and z3 gets nowhere past the second.
+SHORT_ATOM, LONG_ATOM = 3, 12
+
+Solved = dict[sp.Symbol, sp.Expr]
+Decisions = tuple[tuple[sp.Expr, int], ...]
+
+
+@dataclass
+class Leaf:
+    decisions: Decisions
+    facts: dict[sp.Expr, int]  # the decisions, and what was deduced from them
+    outcome: Any  # an `Unknown` if the computation gave up
+
+    @property
+    def formula(self) -> Formula:
+        return as_formula(dict(self.decisions))
+
+
+def as_formula(signs: dict[sp.Expr, int]) -> Formula:
+    return all_of(*(compare(atom, RELATIONS[sign], 0) for atom, sign in signs.items()))
+
+
+@dataclass
+class Budget:
+    cases: float
+
+    def spend(self, cases: float = 1) -> None:
+        self.cases -= cases
+        if self.cases < 0:
+            raise OutOfEffort("the case analysis has too many cases")
+
+
+class Splitter:
+    """The cases of one region. A case is dropped only when it is proved impossible."""
+
+    def __init__(self, given: Formula, symbols: list[sp.Symbol], refuter: Refuter) -> None:
+        self.given, self.refuter = given, refuter
+        self.flat_given = flattened(given)
+        self.symbols = sorted_symbols(given, *symbols)
+        self.cloud = Cloud(self.symbols, random_points(self.symbols, given, CLOUD_POINTS))
+        self._drawn = all_of(*(part for part in conjuncts(given) if not contains(part, Binder)))
+        self._possible: dict[tuple[frozenset[tuple[sp.Expr, int]], sp.Expr], list[int]] = {}
+        self._inner: dict[tuple[Formula, tuple[sp.Symbol, ...]], Splitter] = {}
+        self.memory: dict[object, Any] = {}
+
+    def within(self, where: Formula, symbols: list[sp.Symbol]) -> "Splitter":
+        """The cases of a smaller region, which may have more symbols."""
+        key = (where, tuple(symbols))
+        if key not in self._inner:
+            self._inner[key] = Splitter(all_of(self.given, where), [*self.symbols, *symbols], self.refuter)
+        return self._inner[key]
+
+    def refutes(self, formula: Formula) -> bool:
+        """Whether a formula without binders is shown false throughout the region."""
+        return self._impossible(flattened(formula))
+
+    def leaves(
+        self, compute: Callable[["Case"], Any], budget: Budget, facts: dict[sp.Expr, int] | None = None
+    ) -> Iterator[Leaf]:
+        pending: list[Decisions] = [()]
+        while pending:
+            budget.spend()
+            case = Case(self, budget, dict(pending.pop()), pending)
+            for atom, sign in (facts or {}).items():
+                case.note(atom, sign)
+            try:
+                outcome = compute(case)
+            except Impossible:
+                continue
+            except Unknown as unknown:
+                outcome = unknown
+            yield Leaf(tuple(case.decisions), case.facts, outcome)
+
+    def rough_signs(self, atom: sp.Expr, solved: Solved | None = None) -> list[float]:
+        """At the points of the cloud, moved onto the solutions of a case's equations."""
+        return [rough_sign(value, 0) for value in self.cloud(substitute(unflat(atom), solved or {}))]
+
+    def live(self, facts: dict[sp.Expr, int], solved: Solved | None = None) -> list[int]:
+        """The points of the cloud that seem to lie in a case."""
+        live = [i for i, fits in enumerate(self.cloud(substitute(self._drawn, solved or {}))) if fits]
+        for atom, sign in facts.items():
+            key = (atom, *(solved or {}).items())
+            if key not in self.memory:
+                self.memory[key] = self.rough_signs(atom, solved)
+            signs = self.memory[key]
+            live = [i for i in live if signs[i] == sign]
+        return live
+
+    def possible(self, case: "Case", atom: sp.Expr) -> list[int]:
+        key = (frozenset(case.facts.items()), atom)
+        if key not in self._possible:
+            signs = self.rough_signs(atom, case.solved)
+            seen = {signs[i] for i in self.live(case.facts, case.solved)} & {-1, 1}
+            if len(seen) == 2:
+                seen.add(0)
+            case.budget.spend(_length(atom) / SHORT_ATOM)
+            self._possible[key] = [
+                s for s in (1, -1, 0) if s in seen or not self.excludes(case.facts | {atom: s})
+            ]
+        return self._possible[key]
+
+    def excludes(self, facts: dict[sp.Expr, int]) -> bool:
+        """The newest fact is tried with the plain ones first, since z3 is far quicker without kernels."""
+        *_, newest = facts
+        if _length(newest) > LONG_ATOM:
+            return False
+        facts = {atom: sign for atom, sign in facts.items() if _length(atom) <= LONG_ATOM}
+        plain = {atom: sign for atom, sign in facts.items() if atom == newest or not kernels_in(atom)}
+        return any(
+            self._impossible(as_formula(some)) for some in ([plain, facts] if plain != facts else [facts])
+        )
+
+    def excludes_all(self, facts: dict[sp.Expr, int]) -> bool:
+        return self._impossible(as_formula({x: sign for x, sign in facts.items() if _length(x) <= LONG_ATOM}))
+
+    def _impossible(self, formula: Formula) -> bool:
+        key = frozenset(conjuncts(formula))
+        if key not in self.memory:
+            whole = all_of(self.flat_given, formula)
+            relaxation = Relaxation([whole])
+            self.memory[key] = self.refuter.refutes(all_of(relaxation.lift(whole), relaxation.facts))
+        return bool(self.memory[key])
+
+
+@dataclass
+class Case:
+    """One path through a computation. Asking for a sign that is still open starts the other paths."""
+
+    splitter: Splitter
+    budget: Budget
+    script: dict[sp.Expr, int]
+    pending: list[Decisions]
+    values: dict[sp.Symbol, sp.Expr] = field(default_factory=dict)  # if given, they choose the path
+    decisions: list[tuple[sp.Expr, int]] = field(default_factory=list)
+    facts: dict[sp.Expr, int] = field(default_factory=dict)
+    solved: dict[sp.Symbol, sp.Expr] = field(default_factory=dict)
+    memory: dict[object, Any] = field(default_factory=dict)
+    hasty: bool = False  # gives up on whatever is costly
+
+    def sign(self, term: sp.Expr) -> int:
+        """Of a smooth term that is defined in this case, or of ±∞."""
+        if term.is_Rational or is_infinity(term):
+            return int(sp.sign(term))
+        if term is sp.zoo or term is sp.nan:
+            raise Unknown("a term has no value")
+        if (self.values or not term.free_symbols) and (plain := strict_sign(self.enclose(term))):
+            return plain
+        if TINY in term.free_symbols:
+            return self._sign_beside(term)
+        sign, atoms = sign_factors(self.reduced(term))
+        for atom, power in sorted(atoms, key=lambda each: self.facts.get(each[0]) != 0):
+            sign *= self._atom_sign(atom) ** power if sign else 0
+        return sign
+
+    def learn(self, term: sp.Expr, sign: int) -> None:
+        """Record a sign that was deduced by other means."""
+        if TINY in term.free_symbols or is_infinity(term) or self.values:
+            return
+        known, atoms = sign_factors(self.reduced(term))
+        still_open = [(atom, power) for atom, power in atoms if atom not in self.facts]
+        for atom, power in atoms:
+            known *= self.facts.get(atom, 1) ** power
+        if known and len(still_open) == 1 and still_open[0][1] % 2:
+            self.note(still_open[0][0], sign * known)
+
+    def note(self, atom: sp.Expr, sign: int) -> None:
+        self.facts[atom] = sign
+        if sign == 0 and not self.values and (solution := _solution(atom)):
+            self.solved = {x: substitute(value, solution) for x, value in self.solved.items()} | solution
+
+    def reduced(self, term: sp.Expr, keep: sp.Symbol | None = None) -> sp.Expr:
+        """With this case's equations put in, and 0 for each power whose base is 0."""
+        for node in _powers(term):
+            if keep not in node.base.free_symbols and self.sign(node.base) == 0:
+                if self.sign(node.exp) <= 0:
+                    raise Unknown(f"{node} has a pole")
+                return self.reduced(substitute(term, {node: sp.S.Zero}), keep)
+        return substitute(term, self.solved) if self.solved.keys() & term.free_symbols else term
+
+    def memory_of(self, *terms: Any) -> tuple[dict[object, Any], object]:
+        """Where, and under which key, to keep what follows from the terms. Points share what they can."""
+        if not self.values:
+            return self.memory, terms
+        symbols = set().union(*map(_symbols_in, terms))
+        return self.splitter.memory, (terms, frozenset(x for x in self.values.items() if x[0] in symbols))
+
+    @contextmanager
+    def in_haste(self) -> Iterator[None]:
+        before, self.hasty = self.hasty, True
+        try:
+            yield
+        finally:
+            self.hasty = before
+
+    @cached_property
+    def balls(self) -> dict[sp.Symbol, arb]:
+        return {symbol: enclose(value, {}) for symbol, value in (self.values | {TINY: sp.S.Zero}).items()}
+
+    def enclose(self, term: sp.Expr, more: Balls | None = None) -> arb:
+        """Not finite unless every symbol has a number."""
+        if self.solved.keys() & term.free_symbols:
+            term = substitute(term, self.solved)
+        return enclose(term, {**self.balls, **(more or {})})
+
+    def numerical(self, term: sp.Expr) -> sp.Expr:
+        """With all that is known of the symbols put in."""
+        return substitute(substitute(term, self.solved), self.values)
+
+    def _sign_beside(self, term: sp.Expr) -> int:
+        for _ in range(TAYLOR_TERMS):
+            if not is_regular(self, term, {TINY: sp.S.Zero}):
+                break
+            if sign := self.sign(substitute(term, {TINY: sp.S.Zero})):
+                return sign
+            if TINY not in term.free_symbols:
+                return 0
+            term = term.diff(TINY)
+        raise Unknown("a function is too flat at the end of a range")
+
+    def _atom_sign(self, atom: sp.Expr) -> int:
+        if atom in self.facts:
+            return self.facts[atom]
+        if unflat(atom).free_symbols <= self.values.keys():
+            sign: int | None
+            if unflat(atom).free_symbols:
+                sign = strict_sign(self.enclose(unflat(atom))) or self.sign(self.numerical(unflat(atom)))
+            else:
+                sign = 0 if unflat(atom) == 0 else sign_of_number(unflat(atom))
+            if sign is None:
+                raise Unknown(f"intervals cannot tell {unflat(atom)} from 0")
+            self.note(atom, sign)
+            return sign
+        if self.hasty and _length(atom) > SHORT_ATOM:
+            raise Unknown("a sign was put off")
+        options = self.splitter.possible(self, atom)
+        if not options:
+            raise Impossible
+        sign = self.script.get(atom, options[0])
+        if len(options) > 1:
+            if atom not in self.script:
+                self.pending += [(*self.decisions, (atom, other)) for other in options[1:]]
+            self.decisions.append((atom, sign))
+        self.note(atom, sign)
+        return sign
+
+
+class Impossible(Exception):
+    """The case has no point."""
+
+
+@cache
+def _symbols_in(term: Any) -> set[sp.Symbol]:
+    return set(term.free_symbols)
+
+
+def _length(atom: sp.Expr) -> int:
+    """0 for a polynomial, which is never too long."""
+    return len(sp.Add.make_args(atom)) if kernels_in(atom) else 0
+
+
+def is_regular(case: Case, term: sp.Expr, place: dict[sp.Symbol, sp.Expr]) -> bool:
+    """Whether no denominator, logarithm or root in a smooth term meets 0 at the place."""
+    for node in subterms(term):
+        singular = isinstance(node, sp.log) or (node.is_Pow and not (node.exp.is_Integer and node.exp > 0))
+        if (
+            singular
+            and node.args[0].free_symbols & place.keys()
+            and not case.sign(substitute(node.args[0], place))
+        ):
+            return False
+    return True
+
+
+@cache
+def _powers(term: sp.Expr) -> list[sp.Expr]:
+    """Those whose base might be 0, inner ones first."""
+    return [
+        node
+        for node in subterms(term)
+        if node.is_Pow and not node.exp.is_Integer and not node.base.is_Rational
+    ]
+
+
+@cache
+def _solution(atom: sp.Expr) -> dict[sp.Symbol, sp.Expr]:
+    """A symbol in terms of the others where the atom is 0, if that needs no case distinction."""
+    for carrier in reversed(sorted_symbols(atom)):
+        constant, rest = atom.as_independent(carrier, as_Add=True)
+        slope, power = sp.factor_terms(rest).as_independent(carrier, as_Add=False)
+        inner = unflat(power)
+        symbol = inner.args[0].as_coeff_Mul()[1] if isinstance(inner, sp.exp) else inner
+        if not symbol.is_Symbol or symbol in unflat(sp.Tuple(constant, slope)).free_symbols:
+            continue
+        if not any(is_plainly_positive(sp.expand(sign * slope)) for sign in (1, -1)):
+            continue
+        value = -constant / slope
+        if inner.is_Symbol:
+            return {symbol: unflat(value)}
+        if any(
+            is_plainly_positive(sp.expand(sign * constant)) and is_plainly_positive(sp.expand(-sign * slope))
+            for sign in (1, -1)
+        ):
+            return {symbol: sp.log(unflat(value)) * symbol / inner.args[0]}
+    return {}
+
+
+def is_flattened_whole(formula: Formula) -> bool:
+    """Whether `flattened` loses nothing."""
+    return all(
+        flattened(node) is not sp.true for node in subterms(formula) if node.is_Relational
+    ) and not contains(formula, Binder)
+
+
+@cache
+def flattened(formula: Formula) -> Formula:
+    """A flat formula that the given one implies. Of the parts that are not smooth, the algebraic stay."""
+    if isinstance(formula, sp.And | sp.Or):
+        return rebuild(formula, [flattened(part) for part in formula.args])
+    if not formula.is_Relational:
+        return formula if formula is sp.false else sp.true
+    difference = formula.lhs - formula.rhs
+    if contains(difference, Binder) or _powers(difference):
+        return sp.true
+    if contains(difference, *PIECEWISE):
+        return sp.true if is_transcendental(difference) else formula
+    sign, atoms = sign_factors(difference)
+    return compare(sign * sp.Mul(*(atom ** (2 - power % 2) for atom, power in atoms)), formula.rel_op, 0)

@@ -1,0 +1,228 @@
+"""The truth of a formula in one case: True, False, or `Unknown` raised."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import partial
+
+import sympy as sp
+
+from symcalib.solver.transcendental.cases import TINY, Case, Leaf
+from symcalib.solver.transcendental.extrema import is_bounded_below, lowest_stations, opposite, profile_over
+from symcalib.solver.transcendental.kernels import unflat
+from symcalib.solver.transcendental.pieces import resolved
+from symcalib.solver.transcendental.places import Crossing
+from symcalib.solver.transcendental.profiles import Station, by_trend, difference
+from symcalib.solver.transcendental.ranges import Range, ranges
+from symcalib.terms import (
+    MIRRORED,
+    Binder,
+    Exists,
+    ForAll,
+    Formula,
+    Infimum,
+    NeverRises,
+    Rises,
+    Supremum,
+    all_of,
+    compare,
+    contains,
+    is_infinity,
+    negation,
+    sorted_symbols,
+    substitute,
+    subterms,
+)
+from symcalib.terms.errors import Unknown
+
+Test = Callable[[], bool]
+
+# Where a failure is sought, as shares of a range, when it is neither at an end nor ruled out.
+SHARES = [sp.Rational(1, n) for n in (2, 16, 256)] + [sp.Rational(n - 1, n) for n in (16, 256)]
+
+
+def decide(case: Case, formula: Formula) -> bool:
+    """A cheap pass over every part comes first, since one false part spares the work on all the others."""
+    with suppress(Unknown), case.in_haste():
+        return holds(case, formula)
+    return holds(case, formula)
+
+
+def holds(case: Case, formula: Formula) -> bool:
+    if not contains(formula, Binder):
+        return bool(resolved(case, formula))
+    if isinstance(formula, sp.And | sp.Or):
+        parts = sorted(formula.args, key=_quantifiers)
+        return (every if isinstance(formula, sp.And) else some)(partial(holds, case, part) for part in parts)
+    if isinstance(formula, Exists | Rises):
+        return not holds(case, negation(formula))
+    if isinstance(formula, ForAll):
+        spans = ranges(case, formula.where, formula.variable)
+        return every(partial(_throughout, case, formula, span) for span in spans)
+    if isinstance(formula, NeverRises):
+        spans = ranges(case, formula.where, formula.variable)
+        if len(spans) > 1:
+            raise Unknown("a range is not an interval")
+        return (
+            not spans
+            or max(profile_over(case, formula.body, formula.variable, spans)[0].steps, default=0) <= 0
+        )
+    return _compare_extrema(case, formula)
+
+
+def _quantifiers(formula: Formula) -> int:
+    """Parts with fewer are cheaper, and more often settled."""
+    return sum(
+        1 + isinstance(node, ForAll | Exists) * 100 for node in subterms(formula) if isinstance(node, Binder)
+    )
+
+
+def every(tests: Iterable[Test]) -> bool:
+    """A test that gives up matters only if none of the others is false."""
+    unknown = None
+    for test in tests:
+        try:
+            if not test():
+                return False
+        except Unknown as error:
+            unknown = unknown or error
+    if unknown:
+        raise unknown
+    return True
+
+
+def some(tests: Iterable[Test]) -> bool:
+    return not every(partial(_fails, test) for test in tests)
+
+
+def _fails(test: Test) -> bool:
+    return not test()
+
+
+def _throughout(case: Case, formula: ForAll, span: Range) -> bool:
+    variable, body = formula.variable, formula.body
+    if variable not in body.free_symbols:
+        return holds(case, body)
+    if not contains(body, Binder):
+        try:
+            return not ranges(case, all_of(formula.where, negation(body)), variable)
+        except Unknown:
+            pass
+    if isinstance(span.low, Crossing) or isinstance(span.high, Crossing):
+        raise Unknown("the end of a range has no closed form")
+
+    def at(place: sp.Expr) -> bool:
+        return holds(case, substitute(body, {variable: place}))
+
+    if span.low == span.high:
+        return at(span.low)
+    ends = [span.low + TINY * int(not span.with_low), span.high - TINY * int(not span.with_high)]
+    ends = [end for end in ends if not end.has(sp.oo, -sp.oo) and not (end.has(TINY) and body.has(TINY))]
+    if ends and not is_infinity(span.low) and not body.has(TINY) and _only_gets_easier(case, formula):
+        return at(ends[0])
+    try:
+        if not every(partial(at, end) for end in ends):
+            return False
+        # Only this span is in question, and its ends are settled.
+        if not (body.has(TINY) or is_infinity(span.low) or is_infinity(span.high)):
+            inside = all_of(compare(variable, ">", span.low), compare(variable, "<", span.high))
+            formula = ForAll(variable, inside, body)
+    except Unknown:
+        pass
+    if case.hasty:
+        raise Unknown("an inequality holds at the ends of its range, and the rest was put off")
+    try:
+        return all(_is_never_met(case, formula, leaf) for leaf in exceptions(case, formula))
+    except Unknown:
+        if len(ends) == 2 and not case.splitter.symbols:
+            return every(
+                [*(partial(at, span.low + share * (span.high - span.low)) for share in SHARES), _give_up]
+            )
+        raise
+
+
+def _give_up() -> bool:
+    raise Unknown("an inequality holds at every point tried, which proves nothing")
+
+
+def _only_gets_easier(case: Case, formula: ForAll) -> bool:
+    """Whether the body says that a constant exceeds infima of fixed functions over sets that grow."""
+    variable, body = formula.variable, formula.body
+    if not isinstance(body, sp.StrictGreaterThan) or variable in body.lhs.free_symbols:
+        return False
+    if variable in case.splitter.symbols:
+        return False
+    later = sp.Symbol(f"{variable} later")
+    steps = all_of(formula.where, substitute(formula.where, {variable: later}), compare(variable, "<", later))
+    for part in body.rhs.args if isinstance(body.rhs, sp.Min) else [body.rhs]:
+        if not isinstance(part, Infimum) or variable in part.body.free_symbols:
+            return False
+        shrinks = all_of(steps, part.where, negation(substitute(part.where, {variable: later})))
+        if not case.splitter.refutes(case.numerical(shrinks) if case.values else shrinks):
+            return False
+    return True
+
+
+def exceptions(case: Case, formula: ForAll) -> Iterator[Leaf]:
+    """With the variable as one more parameter: the cases, maybe empty, where the body is not shown true."""
+    if formula.has(TINY) or formula.variable in case.splitter.symbols:
+        raise Unknown("two ranges are open at once")
+    formula, facts = substitute(formula, case.values), {} if case.values else dict(case.facts)
+    splitter = case.splitter.within(formula.where, sorted_symbols(formula.matrix))
+    key = (formula, frozenset(facts.items()))
+    if key not in splitter.memory:
+        splitter.memory[key] = (
+            [],
+            splitter.leaves(lambda inner: decide(inner, formula.matrix), case.budget, facts),
+        )
+    seen, unseen = splitter.memory[key]
+    yield from list(seen)
+    try:
+        for leaf in unseen:
+            if leaf.outcome is not True:
+                seen.append(leaf)
+                yield leaf
+    except Exception:
+        # A generator that has raised looks like one that has listed every case.
+        del splitter.memory[key]
+        raise
+
+
+def places_of(case: Case, formula: ForAll, leaf: Leaf) -> list[Range]:
+    return ranges(case, all_of(formula.where, unflat(leaf.formula)), formula.variable)
+
+
+def _is_never_met(case: Case, formula: ForAll, leaf: Leaf) -> bool:
+    if not places_of(case, formula, leaf):
+        return True
+    if isinstance(leaf.outcome, Unknown):
+        raise leaf.outcome
+    return False
+
+
+def _compare_extrema(case: Case, relation: Formula) -> bool:
+    left, sense, right = relation.lhs, relation.rel_op, relation.rhs
+    if contains(relation, Supremum) and not contains(relation, Infimum):
+        left, sense, right = opposite(left), MIRRORED[sense], opposite(right)
+    if sense[0] == "<":
+        left, sense, right = right, MIRRORED[sense], left
+    if (sense, right) == (">", -sp.oo) and isinstance(left, Infimum) and not left.body.has(sp.oo, -sp.oo):
+        with suppress(Unknown):
+            return is_bounded_below(case, left)
+    first, second = lowest_stations(case, [left, right])
+    if sense == ">":
+        return not _at_least(second, first)
+    if sense == ">=":
+        return _at_least(first, second)
+    return every([partial(_at_least, first, second), partial(_at_least, second, first)]) is (sense == "==")
+
+
+def _at_least(first: list[Station], second: list[Station]) -> bool:
+    """Whether no station of the first lies below all of the second. Trends are tried before values."""
+    open_ones = [a for a in first if not any(by_trend(a, b) in (0, 1) for b in second)]
+    if any(all(by_trend(a, b) == -1 for b in second) for a in open_ones):
+        return False
+    return every(partial(some, [partial(_is_not_below, a, b) for b in second]) for a in open_ones)
+
+
+def _is_not_below(first: Station, second: Station) -> bool:
+    return difference(first, second) >= 0

@@ -1,0 +1,293 @@
+"""A smooth term as a rational function of its symbols and of kernels: exponentials, logarithms, atan and erf.
+
+Exponents are split into monomials and logarithms into factors, so most identities become identities of
+polynomials. Powers are read as exp(b·log a), which is right only where the base is positive.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, lru_cache, reduce
+from itertools import product
+from math import prod
+from operator import mul
+
+import sympy as sp
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+
+from symcalib.terms import Infimum, NeverRises, Rises, Supremum, sorted_symbols, substitute, subterms
+from symcalib.terms.errors import Unknown
+
+FUNCTIONS = (sp.exp, sp.log, sp.tanh, sp.atan, sp.erf)
+ODD_AND_RISING = (sp.atan, sp.erf)
+LARGEST_DEGREE = 32
+
+
+@dataclass(frozen=True)
+class Kernel:
+    function: type  # sp.exp, sp.log, sp.atan or sp.erf
+    argument: sp.Expr  # itself flat
+
+    @property
+    def is_positive(self) -> bool:
+        if self.function is sp.exp:
+            return True
+        return bool(self.argument.is_Rational and self.argument > int(self.function is sp.log))
+
+
+_KERNELS: dict[sp.Symbol, Kernel] = {}
+
+
+@lru_cache(maxsize=1024)
+def is_transcendental(term: sp.Basic) -> bool:
+    """Whether the exact procedure cannot take the term. It takes radicals that it need not differentiate."""
+    nodes = subterms(term)
+    moving = {node.variable for node in nodes if isinstance(node, Infimum | Supremum | NeverRises | Rises)}
+    return any(is_kernel(node) or (is_power(node) and bool(node.free_symbols & moving)) for node in nodes)
+
+
+def is_kernel(node: sp.Basic) -> bool:
+    if node.is_Pow:
+        # Higher roots of parameters are algebraic, but of a degree that stalls the exact procedure.
+        return not node.exp.is_Rational or bool(node.exp.q > 2 and node.free_symbols)
+    return isinstance(node, (*FUNCTIONS, sp.NumberSymbol))
+
+
+def is_power(node: sp.Basic) -> bool:
+    """A power whose exponent is not whole."""
+    return bool(node.is_Pow and not node.exp.is_Integer)
+
+
+@cache
+def derivative(function: sp.Expr, variable: sp.Symbol) -> sp.Expr:
+    return function.diff(variable)
+
+
+def function_of(term: sp.Expr) -> type | None:
+    """None if the term is no kernel."""
+    return _KERNELS[term].function if term in _KERNELS else None
+
+
+def argument_of(kernel: sp.Symbol) -> sp.Expr:
+    return _KERNELS[kernel].argument
+
+
+@cache
+def kernels_in(term: sp.Basic) -> list[sp.Symbol]:
+    """Those inside other kernels too, inner ones first."""
+    found: dict[sp.Symbol, None] = {}
+    for symbol in sorted_symbols(term):
+        if symbol in _KERNELS:
+            found |= dict.fromkeys([*kernels_in(_KERNELS[symbol].argument), symbol])
+    return list(found)
+
+
+@cache
+def flat(term: sp.Expr) -> sp.Expr:
+    if term.is_Symbol or term.is_Rational:
+        return term
+    if term is sp.E:
+        return exponential(sp.S.One)
+    if term is sp.pi:
+        return 4 * _kernel(sp.atan, sp.S.One)
+    if term.is_Add or term.is_Mul:
+        return term.func(*map(flat, term.args))
+    if term.is_Pow:
+        base = flat(term.base)
+        if term.exp.is_Integer or base == 0:
+            return base**term.exp if term.exp.is_Integer else base
+        return exponential(flat(term.exp) * logarithm(base))
+    if not isinstance(term, FUNCTIONS):
+        raise Unknown(f"no rule handles {term}")
+    argument = flat(term.args[0])
+    if isinstance(term, sp.exp):
+        return exponential(argument)
+    if isinstance(term, sp.log):
+        return logarithm(argument)
+    if isinstance(term, sp.tanh):
+        return 1 - 2 / (exponential(2 * argument) + 1)
+    argument = sp.expand(argument)
+    if argument.could_extract_minus_sign():
+        return -_kernel(type(term), -argument)
+    return _kernel(type(term), argument) if argument != 0 else argument
+
+
+@cache
+def unflat(term: sp.Basic) -> sp.Basic:
+    meanings = {}
+    for node in subterms(term):
+        base, power = node.args if node.is_Pow else (node, sp.S.One)
+        if base in _KERNELS:
+            kernel = _KERNELS[base]
+            argument = unflat(kernel.argument)
+            is_exponential = kernel.function is sp.exp
+            meanings[node] = (
+                sp.exp(power * argument) if is_exponential else kernel.function(argument) ** power
+            )
+    return substitute(term, meanings)
+
+
+def exponential(exponent: sp.Expr) -> sp.Expr:
+    result = sp.S.One
+    for term in sp.Add.make_args(sp.expand(exponent, power_base=False)):
+        coefficient, monomial = term.as_coeff_Mul()
+        inner = _KERNELS.get(monomial)
+        if inner and inner.function is sp.log:
+            whole = sp.floor(coefficient)
+            result *= inner.argument**whole
+            coefficient -= whole
+        if coefficient != 0:
+            result *= _kernel(sp.exp, monomial) ** coefficient
+    return result
+
+
+def logarithm(argument: sp.Expr) -> sp.Expr:
+    """Plainly positive factors are split off; the others stay together, since only their product is."""
+    constant, factors = factored(argument)
+    if constant == 0:
+        raise Unknown("a logarithm of 0 is needed")
+    total, rest = sp.S.Zero, sp.sign(constant)
+    for prime, power in sp.factorrat(abs(constant), limit=10_000).items():
+        total += power * _kernel(sp.log, sp.Integer(prime))
+    for factor, power in factors:
+        base, exponent = factor.as_base_exp()
+        if base in _KERNELS and _KERNELS[base].function is sp.exp:
+            total += power * exponent * _KERNELS[base].argument
+        elif is_plainly_positive(factor):
+            total += power * _kernel(sp.log, factor)
+        else:
+            rest *= factor**power
+    return total if rest == 1 else total + _kernel(sp.log, rest)
+
+
+def is_plainly_positive(polynomial: sp.Expr) -> bool:
+    """No term can be negative, and one is positive."""
+    signs = [_plain_sign(term) for term in sp.Add.make_args(polynomial)]
+    return None not in signs and 1 in signs
+
+
+def _plain_sign(term: sp.Expr) -> int | None:
+    coefficient, factors = term.as_coeff_mul()
+    pairs = [factor.as_base_exp() for factor in factors]
+    powers = [power for base, power in pairs if not _is_positive_base(base)]
+    is_square = all(power.is_Integer and power % 2 == 0 for power in powers)
+    return int(not powers) if coefficient > 0 and is_square else None
+
+
+def _is_positive_base(base: sp.Expr) -> bool:
+    return is_plainly_positive(base) if base.is_Add else base in _KERNELS and is_positive_kernel(base)
+
+
+def is_positive_kernel(kernel: sp.Symbol) -> bool:
+    return _KERNELS[kernel].is_positive
+
+
+def _kernel(function: type, argument: sp.Expr) -> sp.Symbol:
+    kernel = Kernel(function, argument)
+    # So marked, SymPy multiplies the kernel's fractional powers out.
+    symbol = sp.Symbol(f"{function.__name__}({argument})", positive=kernel.is_positive or None)
+    _KERNELS.setdefault(symbol, kernel)
+    return symbol
+
+
+@cache
+def _powers(term: sp.Basic) -> dict[sp.Symbol, set[sp.Rational]]:
+    """The powers in which each exponential occurs; any other symbol counts as occurring in the first."""
+    base, power = term.args if term.is_Pow and term.base.is_Symbol else (term, sp.S.One)
+    if base.is_Symbol:
+        return {base: {abs(power) if function_of(base) is sp.exp else sp.S.One}}
+    return _merged(map(_powers, term.args))
+
+
+def _merged(parts: Iterable[dict[sp.Symbol, set[sp.Rational]]]) -> dict[sp.Symbol, set[sp.Rational]]:
+    merged: dict[sp.Symbol, set[sp.Rational]] = {}
+    for part in parts:
+        for symbol, powers in part.items():
+            merged.setdefault(symbol, set()).update(powers)
+    return {symbol: merged[symbol] for symbol in sorted(merged, key=lambda symbol: symbol.name)}
+
+
+def units(terms: Iterable[sp.Basic]) -> dict[sp.Symbol, sp.Rational]:
+    """For each symbol, the power of it of which all its powers in the terms are whole powers."""
+    return {symbol: _unit(powers) for symbol, powers in _merged(map(_powers, terms)).items()}
+
+
+def _unit(powers: set[sp.Rational]) -> sp.Rational:
+    return reduce(sp.Rational.gcd, powers)
+
+
+def _coordinates(powers: set[sp.Rational]) -> tuple[list[sp.Rational], dict[sp.Rational, tuple[int, ...]]]:
+    """A few numbers of which each power is a small whole combination, so that degrees stay low."""
+    unit = _unit(powers)
+    if max(powers) <= LARGEST_DEGREE * unit:
+        return [unit], {power: (int(power / unit),) for power in powers}
+    basis: list[int] = []
+    found = {}
+    for power in sorted(powers, key=lambda power: (power.q, power)):
+        whole, reach = int(power / unit), range(-4, 5) if len(basis) < 4 else range(-1, 2)
+        options = product(reach, repeat=min(len(basis), 7))
+        fitting = [option for option in options if sum(map(mul, option, basis)) == whole]
+        found[power] = min(
+            fitting, key=lambda option: sum(map(abs, option)), default=(0,) * len(basis) + (1,)
+        )
+        basis += [] if fitting else [whole]
+    return [unit * whole for whole in basis], found
+
+
+@cache
+def factored(term: sp.Expr) -> tuple[sp.Rational, tuple[tuple[sp.Expr, int], ...]]:
+    """A flat term as a constant and polynomial factors, with negative powers for the denominator."""
+    coordinates = {symbol: _coordinates(powers) for symbol, powers in _powers(term).items()}
+    if not coordinates:
+        return term, ()
+    meanings = [symbol**step for symbol, (basis, _) in coordinates.items() for step in basis]
+    context = fmpq_mpoly_ctx.get(("x", len(meanings)))
+    unused = iter(context.gens())
+    generators = {symbol: [next(unused) for _ in basis] for symbol, (basis, _) in coordinates.items()}
+    one = context.constant(1)
+
+    @cache
+    def quotient(node: sp.Expr) -> tuple[fmpq_mpoly, fmpq_mpoly]:
+        if node.is_Rational:
+            return context.constant(fmpq(node.p, node.q)), one
+        if node.is_Add or node.is_Mul:
+            top, bottom = quotient(node.args[0])
+            for above, below in map(quotient, node.args[1:]):
+                top, bottom = top * above if node.is_Mul else top * below + above * bottom, bottom * below
+                common = top.gcd(bottom)
+                top, bottom = top / common, bottom / common
+            return top, bottom
+        base, power = node.as_base_exp()
+        if base == node and not node.is_Symbol:
+            raise Unknown("a term has no finite value")
+        if function_of(base) is sp.exp:
+            pairs = list(zip(generators[base], coordinates[base][1][abs(power)], strict=False))
+            top, bottom = (prod((x ** max(sign * n, 0) for x, n in pairs), start=one) for sign in (1, -1))
+            power = sp.sign(power)
+        else:
+            top, bottom = (generators[base][0], one) if base.is_Symbol else quotient(base)
+        if abs(power) > 2_000 or (power < 0 and top.is_zero()):
+            raise Unknown("a power is too large, or a denominator is 0")
+        top, bottom = top ** int(abs(power)), bottom ** int(abs(power))
+        return (top, bottom) if power > 0 else (bottom, top)
+
+    def expression(polynomial: fmpq_mpoly) -> sp.Expr:
+        return sp.Add(
+            *(
+                sp.Mul(
+                    sp.Rational(int(c.p), int(c.q)),
+                    *(x ** int(n) for x, n in zip(meanings, powers, strict=True) if n),
+                )
+                for powers, c in polynomial.terms()
+            )
+        )
+
+    (above, upper), (below, lower) = (part.factor() for part in quotient(term))
+    constant = above / below
+    factors = [(expression(p), n) for p, n in upper] + [(expression(p), -n) for p, n in lower]
+    # Two generators of one exponential are not independent, so a factor may turn out to be a number.
+    number = sp.Mul(
+        sp.Rational(int(constant.p), int(constant.q)), *(f**n for f, n in factors if f.is_Rational)
+    )
+    if not number.is_Rational:
+        raise Unknown("a denominator is 0")
+    return number, tuple((f, n) for f, n in factors if not f.is_Rational) if number else ()

@@ -1,0 +1,167 @@
+"""Places on the line, and the values and signs of smooth functions there."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+import flint
+import sympy as sp
+from flint import arb
+
+from symcalib.solver.covering.numbers import simplest_between, to_sympy
+from symcalib.solver.transcendental.cases import TINY, Case
+from symcalib.solver.transcendental.enclosures import BITS, hull, rational_bounds, strict_sign
+from symcalib.solver.transcendental.kernels import unflat
+from symcalib.solver.transcendental.limits import value_at
+from symcalib.solver.transcendental.signs import sign_factors
+from symcalib.terms import is_infinity, substitute
+from symcalib.terms.branches import defined
+from symcalib.terms.errors import Unknown
+
+ROUNDS = 100
+WIDTH = 1e-25  # of the enclosure of a zero
+
+
+@dataclass(frozen=True)
+class Crossing:
+    """The only zero of a function between two places; the function has the sign `after` to its right."""
+
+    function: sp.Expr
+    variable: sp.Symbol
+    low: "Place"
+    high: "Place"
+    after: int
+
+    @cached_property
+    def free_symbols(self) -> set[sp.Symbol]:
+        return set(self.function.free_symbols | self.low.free_symbols | self.high.free_symbols) - {
+            self.variable
+        }
+
+
+Place: TypeAlias = sp.Expr | Crossing
+
+
+def minus(first: sp.Expr, second: sp.Expr) -> sp.Expr:
+    """A term with the sign of first − second. SymPy leaves x + ∞ as it is, not knowing that x is real."""
+    first, second = (
+        next((part for part in sp.Add.make_args(term) if is_infinity(part)), term) for term in (first, second)
+    )
+    if is_infinity(first) or is_infinity(second):
+        return sp.S.Zero if first == second else first if is_infinity(first) else -second
+    return first - second
+
+
+def order(case: Case, first: Place, second: Place) -> int:
+    """The sign of first − second."""
+    if first == second:
+        return 0
+    if not isinstance(first, Crossing):
+        if isinstance(second, Crossing):
+            return -order(case, second, first)
+        return case.sign(minus(first, second))
+    if not isinstance(second, Crossing) and second.has(TINY):
+        base = substitute(second, {TINY: sp.S.Zero})
+        return order(case, first, base) or case.sign(base - second)
+    if order(case, second, first.low) <= 0:
+        return 1
+    if order(case, second, first.high) >= 0:
+        return -1
+    return -first.after * sign_at(case, first.function, first.variable, second, 0)
+
+
+def sign_at(case: Case, function: sp.Expr, variable: sp.Symbol, place: Place, side: int) -> int:
+    """The sign of the function's value or limit."""
+    if isinstance(place, Crossing) and function == place.function:
+        return 0
+    if function.free_symbols <= {variable, *case.values, *case.solved} and (
+        sign := strict_sign(enclosure_at(case, function, variable, place))
+    ):
+        return sign
+    if isinstance(place, Crossing):
+        sign, atoms = sign_factors(case.reduced(function, keep=variable))
+        if not sign or any(unflat(atom) == place.function for atom, _ in atoms):
+            return 0
+        raise Unknown("a value is needed at a point that has no closed form")
+    return case.sign(value_at(case, function, variable, place, side))
+
+
+def limit_or_finite(
+    case: Case, function: sp.Expr, variable: sp.Symbol, place: Place, side: int
+) -> sp.Expr | None:
+    """The value (side 0) or a one-sided limit. None stands for a finite number that has no closed form."""
+    if not isinstance(place, Crossing):
+        return value_at(case, function, variable, place, side or 1)
+    if variable not in function.free_symbols:
+        return function
+    may_be_pole = side and defined(function).has(variable)
+    if may_be_pole and not enclosure_at(case, function, variable, place).is_finite():
+        raise Unknown("a limit is needed at a point that has no closed form")
+    return None
+
+
+def enclosure_at(case: Case, function: sp.Expr, variable: sp.Symbol, place: Place) -> arb:
+    """Not finite unless everything is a number."""
+    return case.enclose(function, {variable: enclosure(case, place)})
+
+
+def enclosure(case: Case, place: Place) -> arb:
+    if not isinstance(place, Crossing):
+        return case.enclose(place)
+    memory, key = case.memory_of(place)
+    if key not in memory or not memory[key].is_finite():
+        memory[key] = _bisected(case, place)
+    found: arb = memory[key]
+    return found
+
+
+def _bisected(case: Case, place: Crossing) -> arb:
+    ends = [None if end in (sp.oo, -sp.oo) else enclosure(case, end) for end in (place.low, place.high)]
+    if not all(end is None or end.is_finite() for end in ends):
+        return arb("nan")
+    heights: list[arb | None] = [None, None]
+    with flint.ctx.workprec(BITS):
+        for _ in range(ROUNDS):
+            progress = False
+            for point in _next_points(ends, heights):
+                # Only between the ends does the sign tell on which side the zero lies.
+                if all(
+                    end is None or side * (point - end) > 0 for end, side in zip(ends, (1, -1), strict=True)
+                ):
+                    height = case.enclose(place.function, {place.variable: point})
+                    if sign := strict_sign(height):
+                        ends[sign == place.after], heights[sign == place.after], progress = (
+                            point,
+                            height,
+                            True,
+                        )
+            if not progress or (ends[0] is not None and ends[1] is not None and ends[1] - ends[0] < WIDTH):
+                break
+    return arb("nan") if ends[0] is None or ends[1] is None else hull(ends[0], ends[1])
+
+
+def _next_points(ends: list[arb | None], heights: list[arb | None]) -> list[arb]:
+    """Either side of the secant's zero, for speed, and near the middle, for safety."""
+    low, high = ends
+    if low is None:
+        return [(arb(1) / 7 if high is None else high - abs(high) - 1).mid()]
+    if high is None:
+        return [(low + abs(low) + 1).mid()]
+    points = [(low * 8 + high * 9) / 17]
+    if heights[0] is not None and heights[1] is not None and high - low < 0.05:
+        secant = low + (high - low) * heights[0] / (heights[0] - heights[1])
+        points[:0] = [secant + side * ((high - low) ** 1.75 + WIDTH / 4) for side in (-1, 1)]
+    return [point.mid() for point in points]
+
+
+def rational_between(case: Case, low: Place, high: Place) -> sp.Expr:
+    """Near the middle. Both places must be numbers."""
+    ends = [None if end in (sp.oo, -sp.oo) else enclosure(case, end) for end in (low, high)]
+    if not all(end is None or end.is_finite() for end in ends):
+        raise Unknown("a range is not numerical")
+    left, right = (None if end is None else rational_bounds(end)[1 - i] for i, end in enumerate(ends))
+    if left is not None and right is not None:
+        if not left < right:
+            raise Unknown("two places are too close to tell apart")
+        left, right = (2 * left + right) / 3, (left + 2 * right) / 3
+    return to_sympy(simplest_between(left, right))

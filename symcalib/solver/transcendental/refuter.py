@@ -1,0 +1,49 @@
+"""Many small questions to z3, each about formulas that it has mostly seen before."""
+
+from contextlib import suppress
+from functools import cache
+
+import sympy as sp
+import z3
+
+from symcalib.solver.polynomial.smtlib import name_of, script
+from symcalib.terms import Formula, conjuncts, sorted_symbols
+from symcalib.terms.errors import Undecided
+
+# z3 counts its own steps, so the limit cuts every run at the same place; a few of its routines count none.
+STEPS = 40_000
+BACKSTOP_MILLISECONDS = 2_000
+HIGHEST_POWER = 16
+
+
+class Refuter:
+    def __init__(self) -> None:
+        self._context: z3.Context | None = None
+        self._translated: dict[Formula, z3.BoolRef] = {}
+
+    def refutes(self, formula: Formula) -> bool:
+        """Whether z3 shows at little cost that a polynomial formula without binders has no point."""
+        self._context = self._context or z3.Context()
+        solver = z3.Tactic("qfnra-nlsat", self._context).solver()
+        solver.set(rlimit=STEPS, timeout=BACKSTOP_MILLISECONDS)
+        for part in filter(_is_tame, conjuncts(formula)):
+            with suppress(Undecided):
+                z3.Z3_solver_assert(self._context.ref(), solver.solver, self._translation(part).as_ast())
+        return bool(solver.check() == z3.unsat)
+
+    def _translation(self, formula: Formula) -> z3.BoolRef:
+        if formula not in self._translated:
+            symbols = sorted_symbols(formula)
+            (parsed,) = z3.parse_smt2_string(script(formula, symbols), ctx=self._context)
+            names = [
+                (z3.Real(name_of(level, symbol), self._context), z3.Real(f"{symbol.name}'", self._context))
+                for level, symbol in enumerate(symbols)
+            ]
+            self._translated[formula] = z3.substitute(parsed, *names)
+        return self._translated[formula]
+
+
+@cache
+def _is_tame(formula: Formula) -> bool:
+    """z3 stalls on high degrees without counting steps. Leaving a part out only makes a refutation harder."""
+    return all(abs(power.exp) <= HIGHEST_POWER for power in formula.atoms(sp.Pow))

@@ -1,0 +1,153 @@
+"""Polynomial constraints that every real point satisfies, with each kernel as a variable of its own.
+
+What is impossible for them is impossible. A point of theirs need not be a real one.
+"""
+
+from collections.abc import Sequence
+from functools import cache, reduce
+from itertools import combinations
+
+import sympy as sp
+
+from symcalib.solver.covering.numbers import to_sympy
+from symcalib.solver.transcendental.enclosures import enclose, rational_bounds
+from symcalib.solver.transcendental.kernels import (
+    ODD_AND_RISING,
+    argument_of,
+    exponential,
+    function_of,
+    is_positive_kernel,
+    kernels_in,
+    unflat,
+    units,
+)
+from symcalib.terms import (
+    Formula,
+    all_of,
+    any_of,
+    between,
+    compare,
+    conjuncts,
+    implies,
+    substitute,
+    subterms,
+)
+
+HIGHEST_DEGREE = 8
+DENOMINATOR = 10**9  # of the bounds on a constant
+
+Units = tuple[tuple[sp.Symbol, sp.Rational], ...]
+
+
+class Relaxation:
+    """For flat formulas. `lift` passes to variables whose powers are all whole."""
+
+    def __init__(self, formulas: Sequence[Formula]) -> None:
+        atoms = list(
+            dict.fromkeys(
+                atom for formula in formulas for part in conjuncts(formula) for atom in _atoms(part)
+            )
+        )
+        present = {k: unit for k, unit in units(atoms).items() if function_of(k) is sp.exp}
+        mirrors = {
+            atom: mirror for atom in atoms if (mirror := _mirror(atom, tuple(present.items()))) is not None
+        }
+        terms = [*atoms, *mirrors.values()]
+        kernels = list(dict.fromkeys(kernel for term in terms for kernel in kernels_in(term)))
+        self._units = units([*terms, *map(argument_of, kernels)])
+        facts = [_agree(atom, mirror) for atom, mirror in mirrors.items()]
+        facts += [_facts(kernel, self._units[kernel]) for kernel in kernels]
+        facts += [
+            _agree(first + sign * second, argument_of(first) + sign * argument_of(second))
+            for first, second in combinations(kernels, 2)
+            if function_of(first) is function_of(second) and function_of(first) in ODD_AND_RISING
+            for sign in (1, -1)
+        ]
+        positive = [compare(_name(kernel), ">", 0) for kernel in kernels if is_positive_kernel(kernel)]
+        self.facts = all_of(*positive, *map(self.lift, facts))
+
+    def lift(self, formula: Formula) -> Formula:
+        return all_of(
+            *(
+                _lifted(part, tuple((k, self._units[k]) for k in kernels_in(part)))
+                for part in conjuncts(formula)
+            )
+        )
+
+
+def _name(kernel: sp.Symbol) -> sp.Symbol:
+    return sp.Symbol(f"{kernel.name}^")
+
+
+@cache
+def _atoms(formula: Formula) -> list[sp.Expr]:
+    return [node.lhs - node.rhs for node in subterms(formula) if node.is_Relational]
+
+
+@cache
+def _lifted(formula: Formula, known: Units) -> Formula:
+    unit = dict(known)
+    powers = {node: node.as_base_exp() for node in subterms(formula) if node.is_Pow or node.is_Symbol}
+    return substitute(
+        formula,
+        {
+            node: _name(base) ** (power / unit[base])
+            for node, (base, power) in powers.items()
+            if base in unit and (power / unit[base]).is_Integer
+        },
+    )
+
+
+@cache
+def _facts(kernel: sp.Symbol, unit: sp.Rational) -> Formula:
+    function, argument, value = function_of(kernel), argument_of(kernel), kernel**unit
+    facts = []
+    if function is sp.exp and function_of(argument) is sp.log and unit.q <= HIGHEST_DEGREE:
+        inner = argument_of(argument)
+        facts.append(implies(compare(inner, ">", 0), compare(value**unit.q, "==", inner**unit.p)))
+    if not unflat(value).free_symbols:
+        if (ball := enclose(unflat(value), {})).is_finite():
+            low, high = (to_sympy(end * DENOMINATOR) for end in rational_bounds(ball))
+            facts.append(between(sp.floor(low) / DENOMINATOR, value, sp.ceiling(high) / DENOMINATOR))
+    elif function is sp.exp:
+        exponent = unit * argument
+        facts += [_agree(value - 1, argument), _above_tangent(value, 1 + exponent, argument)]
+        # tanh(x/2) is nearer to 0 than x/2. For a plain symbol it seldom helps, and slows z3.
+        if not argument.is_Symbol:
+            facts.append(_agree(exponent * (value + 1) - 2 * (value - 1), argument))
+    elif function is sp.log:
+        tangents = [
+            _above_tangent(argument - 1, value, value),
+            _above_tangent(value * argument, argument - 1, value),
+        ]
+        facts.append(implies(compare(argument, ">", 0), all_of(_agree(value, argument - 1), *tangents)))
+    else:
+        bound = 1 if function is sp.erf else sp.Rational(15708, 10000)
+        facts += [_agree(value, argument), compare(value, "<", bound), compare(value, ">", -bound)]
+    return all_of(*facts)
+
+
+@cache
+def _mirror(atom: sp.Expr, known: Units) -> sp.Expr | None:
+    """If the atom's terms are exponents elsewhere, exp(atom) − 1: it has the same sign."""
+    present = dict(known)
+    exponents = {argument_of(kernel) for kernel in present} - {sp.S.One}
+    terms = dict(reversed(term.as_coeff_Mul()) for term in sp.Add.make_args(atom))
+    shared = [monomial for monomial in terms if monomial in exponents]
+    others = [monomial for monomial in terms if monomial not in exponents]
+    if not shared or len(terms) < 2 or any(kernels_in(m) or not m.is_rational_function() for m in others):
+        return None
+    # Scale the atom so that the exponentials already present appear in whole powers.
+    scale = 1 / abs(reduce(sp.Rational.gcd, (terms[m] / present.get(exponential(m), 1) for m in shared)))
+    mirror = exponential(scale * atom)
+    powers = [power / present[base] for base, power in mirror.as_powers_dict().items() if base in present]
+    return mirror - 1 if all(max(abs(power.p), power.q) <= HIGHEST_DEGREE for power in powers) else None
+
+
+@cache
+def _agree(first: sp.Expr, second: sp.Expr) -> Formula:
+    return any_of(*(all_of(compare(first, sign, 0), compare(second, sign, 0)) for sign in ("<", "==", ">")))
+
+
+def _above_tangent(curve: sp.Expr, tangent: sp.Expr, distance: sp.Expr) -> Formula:
+    return any_of(compare(curve, ">", tangent), compare(distance, "==", 0))

@@ -1,0 +1,337 @@
+"""Where a smooth function of one variable is positive, and where negative.
+
+A factor is solved if it is linear in the variable or in an exponential of it. Otherwise it is split into
+monotone stretches by its derivative, arranged so that each round removes a kernel or lowers a degree.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate, pairwise
+
+import sympy as sp
+
+from symcalib.solver.transcendental.cases import TINY, Case, is_regular
+from symcalib.solver.transcendental.enclosures import enclose_derivatives, hull, strict_sign
+from symcalib.solver.transcendental.kernels import (
+    argument_of,
+    derivative,
+    factored,
+    flat,
+    function_of,
+    kernels_in,
+    unflat,
+)
+from symcalib.solver.transcendental.parts import likely_parts
+from symcalib.solver.transcendental.places import Crossing, Place, enclosure, order, rational_between, sign_at
+from symcalib.solver.transcendental.signs import sign_factors
+from symcalib.terms import compare, is_infinity, sorted_symbols, substitute
+from symcalib.terms.errors import Unknown
+
+DEEPEST = 6
+LARGEST_ATOM = 120  # terms
+
+
+@dataclass(frozen=True)
+class Segment:
+    """An open interval on which a function keeps its sign. Where two meet, it is 0 or not defined."""
+
+    low: Place
+    high: Place
+    sign: int
+
+
+@dataclass(frozen=True)
+class _Guide:
+    """A function, and one with the same sign on an open interval and a simpler derivative."""
+
+    function: sp.Expr
+    simpler: sp.Expr
+    silent: Sequence[Place] = ()  # ends at which the function is 0, whatever the other one tends to
+
+
+def signs(
+    case: Case, function: sp.Expr, variable: sp.Symbol, low: Place, high: Place, depth: int = 0
+) -> list[Segment]:
+    """The function must be smooth between the two places, which must be in order."""
+    if TINY in function.free_symbols:
+        slope = derivative(function, variable)
+        if slope.has(variable, TINY) or not case.sign(slope):
+            raise Unknown("a function changes with the norm near the end of its range")
+        return _by_monotonicity(case, _Guide(function, function), variable, low, high, depth)
+    memory, key = case.memory_of(function, variable, low, high)
+    if key not in memory:
+        constant, atoms = sign_factors(case.reduced(function, keep=variable))
+        moving = [(atom, power) for atom, power in atoms if variable in unflat(atom).free_symbols]
+        for atom, power in atoms:
+            if constant and (atom, power) not in moving:
+                constant *= case.sign(unflat(atom)) ** power
+        segments = [Segment(low, high, constant)]
+        for atom, power in (
+            sorted(moving, key=lambda each: len(sp.Add.make_args(each[0]))) if constant else ()
+        ):
+            parts = _atom_signs(case, atom, variable, low, high, depth)
+            segments = [
+                Segment(part.low, part.high, whole.sign * part.sign**power)
+                for whole in segments
+                for part in _clipped(case, parts, whole.low, whole.high)
+            ]
+        memory[key] = segments
+    found: list[Segment] = memory[key]
+    return found
+
+
+def _atom_signs(
+    case: Case, atom: sp.Expr, variable: sp.Symbol, low: Place, high: Place, depth: int
+) -> list[Segment]:
+    function = unflat(atom)
+    is_numerical = not depth and function.free_symbols <= {variable, *case.values}
+    if not is_numerical:
+        case.budget.spend((len(sp.Add.make_args(atom)) / 12) ** 2)
+    split = _split(atom, variable)
+    if is_numerical and split is None and sum(unflat(x).has(variable) for x in atom.free_symbols) > 1:
+        with suppress(Unknown):
+            return _by_intervals(case, function, variable, low, high)
+    if not isinstance(low, Crossing) and depth < DEEPEST:
+        sign = _by_agreement(case, atom, variable, low, depth)
+        if sign is not None:
+            return [Segment(low, high, sign)]
+    try:
+        if depth > DEEPEST or len(sp.Add.make_args(atom)) > LARGEST_ATOM:
+            raise Unknown("no rule settles the sign of a derivative")
+        if split is None:
+            return _by_monotonicity(case, _Guide(function, function), variable, low, high, depth)
+        return _by_carrier(case, function, split, variable, low, high, depth)
+    except Unknown:
+        if not is_numerical:
+            raise
+    found = _by_intervals(case, function, variable, _bound(case, low, -1), _bound(case, high, 1))
+    return _clipped(case, found, low, high)
+
+
+def _bound(case: Case, end: Place, side: int) -> Place:
+    """The end if it is a number, and otherwise a small whole number beyond it."""
+    if enclosure(case, end).is_finite():
+        return end
+    for bound in () if isinstance(end, Crossing) or is_infinity(end) else range(4):
+        if case.splitter.refutes(compare(side * substitute(end, {TINY: sp.S.Zero}), ">=", bound)):
+            return sp.Integer(side * bound)
+    raise Unknown("no rule settles the sign of a derivative")
+
+
+def _clipped(case: Case, segments: list[Segment], low: Place, high: Place) -> list[Segment]:
+    if len(segments) == 1:
+        return [Segment(low, high, segments[0].sign)]
+    if (segments[0].low, segments[-1].high) == (low, high):
+        return segments
+    inside = [x for x in segments if order(case, x.high, low) > 0 and order(case, x.low, high) < 0]
+    if not inside:
+        raise Unknown("the signs of a case do not fit together")
+    cuts = [low, *(segment.high for segment in inside[:-1]), high]
+    return [Segment(a, b, segment.sign) for (a, b), segment in zip(pairwise(cuts), inside, strict=True)]
+
+
+@dataclass(frozen=True)
+class _Split:
+    """An atom as slope·carrier + rest, or as slope·exp(carrier) + rest."""
+
+    slope: sp.Expr
+    carrier: sp.Expr
+    is_exponential: bool
+    rest: sp.Expr
+
+
+@cache
+def _split(atom: sp.Expr, variable: sp.Symbol) -> _Split | None:
+    """By the outermost kernel, or the variable if there is none, provided that it has a single power."""
+    moving = [x for x in sorted_symbols(atom) if variable in unflat(x).free_symbols]
+    moving.sort(key=lambda x: (len(kernels_in(x)), function_of(x) is not sp.exp), reverse=True)
+    for symbol in moving:
+        if symbol == variable and len(moving) > 1:
+            break
+        parts = [term.as_independent(symbol, as_Add=False) for term in sp.Add.make_args(atom)]
+        powers = {power for _, power in parts} - {1}
+        if len(powers) == 1 and (function_of(symbol) is sp.exp or powers == {symbol}):
+            slope, rest = (
+                sp.Add(*(c for c, power in parts if (power != 1) == wanted)) for wanted in (True, False)
+            )
+            is_exponential = function_of(symbol) is sp.exp
+            carrier = powers.pop().as_base_exp()[1] * argument_of(symbol) if is_exponential else symbol
+            return _Split(unflat(slope), unflat(carrier), is_exponential, unflat(rest))
+    return None
+
+
+def _by_carrier(
+    case: Case, function: sp.Expr, split: _Split, variable: sp.Symbol, low: Place, high: Place, depth: int
+) -> list[Segment]:
+    found = []
+    for part in signs(case, split.slope, variable, low, high, depth + 1):
+        needs_rest = split.is_exponential or part.sign == 0
+        for piece in (
+            signs(case, split.rest, variable, part.low, part.high, depth + 1) if needs_rest else [part]
+        ):
+            if needs_rest and part.sign * piece.sign >= 0:
+                found.append(Segment(piece.low, piece.high, part.sign or piece.sign))
+                continue
+            # The atom has the sign of its slope times this, whose derivative is free of the carrier.
+            ratio = -split.rest / split.slope
+            reduced = split.carrier - (sp.log(ratio) if split.is_exponential else ratio)
+            ends = ((piece.low, 1), (piece.high, -1))
+            silent = [end for end, side in ends if _is_common_zero(case, split, variable, end, side)]
+            guide = _Guide(function, part.sign * reduced, silent)
+            found += _by_monotonicity(case, guide, variable, piece.low, piece.high, depth)
+    return _joined(case, function, variable, found)
+
+
+def _is_common_zero(case: Case, split: _Split, variable: sp.Symbol, end: Place, side: int) -> bool:
+    if isinstance(end, Crossing) or is_infinity(end) or variable not in split.slope.free_symbols:
+        return False
+    return not any(sign_at(case, part, variable, end, side) for part in (split.slope, split.rest))
+
+
+def _by_agreement(case: Case, atom: sp.Expr, variable: sp.Symbol, low: sp.Expr, depth: int) -> int | None:
+    """The sign right of `low`, if the atom is a sum of two parts that keep it from 0 to infinity."""
+    for parts in () if is_infinity(low) else likely_parts(case, atom, variable):
+        with suppress(Unknown), case.in_haste():
+            if case.sign(low) < 0:
+                return None
+            found = [signs(case, unflat(part), variable, sp.S.Zero, sp.oo, depth + 2) for part in parts]
+            if all(len(segments) == 1 for segments in found) and found[0][0].sign * found[1][0].sign >= 0:
+                return found[0][0].sign or found[1][0].sign
+    return None
+
+
+def _joined(case: Case, function: sp.Expr, variable: sp.Symbol, segments: list[Segment]) -> list[Segment]:
+    """Across the cuts at which the function is not 0."""
+    joined = segments[:1]
+    for segment in segments[1:]:
+        cut = segment.low
+        if segment.sign == joined[-1].sign and (
+            not segment.sign or sign_at(case, function, variable, cut, 1)
+        ):
+            joined[-1] = Segment(joined[-1].low, segment.high, segment.sign)
+        else:
+            joined.append(segment)
+    return joined
+
+
+def _by_monotonicity(
+    case: Case, guide: _Guide, variable: sp.Symbol, low: Place, high: Place, depth: int
+) -> list[Segment]:
+    slope = derivative(guide.simpler, variable)
+    if solution := _solved(case, guide.simpler, variable, low):
+        root, rising = solution
+        if order(case, root, low) <= 0:
+            return [Segment(low, high, rising)]
+        if order(case, root, high) >= 0:
+            return [Segment(low, high, -rising)]
+        return [Segment(low, root, -rising), Segment(root, high, rising)]
+    return _from_stretches(case, guide, variable, signs(case, slope, variable, low, high, depth + 1))
+
+
+def _solved(case: Case, function: sp.Expr, variable: sp.Symbol, low: Place) -> tuple[sp.Expr, int] | None:
+    """The zero and the trend of a·x + b, or of a·log|x − pole| + b in any spelling, right of `low`."""
+    slope = derivative(function, variable)
+    if not slope.has(variable):
+        rising = case.sign(slope)
+        return (-substitute(function, {variable: sp.S.Zero}) / slope, rising) if rising else None
+    logarithms = [node.args[0] for node in function.atoms(sp.log) if node.has(variable)]
+    if not logarithms or not all(x.is_rational_function(variable) for x in (slope, *logarithms)):
+        return None
+    moving = {
+        factor for x in (slope, *logarithms) for factor, _ in factored(flat(x))[1] if factor.has(variable)
+    }
+    if len(moving) != 1 or derivative(linear := moving.pop(), variable).has(variable):
+        return None
+    linear = unflat(linear)
+    if not case.sign(derivative(linear, variable)):
+        return None
+    pole = -substitute(linear, {variable: sp.S.Zero}) / derivative(linear, variable)
+    rate = sp.cancel(slope * (variable - pole))
+    if rate.has(variable) or not case.sign(rate):
+        return None
+    side = 1 if order(case, low, pole) >= 0 else -1
+    return pole + side * sp.exp(-substitute(function, {variable: pole + side}) / rate), side * case.sign(rate)
+
+
+def _from_stretches(
+    case: Case, guide: _Guide, variable: sp.Symbol, stretches: list[Segment]
+) -> list[Segment]:
+    """The simpler function rises or falls on each stretch as its sign says."""
+    function, monotone = guide.function, guide.simpler
+    places = [stretches[0].low, *(stretch.high for stretch in stretches)]
+    known: list[int | None] = [None] * len(places)
+
+    def is_ordinary(place: Place) -> bool:
+        return isinstance(place, Crossing) or (
+            not is_infinity(place)
+            and place not in guide.silent
+            and is_regular(case, function, {variable: place})
+        )
+
+    def settle(i: int, sign: int | None = None) -> None:
+        place = places[i]
+        if sign is None:
+            sign = sign_at(
+                case, function if is_ordinary(place) else monotone, variable, place, -1 if i else 1
+            )
+        elif not isinstance(place, Crossing) and is_ordinary(place):
+            case.learn(substitute(function, {variable: place}), sign)
+        known[i] = sign
+        # Moving away from 0, or not at all, settles the neighbour too.
+        for j, trend in ((i + 1, 1), (i - 1, -1)):
+            if 0 <= j < len(places) and known[j] is None:
+                trend *= stretches[min(i, j)].sign
+                if sign * trend >= 0:
+                    settle(j, sign or trend)
+
+    for i in sorted(range(len(places)), key=lambda i: _difficulty(places[i])):
+        if known[i] is None:
+            settle(i)
+    segments: list[Segment] = []
+    for stretch, before, after in zip(stretches, known, known[1:], strict=False):
+        assert before is not None and after is not None
+        if before * after < 0:
+            root = Crossing(function, variable, stretch.low, stretch.high, after)
+            parts = [Segment(stretch.low, root, before), Segment(root, stretch.high, after)]
+        else:
+            parts = [Segment(stretch.low, stretch.high, before or after)]
+        if segments and before:
+            parts[0] = Segment(segments.pop().low, parts[0].high, before)
+        segments += parts
+    return segments
+
+
+def _difficulty(place: Place) -> int:
+    if isinstance(place, Crossing):
+        return 10**6
+    return (
+        10**5
+        if is_infinity(place)
+        else 10**4 * (TINY in place.free_symbols) + 10 * len(place.free_symbols) + place.count_ops()
+    )
+
+
+def _by_intervals(
+    case: Case, function: sp.Expr, variable: sp.Symbol, low: Place, high: Place
+) -> list[Segment]:
+    """At fixed numbers: halve the range until some derivative has one sign on each part."""
+    window = hull(enclosure(case, low), enclosure(case, high))
+    if not window.is_finite():
+        raise Unknown("no rule settles the sign of a derivative")
+    balls = enclose_derivatives(case.reduced(function, keep=variable), case.balls, variable, window)
+    # A higher derivative costs a search for the zeros of each lower one.
+    wanted = [strict_sign(ball) for ball in balls[: None if window.rad() < 1e-3 else 2]]
+    depth, sign = next(((depth, sign) for depth, sign in enumerate(wanted) if sign), (0, 0))
+    if not sign:
+        if window.rad() < 1e-12:
+            raise Unknown("intervals cannot separate a derivative from 0")
+        case.budget.spend(0.5)
+        middle = rational_between(case, low, high)
+        halves = [_by_intervals(case, function, variable, *ends) for ends in ((low, middle), (middle, high))]
+        return _joined(case, function, variable, [*halves[0], *halves[1]])
+    segments = [Segment(low, high, sign)]
+    for lower in reversed(list(accumulate([variable] * depth, derivative, initial=function))[:-1]):
+        segments = _from_stretches(case, _Guide(lower, lower), variable, segments)
+    return segments
