@@ -7,6 +7,7 @@ from sympy import Abs, Eq, Max, Min, Piecewise, atan, exp, log, tanh
 from sympy import Rational as R
 
 from symcalib.model.problem import AllFunctions, ExpressionFamily, Networks, Problem, Weight
+from symcalib.model.setting import MARGIN, SUPREMUM, TARGETS, Setting, sphere
 
 t, s, gamma, rho, beta, sigma, a, b, c, q, B, G, W, Lambda = sp.symbols(
     "t s gamma rho beta sigma a b c q B G W Lambda"
@@ -22,7 +23,11 @@ def problem(loss, family=None, *assumptions, radius=gamma, **options):
     standing = [gamma > 0, gamma < 1] if radius == gamma else []
     if isinstance(family, Networks):
         standing += [bound > 0 for bound in (family.outer, family.inner) if bound.free_symbols]
-    return Problem(loss, family or LINEAR, radius=radius, assumptions=(*standing, *assumptions), **options)
+    surrogate = SUPREMUM if options.pop("sup", False) else MARGIN
+    setting = Setting(
+        surrogate, TARGETS[options.pop("target", "adversarial")], sphere(options.pop("norm", None))
+    )
+    return Problem(loss, family or LINEAR, setting, radius, (*standing, *assumptions), **options)
 
 
 def polyline(*knots):

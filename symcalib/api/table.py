@@ -13,6 +13,7 @@ from symcalib.api.derive import as_sympy_would
 from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits
 from symcalib.model.errors import InputError, is_internal
 from symcalib.model.problem import Problem
+from symcalib.model.setting import MARGIN, SUPREMUM
 from symcalib.model.table import Cell
 from symcalib.reading.catalogue import CATALOGUE
 from symcalib.reading.expressions import Source
@@ -107,9 +108,9 @@ def table(
         rows, columns, link, listed(weight), values, listed(assume), norm=norm, target=target, p=p
     )
     questions = [
-        replace(asked, problem=replace(asked.problem, sup=each))
+        replace(asked, problem=replace(asked.problem, setting=replace(asked.problem.setting, surrogate=each)))
         for asked in read
-        for each in ((False, True) if sup is None else (sup,))
+        for each in {None: (MARGIN, SUPREMUM), False: (MARGIN,), True: (SUPREMUM,)}[sup]
     ]
     cells = _answered(questions, timeout, seed, jobs or pool.cores())
     width = len(cells) // len(rows)

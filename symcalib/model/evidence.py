@@ -28,6 +28,14 @@ class Witness:
 
 
 @dataclass(frozen=True)
+class Reliance:
+    """An obligation of a step was proved afresh, but by a procedure outside the kernel."""
+
+    rule: str
+    procedure: str  # in words, such as "the cylindrical covering"
+
+
+@dataclass(frozen=True)
 class SymbolicCheck:
     """How many obligations a derivation made, and how many of them were proved."""
 
@@ -35,6 +43,7 @@ class SymbolicCheck:
     proved: int = 0
     failure: str | None = None
     refuted: bool = False  # the failure is an obligation that is false, and not merely unproved
+    outside: tuple[Reliance, ...] = ()  # one for each obligation that the kernel could not prove itself
 
     @property
     def passed(self) -> bool:

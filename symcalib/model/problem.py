@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal
 
 import sympy as sp
 
+from symcalib.model.setting import CLASSICAL, Setting
 from symcalib.model.symbols import gamma, s, t
 from symcalib.terms import Formula, all_of, between, sorted_symbols, substitute
 
-Target = Literal["adversarial", "standard"]
 EUCLIDEAN = sp.Integer(2)
 
 
@@ -78,14 +77,25 @@ class Problem:
 
     loss: sp.Expr  # φ, in t
     family: Family
-    sup: bool = False
+    setting: Setting = CLASSICAL
     radius: sp.Expr = gamma
     assumptions: tuple[Formula, ...] = ()  # the user's and the standing ones
     values: tuple[tuple[sp.Symbol, sp.Expr], ...] = ()
-    norm: sp.Expr | None = None  # None: every input of the unit ball
-    target: Target = "adversarial"
     p: sp.Expr = EUCLIDEAN  # perturbations and inputs are measured in ℓp, weights in its dual
     uniform: bool = False  # Definition 3 in place of Definition 2
+
+    @property
+    def sup(self) -> bool:
+        return self.setting.surrogate.sees_ball
+
+    @property
+    def target(self) -> str:
+        return self.setting.target.name
+
+    @property
+    def norm(self) -> sp.Expr | None:
+        """The one norm of all inputs. None: every input of the unit ball."""
+        return self.setting.norm
 
     @property
     def assumed(self) -> Formula:
@@ -94,12 +104,8 @@ class Problem:
     @property
     def parameters(self) -> list[sp.Symbol]:
         """The free parameters, in alphabetical order."""
-        terms = [self.loss, self.radius, *self.assumptions, *self.family.parameters]
-        return [
-            symbol
-            for symbol in sorted_symbols(*terms, sp.S.Zero if self.norm is None else self.norm)
-            if symbol != t
-        ]
+        terms = [self.loss, self.radius, self.setting.norms, *self.assumptions, *self.family.parameters]
+        return [symbol for symbol in sorted_symbols(*terms) if symbol != t]
 
     def loss_at(self, margin: sp.Expr) -> sp.Expr:
         return _at(self.loss, margin)

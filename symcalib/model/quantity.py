@@ -31,10 +31,7 @@ class Question:
     def other_symbols(self) -> list[sp.Symbol]:
         """Those of the answer besides ε."""
         problem = self.problem
-        ignores_radius = isinstance(problem.family, AllFunctions) or (
-            problem.target == "standard" and not problem.sup
-        )
-        if ignores_radius:
+        if isinstance(problem.family, AllFunctions) or not problem.setting.sees_ball:
             problem = replace(problem, radius=sp.S.Half, assumptions=())
         return [*problem.parameters, *(x for x in (self.eta, self.norm) if x in (eta, t))]
 

@@ -43,6 +43,7 @@ class FamilyFacts:
     norms: dict[str, Formula] | None = None  # keys: distinguishing, only_positive, only_negative, vacuous
     criterion: str | None = None  # the id of the statement that applies to all admissible parameters
     reason: str | None = None
+    symbolic: SymbolicCheck | None = None
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,7 @@ class Finding:
     condition: Formula | None = None
     failure: Failure | None = None
     reason: str | None = None
+    symbolic: SymbolicCheck | None = None
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ import sympy as sp
 
 from symcalib.model.errors import InputError
 from symcalib.model.problem import ExpressionFamily, Family, Networks, Problem, Weight
+from symcalib.model.setting import MARGIN, SUPREMUM, TARGETS, Setting, sphere
 from symcalib.model.symbols import G, Lambda, W, epsilon, eta, gamma, s, t
 from symcalib.reading.expressions import Source, read_formula, read_term, read_users_function
 from symcalib.reading.families import read_family
@@ -44,7 +45,7 @@ def read_problem(
 
     With `values_to_come`, a parameter that needs a value may still lack it.
     """
-    if target not in ("adversarial", "standard"):
+    if not isinstance(target, str) or target not in TARGETS:
         raise InputError(f"the target must be adversarial or standard, not {target!r}")
     if not isinstance(sup, bool):
         raise InputError(f"sup must be true or false, not {sup!r}")
@@ -58,9 +59,11 @@ def read_problem(
     problem = Problem(
         loss=read_users_function(loss, t, "loss"),
         family=read_family(family, link, weights),
-        sup=sup,
-        norm=None if norm is None else read_term(norm, "norm"),
-        target="standard" if target == "standard" else "adversarial",
+        setting=Setting(
+            SUPREMUM if sup else MARGIN,
+            TARGETS[target],
+            sphere(None if norm is None else read_term(norm, "norm")),
+        ),
         p=_read_exponent(p),
     )
     problem = _without_name_clash(problem)
@@ -221,7 +224,7 @@ def _with_values(problem: Problem, fixed: dict[sp.Symbol, sp.Expr]) -> Problem:
             dict.fromkeys(part for assumption in assumptions for part in conjuncts(assumption))
         ),
         values=tuple(fixed.items()),
-        norm=norm,
+        setting=replace(problem.setting, norms=sphere(norm)),
     )
 
 

@@ -10,7 +10,6 @@ from symcalib.checks.sampling.intervals import ZERO, End, Interval
 from symcalib.checks.sampling.links import Path, Triple
 from symcalib.checks.sampling.partitions import Part, overlay
 from symcalib.checks.sampling.signs import signs
-from symcalib.model.problem import Target
 
 
 class Outcome(Enum):
@@ -36,13 +35,13 @@ def bad_outcomes(
     return {outcome for outcome, by in excess.items() if (by > ZERO if epsilon is None else by >= epsilon)}
 
 
-def possible_outcomes(triple: Triple[Interval], target: Target) -> list[Outcome]:
+def possible_outcomes(triple: Triple[Interval], target: str) -> list[Outcome]:
     if target == "standard":
         return _outcomes(possible_signs(triple.value), None)
     return _outcomes(possible_signs(triple.lower), possible_signs(triple.upper))
 
 
-def outcomes_along(path: Path, target: Target) -> list[Part[list[Outcome]]]:
+def outcomes_along(path: Path, target: str) -> list[Part[list[Outcome]]]:
     """A partition of the path by outcome. A part has several where the enclosures cannot tell."""
     low, high, (lower, value, upper) = path
     if target == "standard":

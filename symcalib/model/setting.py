@@ -1,0 +1,130 @@
+"""What is compared with what, and where: a surrogate, a target, and the η and norms that are allowed."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import sympy as sp
+
+from symcalib.model.symbols import eta, t
+from symcalib.terms import Formula, all_of, any_of, between, compare, negation, substitute, supremum
+
+Label = Literal[1, -1]
+LABELS: tuple[Label, Label] = (1, -1)
+
+
+class Triple(NamedTuple):
+    """All that a surrogate or a target sees of a hypothesis at one input: M̲, f(x) and M̄."""
+
+    lower: sp.Expr
+    value: sp.Expr
+    upper: sp.Expr
+
+    def put_into(self, term: sp.Basic) -> sp.Basic:
+        return substitute(term, dict(zip(ANY, self, strict=True)))
+
+
+# The triple in which settings are written. No parameter can have a space in its name.
+ANY = Triple(sp.Symbol("least value"), sp.Symbol("value at x"), sp.Symbol("greatest value"))
+
+
+@dataclass(frozen=True)
+class Surrogate:
+    """For each label, the supremum of φ(y·z) as z runs over the values of f between two ends."""
+
+    name: str
+    left: sp.Expr
+    right: sp.Expr
+
+    @property
+    def sees_ball(self) -> bool:
+        return bool(self.left != self.right)
+
+    def ends(self, triple: Triple) -> tuple[sp.Expr, sp.Expr]:
+        return triple.put_into(self.left), triple.put_into(self.right)
+
+    @staticmethod
+    def loss(phi: sp.Expr, label: Label, left: sp.Expr, right: sp.Expr, z: sp.Symbol) -> sp.Expr:
+        """Of a continuous hypothesis with these ends. φ is written in t, and the name z must be free."""
+        if left == right:
+            return substitute(phi, {t: label * left})
+        return supremum(z, between(left, z, right), substitute(phi, {t: label * z}))
+
+
+@dataclass(frozen=True)
+class Cell:
+    """The triples that cost the target the same: `costs` for y = +1 and for y = −1."""
+
+    where: Formula
+    costs: tuple[int, int]
+
+    @property
+    def risk(self) -> sp.Expr:
+        """The inner risk, in η."""
+        return self.costs[0] * eta + self.costs[1] * (1 - eta)
+
+
+@dataclass(frozen=True)
+class Target:
+    """A loss with finitely many values. Its cells part the triples."""
+
+    name: str
+    cells: tuple[Cell, ...]
+
+    @property
+    def sees_ball(self) -> bool:
+        return any(cell.where.has(ANY.lower, ANY.upper) for cell in self.cells)
+
+    @property
+    def has_straddlers(self) -> bool:
+        """Whether a hypothesis can be wrong for both labels."""
+        return any(all(cell.costs) for cell in self.cells)
+
+    def errs(self, triple: Triple, label: Label) -> Formula:
+        free = (cell.where for cell in self.cells if not cell.costs[LABELS.index(label)])
+        return triple.put_into(negation(any_of(*free)))
+
+
+MARGIN = Surrogate("margin-based", ANY.value, ANY.value)
+SUPREMUM = Surrogate("supremum-based", ANY.lower, ANY.upper)
+
+ADVERSARIAL = Target(
+    "adversarial",
+    (
+        Cell(compare(ANY.lower, ">", 0), (0, 1)),
+        Cell(compare(ANY.upper, "<", 0), (1, 0)),
+        Cell(all_of(compare(ANY.lower, "<=", 0), compare(ANY.upper, ">=", 0)), (1, 1)),
+    ),
+)
+STANDARD = Target(
+    "standard", (Cell(compare(ANY.value, ">=", 0), (0, 1)), Cell(compare(ANY.value, "<", 0), (1, 0)))
+)
+TARGETS = {target.name: target for target in (ADVERSARIAL, STANDARD)}
+
+EVERY_ETA = between(0, eta, 1)
+UNIT_BALL = between(0, t, 1)
+
+
+def sphere(norm: sp.Expr | None) -> Formula:
+    """The inputs of one norm, or of any."""
+    return UNIT_BALL if norm is None else sp.Eq(t, norm, evaluate=False)
+
+
+@dataclass(frozen=True)
+class Setting:
+    surrogate: Surrogate = MARGIN
+    target: Target = ADVERSARIAL
+    norms: Formula = UNIT_BALL  # in t
+    etas: Formula = EVERY_ETA
+
+    @property
+    def norm(self) -> sp.Expr | None:
+        """The only allowed norm, if there is just one."""
+        return self.norms.rhs if isinstance(self.norms, sp.Eq) else None
+
+    @property
+    def sees_ball(self) -> bool:
+        """Otherwise the radius plays no part."""
+        return self.surrogate.sees_ball or self.target.sees_ball
+
+
+CLASSICAL = Setting()  # the paper's: a margin-based surrogate against the adversarial 0/1 loss
