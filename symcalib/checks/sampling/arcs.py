@@ -58,7 +58,7 @@ class Arc:
     def ends(self) -> Sequence[Losses]:
         """The limits at the ends, which an infimum cannot tell from values."""
         return self._known_ends or [
-            self._at(end) for end in ((self.low,) if self.flat else (self.low, self.high))
+            self.at(end) for end in ((self.low,) if self.flat else (self.low, self.high))
         ]
 
     @cached_property
@@ -84,7 +84,7 @@ class Arc:
         if self.flat or Interval(self.low, self.high).narrow or self.low > HUGE or self.high < -HUGE:
             return []
         middle = interior_point(self.low, self.high)
-        there = self._at(middle)
+        there = self.at(middle)
         return [
             Arc(self.low, middle, self.plus, self.minus, [self.ends[0], there]),
             Arc(middle, self.high, self.plus, self.minus, [there, self.ends[1]]),
@@ -107,7 +107,7 @@ class Arc:
         stretch = Interval(self.low, self.high)
         return self.plus.derivative.over(stretch), self.minus.derivative.over(stretch)
 
-    def _at(self, end: End) -> Losses:
+    def at(self, end: End) -> Losses:
         return self.plus.limit(end), self.minus.limit(end)
 
 

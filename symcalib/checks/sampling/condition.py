@@ -1,6 +1,8 @@
 """Tests a claimed condition for calibration against Definition 2."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import islice
 from random import Random
 from typing import Literal
 
@@ -13,6 +15,7 @@ from symcalib.checks.sampling.inputs import revealing_etas, revealing_norms
 from symcalib.checks.sampling.instance import Instance, Regions
 from symcalib.checks.sampling.intervals import Interval
 from symcalib.checks.sampling.parameters import Point, Sampler
+from symcalib.checks.sampling.ties import looks_tied, settled
 from symcalib.checks.sampling.vectors import impossible_hypothesis
 from symcalib.model.evidence import RandomCheck
 from symcalib.model.problem import ExpressionFamily, Networks, Problem
@@ -24,9 +27,11 @@ FindFailure = Callable[[dict[sp.Symbol, sp.Rational]], Offer]
 _WORK_WITHOUT_WEIGHTS, _WORK = 900, 4500
 _NORMS_AT_LEAST = 4
 _STEPS = 10
+_TIES = 3  # looked at with high precision, at each parameter point
 _POINTS = {True: 6, False: 3}  # drawn at random, by the truth of the condition
 _CROSSINGS = 8
 _ATTEMPTS = 24
+_ORDINARY, _FAR_POINTS = 4, 4
 
 
 def check(problem: Problem, condition: Boolean, find_failure: FindFailure, seed: int) -> RandomCheck:
@@ -60,10 +65,11 @@ class _Trial:
     def __init__(self, random: Random, allowance: int, real_hypotheses: int) -> None:
         self._random, self._allowance, self._real_hypotheses = random, allowance, real_hypotheses
         self.points = self.inconclusive = self.conclusive = 0
+        self._ties: Counter[Instance] = Counter()
 
     def expect_calibration(self, instance: Instance) -> str | None:
         for norm, regions in self._inputs(instance):
-            for eta, finding in self._findings(instance, regions):
+            for eta, finding in self._findings(instance, norm, regions):
                 self.inconclusive += finding is Finding.INCONCLUSIVE
                 self.conclusive += finding is Finding.POSITIVE_GAP
                 if finding is Finding.NO_GAP:
@@ -80,8 +86,8 @@ class _Trial:
             before = self.points
             findings = (
                 found
-                for _, regions in self._inputs(instance)
-                for _, found in self._findings(instance, regions)
+                for norm, regions in self._inputs(instance)
+                for _, found in self._findings(instance, norm, regions)
             )
             if Finding.NO_GAP in findings:
                 self.conclusive += 1
@@ -93,35 +99,51 @@ class _Trial:
         if not instance.admits(norm, eta):
             return f"{claim}, which is outside the problem"
         regions = instance.regions(norm)
-        finding, _ = compare(regions, eta, 3 * _STEPS)
-        self.points += 1
+        finding = self._finding(instance, offered[0], regions, eta, 3 * _STEPS)
         self.inconclusive += finding is Finding.INCONCLUSIVE
         self.conclusive += finding is Finding.NO_GAP
         if finding is Finding.NOTHING_TO_SHOW:
             return f"{claim}, yet no hypothesis is bad there"
         if finding is Finding.POSITIVE_GAP:
             return f"{claim}, yet bad hypotheses stay above the minimal inner risk there"
-        return self._try_real_hypotheses(instance, norm, regions)
+        return self._try_real_hypotheses(instance, offered[0], regions)
 
-    def _inputs(self, instance: Instance) -> Iterator[tuple[Interval, Regions]]:
+    def _inputs(self, instance: Instance) -> Iterator[tuple[sp.Expr, Regions]]:
         for count, norm in enumerate(revealing_norms(instance, self._random), start=1):
-            yield norm, instance.regions(norm)
+            yield (
+                instance.problem.norm if norm.rational is None else as_term(norm.rational),
+                instance.regions(norm),
+            )
             if count >= _NORMS_AT_LEAST and instance.work >= self._allowance:
                 return
 
-    def _findings(self, instance: Instance, regions: Regions) -> Iterator[tuple[Interval, Finding]]:
+    def _findings(
+        self, instance: Instance, norm: sp.Expr, regions: Regions
+    ) -> Iterator[tuple[Interval, Finding]]:
         # One input stands for all where the family is that of all functions, so it can take longer.
         steps = _STEPS if instance.hypotheses else 4 * _STEPS
         for eta in revealing_etas(instance, regions, self._random):
-            finding, work = compare(regions, eta, steps)
-            instance.work += 1 + work
-            self.points += 1
-            yield eta, finding
+            yield eta, self._finding(instance, norm, regions, eta, steps)
 
-    def _try_real_hypotheses(self, instance: Instance, norm: Interval, regions: Regions) -> str | None:
+    def _finding(
+        self, instance: Instance, norm: sp.Expr, regions: Regions, eta: Interval, steps: int
+    ) -> Finding:
+        finding, work = compare(regions, eta, steps)
+        instance.work += 1 + work
+        self.points += 1
+        if finding is not Finding.INCONCLUSIVE or (number := eta.rational) is None:
+            return finding
+        if self._ties[instance] >= _TIES or not looks_tied(regions, number):
+            return finding
+        self._ties[instance] += 1
+        return settled(instance, norm, number)
+
+    def _try_real_hypotheses(self, instance: Instance, norm: sp.Expr, regions: Regions) -> str | None:
         for _ in range(min(2, self._real_hypotheses)):
             self._real_hypotheses -= 1
-            if reason := impossible_hypothesis(instance, norm, regions, self._random):
+            if reason := impossible_hypothesis(
+                instance, evaluate(norm, instance.values), regions, self._random
+            ):
                 return reason
         return None
 
@@ -155,4 +177,16 @@ def _parameter_points(problem: Problem, condition: Boolean, random: Random) -> l
                 crossed.append(kind)
                 for point in near:
                     choose(point, on_boundary=point is on)
+    if (scale := _largest_constant(problem)) > _ORDINARY:
+        # Answers often change where a parameter passes a constant, and ordinary draws stay below this one.
+        far = Sampler(problem.parameters, problem.assumptions, random, 4 * scale)
+        for point in islice(far.points(_ATTEMPTS), _FAR_POINTS):
+            choose(point)
     return list(chosen.values())
+
+
+def _largest_constant(problem: Problem) -> int:
+    terms = [problem.loss, *(value for _, value in problem.values)]
+    if isinstance(family := problem.family, ExpressionFamily):
+        terms += [family.expression, *(end for weight in family.weights for end in (weight.low, weight.high))]
+    return max((int(abs(number)) for term in terms for number in term.atoms(sp.Rational)), default=0)

@@ -14,7 +14,7 @@ from flint import fmpq
 from symcalib.checks.sampling.gaps import enclose_gap
 from symcalib.checks.sampling.infima import Search
 from symcalib.checks.sampling.instance import Instance
-from symcalib.checks.sampling.intervals import NEGLIGIBLE, ONE, TOP, ZERO, End, Interval, least
+from symcalib.checks.sampling.intervals import ONE, TOP, ZERO, End, Interval, least, negligible
 from symcalib.checks.sampling.target import Outcome
 
 Corner = tuple[fmpq, fmpq]  # an excess for the target, and one for the surrogate
@@ -95,7 +95,7 @@ class Excesses:
         for _ in range(budget):
             ceiling = under(list(reached))
             doubts = {cell: _doubt(corners, ceiling) for cell, corners in floors.items()}
-            worst = [cell for cell in floors if doubts[cell] > NEGLIGIBLE and self._can_split(cell)]
+            worst = [cell for cell in floors if doubts[cell] > negligible() and self._can_split(cell)]
             if not worst or self.points >= budget:
                 break
             worst.sort(key=lambda cell: doubts[cell], reverse=True)
@@ -142,7 +142,7 @@ class Excesses:
                     yield cell.loss(eta), bad - best
 
     def _can_split(self, cell: _Cell) -> bool:
-        return max(cell.far - cell.near, cell.high - cell.low) > NEGLIGIBLE
+        return max(cell.far - cell.near, cell.high - cell.low) > negligible()
 
     def _halves(self, cell: _Cell) -> list[_Cell]:
         """Across the direction that costs the bound more."""

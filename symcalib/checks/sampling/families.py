@@ -145,6 +145,7 @@ class ScaledLink(Hypotheses):
         self, base: Hypotheses, link: sp.Expr, scale: Range, shift: Range, compared: Sequence[tuple[int, int]]
     ) -> None:
         super().__init__(base.family, base.values, base.radius, base.extent)
+        self.ranges = base.ranges
         self.scale, self.shift, self._compared = scale, shift, compared
         self.link = Link(link, self.values, self.radius, self.extent, self._slopes)
 
@@ -189,13 +190,15 @@ class ScaledLink(Hypotheses):
 
 
 def hypotheses_of(
-    family: ExpressionFamily | Networks, values: Values, radius: Interval, extent: End, sup: bool
+    family: ExpressionFamily | Networks, values: Values, radius: Interval, extent: End
 ) -> Hypotheses:
-    if isinstance(family, Networks):
-        family = one_neuron(family)
-    general = Hypotheses(family, values, radius, extent)
-    weights = set(general.ranges)
-    terms = sp.Add.make_args(family.expression)
+    return Hypotheses(one_neuron(family) if isinstance(family, Networks) else family, values, radius, extent)
+
+
+def simplified(general: Hypotheses, sup: bool) -> Hypotheses:
+    """The same hypotheses as a `ScaledLink`, if they have that form."""
+    weights, values = set(general.ranges), general.values
+    terms = sp.Add.make_args(general.family.expression)
     varying = [term for term in terms if term.has(s)]
     scale, shift = Range(*[Interval(ONE)] * 2), Range(*[Interval(ZERO)] * 2)
     if len(varying) == 1 and (scaled := _weight_times(varying[0], weights)):

@@ -78,26 +78,39 @@ def infimum(regions: Regions, outcomes: Iterable[Outcome], eta: Interval) -> Int
     return Interval(min(left.low, right.low), left.high + max(ZERO, left.high - at(before).low))
 
 
-def compare(regions: Regions, eta: Interval, steps: int) -> tuple[Finding, int]:
-    """Whether the gap is positive, and how much work it took to tell."""
+def compare(regions: Regions, eta: Interval, steps: int, tolerance: fmpq = ZERO) -> tuple[Finding, int]:
+    """Whether the gap is positive, and how much work it took to tell. Up to `tolerance` it may count as 0."""
     surely, possibly = bad_sets(regions, eta)
     if not possibly:
         return Finding.NOTHING_TO_SHOW, 0
     if (number := eta.rational) is None:
         gap = enclose_gap(regions, eta)
         return Finding.POSITIVE_GAP if gap.size.low > ZERO else Finding.INCONCLUSIVE, 0
-    if surely != possibly:
-        return Finding.INCONCLUSIVE, 0
-    bad, good = _search(regions, surely, number), _search(regions, regions.keys() - surely, number)
+    if surely == possibly:
+        return _race(regions, surely, number, steps, tolerance)
+    # If some outcome may not occur, each finding must hold for the bad set that favours it least.
+    work = 0
+    for bad, safe in ((possibly, Finding.POSITIVE_GAP), (surely, Finding.NO_GAP)):
+        finding, spent = _race(regions, bad, number, steps, tolerance)
+        work += spent
+        if finding is safe:
+            return finding, work
+    return Finding.INCONCLUSIVE, work
+
+
+def _race(
+    regions: Regions, outcomes: set[Outcome], eta: fmpq, steps: int, tolerance: fmpq
+) -> tuple[Finding, int]:
+    bad, good = _search(regions, outcomes, eta), _search(regions, regions.keys() - outcomes, eta)
     finding = Finding.INCONCLUSIVE
     for remaining in range(steps, -1, -1):
         if BOTTOM in (bad.high, good.high):
             break  # A risk that is unbounded below has no calibration function.
-        if bad.low > good.high or (bad.high <= good.low and bad.high < TOP):
+        if bad.low > good.high or (bad.high <= good.low + tolerance and bad.high < TOP):
             finding = Finding.POSITIVE_GAP if bad.low > good.high else Finding.NO_GAP
             break
         # Whichever looks higher has to be bounded from below.
-        first, second = (bad, good) if bad.high > good.high else (good, bad)
+        first, second = (bad, good) if bad.high > good.high + tolerance else (good, bad)
         if not remaining or not (first.step() or second.step()):
             break
     return finding, bad.work + good.work

@@ -9,7 +9,7 @@ from functools import cached_property
 from flint import fmpq
 
 from symcalib.checks.sampling.arcs import Arc, Patch, Vertex
-from symcalib.checks.sampling.intervals import NEGLIGIBLE, TOP, End, Interval
+from symcalib.checks.sampling.intervals import TOP, End, Interval, negligible
 
 
 class Region:
@@ -78,7 +78,7 @@ class Search:
         if not self._open or self._open[0][0] >= self.high:
             return False
         floor, _, patch, reached = heapq.heappop(self._open)
-        if patch.halves and self.high - floor > NEGLIGIBLE:
+        if patch.halves and self.high - floor > negligible():
             self._consider([(half, reached) for half in patch.halves])
         else:
             self._settled = min(self._settled, floor)

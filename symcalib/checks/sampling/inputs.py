@@ -63,7 +63,7 @@ def _images_of_breakpoints(instance: Instance, random: Random) -> list[fmpq]:
     """Norms at which M̲, f(x) or M̄ of an extreme hypothesis meets zero or a breakpoint of the loss."""
     breakpoints = [part.closure for part in instance.loss if part.is_point]
     chosen = random.sample(breakpoints, min(len(breakpoints), _BREAKPOINTS))
-    paths = list(instance.hypotheses.paths_in_s(Interval(ONE))) if instance.hypotheses else []
+    paths = [path for case in instance.cases for path in case.hypotheses.paths_in_s(Interval(ONE))]
     images: list[End] = []
     for low, high, triple in random.sample(paths, min(len(paths), 4)):
         images += [low, high]

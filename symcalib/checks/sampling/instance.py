@@ -7,6 +7,7 @@ from functools import cached_property
 
 from symcalib.checks.sampling import spans
 from symcalib.checks.sampling.arcs import Arc, TwoValued
+from symcalib.checks.sampling.cases import Case, cases_of
 from symcalib.checks.sampling.evaluation import Values, evaluate
 from symcalib.checks.sampling.families import Hypotheses, hypotheses_of
 from symcalib.checks.sampling.infima import Region
@@ -26,7 +27,7 @@ Regions = dict[Outcome, Region]
 
 class Instance:
     def __init__(self, problem: Problem, values: Values) -> None:
-        self.problem = problem
+        self.problem, self.parameters = problem, values
         self.values = {symbol: evaluate(value, values) for symbol, value in problem.values} | dict(values)
         self.radius = evaluate(problem.radius, self.values)
         self.norm = None if problem.norm is None else evaluate(problem.norm, self.values)
@@ -40,7 +41,11 @@ class Instance:
         """None for the family of all functions."""
         if isinstance(self.problem.family, AllFunctions):
             return None
-        return hypotheses_of(self.problem.family, self.values, self.radius, self._extent, self.problem.sup)
+        return hypotheses_of(self.problem.family, self.values, self.radius, self._extent)
+
+    @cached_property
+    def cases(self) -> list[Case]:
+        return cases_of(self.hypotheses, self.problem.sup) if self.hypotheses else []
 
     @cached_property
     def suprema(self) -> Suprema:
@@ -57,25 +62,26 @@ class Instance:
         if self.hypotheses is None:
             self._add_all_functions(regions)
             return dict(regions)
-        paths = list(self.hypotheses.paths(norm))
-        self.work += 8 + 2 * len(paths)
         taken: dict[Outcome, list[Span]] = defaultdict(list)
         possible: dict[Outcome, list[Span]] = defaultdict(list)
-        for path in paths:
-            for low, high, outcomes in outcomes_along(path, self.problem.target):
-                sure = len(outcomes) == 1
-                for outcome in outcomes:
-                    regions[outcome].inhabited |= sure
-                    if self.problem.sup:
-                        regions[outcome].add(self.arcs_on_ball(Part(low, high, path.label)), reached=sure)
-                    else:
-                        inner, outer = spans.image(path.label.value, low, high)
-                        taken[outcome] += [inner] * sure
-                        possible[outcome].append(outer)
-        if not self.hypotheses.complete:
-            self._bound_by_boxes(self.hypotheses, norm, possible)
-        elif self.problem.sup and self.problem.target == "standard" and self._has_weights:
-            self._bound_across_zero(paths, regions)
+        for hypotheses, reached in self.cases:
+            paths = list(hypotheses.paths(norm))
+            self.work += 8 + 2 * len(paths)
+            for path in paths:
+                for low, high, outcomes in outcomes_along(path, self.problem.target):
+                    sure = reached and len(outcomes) == 1
+                    for outcome in outcomes:
+                        regions[outcome].inhabited |= sure
+                        if self.problem.sup:
+                            regions[outcome].add(self.arcs_on_ball(Part(low, high, path.label)), reached=sure)
+                        else:
+                            inner, outer = spans.image(path.label.value, low, high)
+                            taken[outcome] += [inner] * sure
+                            possible[outcome].append(outer)
+            if not hypotheses.complete:
+                self._bound_by_boxes(hypotheses, norm, possible)
+            elif self.problem.sup and self.problem.target == "standard" and self._has_weights:
+                self._bound_across_zero(paths, regions)
         # A value that a straddler takes is counted for it alone: it is bad whenever anything is, and so
         # the gap is seen to be zero even where both infima are the same irrational number.
         straddled = spans.union(taken[Outcome.STRADDLES])

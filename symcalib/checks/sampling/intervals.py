@@ -8,13 +8,23 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable
+from functools import cache
 
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 PRECISION = 80  # bits
 ZERO, HALF, ONE = fmpq(0), fmpq(1, 2), fmpq(1)
-NEGLIGIBLE = fmpq(1, 2**44)  # searches stop at this width
 HUGE = fmpq(2**60)
+
+
+def negligible() -> fmpq:
+    """The width at which searches stop. It shrinks as the working precision grows."""
+    return _half_to_the(ctx.prec * 11 // 20)
+
+
+@cache
+def _half_to_the(exponent: int) -> fmpq:
+    return HALF**exponent
 
 
 class Infinity:
@@ -90,7 +100,7 @@ class Interval:
 
     @property
     def narrow(self) -> bool:
-        return self.exact or self.high - self.low <= NEGLIGIBLE
+        return self.exact or self.high - self.low <= negligible()
 
     @property
     def sign(self) -> int | None:
@@ -165,7 +175,7 @@ def from_ball(ball: arb) -> Interval:
 
 def exp(x: Interval) -> Interval:
     # Further out, the ends would be fractions with thousands of digits.
-    limit = fmpq(300)
+    limit = fmpq(max(300, ctx.prec))
     if -limit < x.low and x.high < limit:
         return _increasing(arb.exp, x)
     inside = _increasing(arb.exp, Interval(min(max(x.low, -limit), limit), max(min(x.high, limit), -limit)))

@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 import sympy as sp
 
 from symcalib.checks.sampling.evaluation import Values
-from symcalib.checks.sampling.intervals import NEGLIGIBLE, End, Interval, hull
+from symcalib.checks.sampling.intervals import End, Interval, hull, negligible
 from symcalib.checks.sampling.partitions import Part, overlay
 from symcalib.checks.sampling.pieces import IDENTITY, Piece, constant
 from symcalib.checks.sampling.piecewise import Compiler, negated
@@ -46,7 +46,7 @@ class Link:
         slopes: Slopes = lambda _: (),
     ) -> None:
         self._radius, self._extent, self._slopes = radius, extent, slopes
-        reach = extent + radius.high + NEGLIGIBLE
+        reach = extent + radius.high + negligible()
         self._function = Compiler(s, values).function(expression, -reach, reach)
         self._above, self._below = Suprema(self._function), Suprema(negated(self._function))
 
@@ -67,7 +67,7 @@ class Link:
         merged = found[:1]
         for place, triple in [*found[1:], (norm, self.triple(norm))]:
             last_place, last = merged[-1]
-            if place.high - last_place.low <= 256 * NEGLIGIBLE:
+            if place.high - last_place.low <= 256 * negligible():
                 merged[-1] = last_place, Triple(*map(hull, zip(last, triple, strict=True)))
             else:
                 merged.append((place, triple))

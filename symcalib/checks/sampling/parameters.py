@@ -23,8 +23,12 @@ _SWEEPS = 4
 
 
 class Sampler:
-    def __init__(self, symbols: Sequence[sp.Symbol], assumptions: Sequence[sp.Basic], random: Random) -> None:
-        self._random = random
+    """`scale` stretches the draws of a parameter that has no bound."""
+
+    def __init__(
+        self, symbols: Sequence[sp.Symbol], assumptions: Sequence[sp.Basic], random: Random, scale: int = 1
+    ) -> None:
+        self._random, self._scale = random, scale
         self._given = [
             part for whole in assumptions for part in (whole.args if isinstance(whole, sp.And) else [whole])
         ]
@@ -92,7 +96,7 @@ class Sampler:
         equal = [value.low for other, value in point.items() if other != symbol and low < value.low < high]
         if equal and self._random.randrange(8) == 0:
             return self._random.choice(equal)
-        return low if low == high else draw_between(low, high, self._random)
+        return low if low == high else draw_between(low, high, self._random, self._scale)
 
     def _completed(self, point: Point) -> Point | None:
         """The point with its defined parameters, if it is rational and surely meets the assumptions."""
@@ -103,16 +107,16 @@ class Sampler:
         return point if rational and all(holds(formula, point) for formula in self._given) else None
 
 
-def draw_between(low: End, high: End, random: Random) -> fmpq:
+def draw_between(low: End, high: End, random: Random, scale: int = 1) -> fmpq:
     """A short fraction in the open interval."""
     if isinstance(low, fmpq) and isinstance(high, fmpq):
         cell, index = (high - low) / 32, random.randrange(1, 31)
         return simplest_between(low + cell * index, low + cell * (index + 1))
-    distance = random.choice(_DISTANCES)
+    distance = scale * random.choice(_DISTANCES)
     if isinstance(low, fmpq):
         return simplest_between(low + distance, low + distance * fmpq(17, 16))
     if isinstance(high, fmpq):
-        return -draw_between(-high, TOP, random)
+        return -draw_between(-high, TOP, random, scale)
     return distance * random.choice([-1, 1, 1])
 
 

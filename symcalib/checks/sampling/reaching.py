@@ -5,7 +5,7 @@ from functools import partial
 
 import sympy as sp
 
-from symcalib.checks.sampling.families import Box, Hypotheses, ScaledLink, halves, hypotheses_of
+from symcalib.checks.sampling.families import Box, Hypotheses, ScaledLink, halves, simplified
 from symcalib.checks.sampling.instance import Instance
 from symcalib.checks.sampling.intervals import ZERO, Interval
 from symcalib.checks.sampling.links import Triple
@@ -22,14 +22,13 @@ def may_reach(instance: Instance, norm: Interval, triple: Triple[Interval]) -> b
         return False
     if instance.hypotheses is None:
         return True
-    candidates = [instance.hypotheses]
+    candidates = [case.hypotheses for case in instance.cases]
     if isinstance(family := instance.problem.family, Networks):
         # Two opposite neurons make a linear function, and share the bound on the outer weights.
         slope = sp.Dummy("a")
         linear = ExpressionFamily(slope * s, (Weight(slope, sp.S.Zero, family.outer * family.inner / 2),))
-        candidates.append(
-            hypotheses_of(linear, instance.values, instance.radius, candidates[0].extent, False)
-        )
+        general = Hypotheses(linear, instance.values, instance.radius, instance.hypotheses.extent)
+        candidates.append(simplified(general, sup=False))
     return any(_may_reach(hypotheses, norm, triple) for hypotheses in candidates)
 
 

@@ -6,11 +6,11 @@ from flint import fmpq
 
 from symcalib.checks.sampling.intervals import (
     HUGE,
-    NEGLIGIBLE,
     ZERO,
     End,
     Interval,
     interior_point,
+    negligible,
     simplest_between,
 )
 from symcalib.checks.sampling.partitions import Part, coalesce, in_order
@@ -20,7 +20,6 @@ Signs = list[Part[int | None]]  # None: not known
 
 _BISECTIONS = 48
 _NEWTON_STEPS = 24
-_GRID = 2**56
 
 
 def signs(piece: Piece, low: End, high: End, weak: bool = False) -> Signs:
@@ -86,7 +85,7 @@ def _signs_of_monotone(piece: Piece, low: fmpq, high: fmpq) -> Signs:
     """Close in on the only root by Newton's method for intervals."""
     slope = piece.derivative.over(Interval(low, high))
     right = 1 if slope.low > ZERO else -1
-    start, stop = low, high
+    start, stop, grid = low, high, negligible().q << 12
     for _ in range(_NEWTON_STEPS):
         middle, width = (start + stop) / 2, stop - start
         root = Interval(middle) - piece.limit(middle) / slope
@@ -94,12 +93,12 @@ def _signs_of_monotone(piece: Piece, low: fmpq, high: fmpq) -> Signs:
             return [Part(low, high, right if root.high <= low else -right)]
         # Rounding outwards keeps the fractions short and the signs at the two cuts strict.
         if isinstance(root.low, fmpq):
-            start = max(start, fmpq((root.low * _GRID).floor() - 1, _GRID))
+            start = max(start, fmpq((root.low * grid).floor() - 1, grid))
         if isinstance(root.high, fmpq):
-            stop = min(stop, fmpq((root.high * _GRID).ceil() + 1, _GRID))
+            stop = min(stop, fmpq((root.high * grid).ceil() + 1, grid))
         if start >= stop:
             return [Part(low, high, right if stop <= low else -right)]
-        if stop - start <= NEGLIGIBLE or stop - start > width * fmpq(3, 4):
+        if stop - start <= negligible() or stop - start > width * fmpq(3, 4):
             break
         tighter = piece.derivative.over(Interval(start, stop))
         slope = tighter if tighter.sign else slope

@@ -1,0 +1,119 @@
+"""Whether two infima that the enclosures cannot separate stay equal at a much higher precision.
+
+No precision proves a gap to be 0. So the precision grows with the smallest number that the problem can make:
+with the digits of its constants, its powers, and how far its margins reach into an exponential tail. Where
+that asks too much, the point stays inconclusive.
+"""
+
+from collections.abc import Iterator, Mapping
+from copy import copy
+from math import ceil
+
+import sympy as sp
+from flint import ctx, fmpq
+
+from symcalib.checks.sampling.arcs import Arc, Patch, inner_risk
+from symcalib.checks.sampling.evaluation import Values, as_term, evaluate
+from symcalib.checks.sampling.gaps import Finding, bad_sets, compare
+from symcalib.checks.sampling.infima import Search
+from symcalib.checks.sampling.instance import Instance, Regions
+from symcalib.checks.sampling.intervals import ONE, ZERO, End, Interval, hull
+from symcalib.checks.sampling.pieces import constant
+from symcalib.checks.sampling.target import outcomes_along
+from symcalib.model.symbols import s, t
+
+_ROUGH, _ROUGH_STEPS = fmpq(1, 2**30), 40
+_LEAST_BITS, _MOST_BITS = 128, 1024  # of the difference below which a gap counts as 0
+_PROBES = fmpq(377, 1009), fmpq(823, 1013)  # shares of an arc that no symmetry relates
+
+
+def looks_tied(regions: Regions, eta: fmpq) -> bool:
+    """A cheap test that comes first, and concludes nothing."""
+    surely, _ = bad_sets(regions, Interval(eta))
+    bad, best = (Search([regions[x] for x in regions if x in among], eta).high for among in (surely, regions))
+    if not isinstance(bad, fmpq) or bad > best + (tolerance := _ROUGH * max(ONE, abs(bad))):
+        return False
+    return _compare_within(tolerance, regions, eta, _ROUGH_STEPS) is Finding.NO_GAP
+
+
+def settled(instance: Instance, norm: sp.Expr, eta: fmpq) -> Finding:
+    """The finding at a precision that resolves every number which the problem can make."""
+    bits = _LEAST_BITS + 2 * _depth_of_loss(instance, norm) + eta.height_bits()
+    if bits > _MOST_BITS:
+        return Finding.INCONCLUSIVE
+    with ctx.workprec(2 * bits):
+        finer = Instance(instance.problem, instance.parameters)
+        regions = finer.regions(evaluate(norm, finer.values))
+        return _compare_within(fmpq(1, 2**bits), regions, eta, 2 * bits)
+
+
+def _compare_within(tolerance: fmpq, regions: Regions, eta: fmpq, steps: int) -> Finding:
+    levelled = {outcome: copy(region) for outcome, region in regions.items()}
+    for region in levelled.values():
+        region.patches = [
+            (_levelled(patch, eta, tolerance / 4), reached) for patch, reached in region.patches
+        ]
+    return compare(levelled, Interval(eta), steps, tolerance)[0]
+
+
+def _levelled(patch: Patch, eta: fmpq, tolerance: fmpq) -> Patch:
+    """An analytic risk that is the same at unrelated points is constant, which no bisection can show."""
+    if not isinstance(patch, Arc) or patch.flat or patch.exact:
+        return patch
+    low, high = patch.low, patch.high
+    start = low if isinstance(low, fmpq) else min(high, ONE) - ONE
+    stop = high if isinstance(high, fmpq) else start + ONE
+    seen: list[Interval] = []
+    for share in (ZERO, ONE, *_PROBES):
+        seen.append(inner_risk(patch.at(start + (stop - start) * share), eta))
+        if not (risk := hull(seen)).bounded or risk.high - risk.low > tolerance:
+            return patch
+    level = constant(risk + Interval(-tolerance, tolerance))
+    return Arc(ZERO, ZERO, level, level)
+
+
+def _depth_of_loss(instance: Instance, norm: sp.Expr) -> int:
+    fixed = {symbol: as_term(x) for symbol, value in instance.parameters.items() if (x := value.rational)}
+    values, depths = dict(instance.values), dict[sp.Symbol, int]()
+    for symbol, value in (*fixed.items(), *instance.problem.values):
+        depths[symbol] = _depth(value, values, depths)
+    depths[t] = depths[s] = max(_depth(x, values, depths) for x in (norm, instance.problem.radius))
+    if hypotheses := instance.hypotheses:
+        values[s] = Interval(-ONE, ONE) * (Interval(hypotheses.extent) + instance.radius)
+        for weight in hypotheses.family.weights:
+            values[weight.symbol] = hypotheses.ranges[weight.symbol].outside
+            depths[weight.symbol] = max(_depth(end, values, depths) for end in (weight.low, weight.high))
+        depths[t] = _depth(hypotheses.family.expression, values, depths)
+    reach = max(_margins(instance, evaluate(norm, instance.values)), default=ONE)
+    values[t] = Interval(-ONE, ONE) * Interval(max(ONE, reach))
+    return _depth(instance.problem.loss, values, depths)
+
+
+def _margins(instance: Instance, norm: Interval) -> Iterator[End]:
+    """The sizes of the finite margins at which the hypotheses of an outcome end, or the loss changes."""
+    unbounded = not instance.cases
+    for path in (path for case in instance.cases for path in case.hypotheses.paths(norm)):
+        for low, high, _ in outcomes_along(path, instance.problem.target):
+            ends = [end for end in (low, high) if isinstance(end, fmpq)]
+            unbounded |= len(ends) < 2
+            yield from (abs(piece.limit(end)).high for piece in path.label for end in ends)
+    if unbounded:
+        yield from (abs(part.closure).high for part in instance.loss if part.is_point)
+
+
+def _depth(term: sp.Basic, values: Values, depths: Mapping[sp.Symbol, int]) -> int:
+    """Roughly how many bits after the point it takes to tell the term's values apart."""
+    if term.is_Rational:
+        return fmpq(term.p, term.q).height_bits()
+    if term.is_Symbol:
+        return depths.get(term, 0)
+    inner = [_depth(argument, values, depths) for argument in term.args]
+    if isinstance(term, sp.Pow | sp.exp | sp.tanh | sp.erf):
+        size = ceil(float(min(abs(evaluate(term.args[-1], values)).high, fmpq(_MOST_BITS))))
+        if isinstance(term, sp.Pow):
+            return max(2, inner[0]) * max(1, size) + inner[1]
+        # Their tails are e^−x, e^−2x and e^−x², and e < 2².
+        return inner[0] + 2 * size * (
+            size if isinstance(term, sp.erf) else 2 if isinstance(term, sp.tanh) else 1
+        )
+    return sum(inner) if isinstance(term, sp.Mul) else max(inner, default=0)
