@@ -24,7 +24,6 @@ from sampling_problems import (
     q,
     rho,
     s,
-    t,
 )
 from sympy import Rational as R
 
@@ -43,13 +42,7 @@ def test_known_condition_passes(name):
     assert result.points > 0
 
 
-# Their gaps are exactly zero between irrational infima, which enclosures cannot show.
-UNSEPARATED = {"sup sigmoid, networks", "sup sigmoid, all"}
-
-
-@pytest.mark.parametrize(
-    "name", [name for name, (_, right) in CLAIMS.items() if right is not sp.true and name not in UNSEPARATED]
-)
+@pytest.mark.parametrize("name", [name for name, (_, right) in CLAIMS.items() if right is not sp.true])
 def test_claiming_that_a_loss_is_always_calibrated_is_caught(name):
     assert "reach the minimal inner risk" in run(CLAIMS[name][0], sp.true).failure
 
@@ -94,7 +87,7 @@ def test_wrong_condition_is_caught(name, wrong):
     def invented_failure(parameters):
         return (sp.S.One, HALF) if right.xreplace(parameters) else None
 
-    assert not check_condition(question, wrong, invented_failure, 0).passed
+    assert check_condition(question, wrong, invented_failure, 0).failure
 
 
 def test_points_lie_inside_outside_and_on_the_boundary_and_the_seed_fixes_them():
@@ -149,21 +142,15 @@ def test_positive_gap_at_an_irrational_point_is_caught():
     assert "stay above" in result.failure
 
 
-def test_gap_of_exactly_zero_between_irrational_infima_is_inconclusive():
-    result = run(problem(1 / (1 + sp.exp(t)), radius=HALF), sp.true)
-    assert result.passed
-    assert result.inconclusive > 0
-
-
 def test_failure_between_the_seven_special_values_of_eta_is_found():
     knots = [(-16, 2), (-12, 6.5), (-8, 20), (-5, 20), (0, 30), (5, 20), (8, 0), (12, 6), (16, 11)]
     loss = polyline(*((R(u, 20), y) for u, y in knots))
-    assert not run(problem(loss, radius=R(1, 4), norm=R(13, 20)), sp.true).passed
+    assert run(problem(loss, radius=R(1, 4), norm=R(13, 20)), sp.true).failure
 
 
 def test_two_valued_function_refutes_a_loss_that_passes_over_constants():
     loss = polyline((-2, 2), (-1, 1), (0, 2), (1, 1), (2, 0))
-    assert not run(problem(loss, ALL, radius=HALF, sup=True), sp.true).passed
+    assert run(problem(loss, ALL, radius=HALF, sup=True), sp.true).failure
 
 
 def test_loss_of_500_pieces_is_decided_exactly():
@@ -182,14 +169,14 @@ def test_other_norms_give_the_same_condition(name, p):
 
 def test_unbounded_weights_let_a_straddler_take_any_value():
     family = ExpressionFamily(a * s + b, (Weight(a, sp.S.Zero, sp.oo), Weight(b, -sp.oo, sp.oo)))
-    assert not run(problem(RHO_MARGIN, family, rho > 0), sp.true).passed
+    assert run(problem(RHO_MARGIN, family, rho > 0), sp.true).failure
     assert run(problem(RHO_MARGIN, family, rho > 0, sup=True), sp.true).passed
 
 
 def test_weight_inside_the_link_is_checked():
     # Straddlers reach the values up to 2γ, so ρ must exceed that.
     family = ExpressionFamily(a * (s + b), (Weight(a, sp.S.One, sp.S(2)), Weight(b, -sp.S.One, sp.S.One)))
-    assert not run(problem(RHO_MARGIN.subs(rho, R(1, 8)), family, radius=R(1, 4)), sp.true).passed
+    assert run(problem(RHO_MARGIN.subs(rho, R(1, 8)), family, radius=R(1, 4)), sp.true).failure
     assert run(problem(RHO_MARGIN.subs(rho, 1), family, radius=R(1, 4)), sp.true).passed
 
 

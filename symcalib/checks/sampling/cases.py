@@ -1,19 +1,19 @@
 """A family that is defined by cases in its weights, as a union of families that are not."""
 
 from collections.abc import Iterator
-from itertools import combinations, groupby
+from itertools import combinations, groupby, product
 from typing import NamedTuple
 
 import sympy as sp
 
 from symcalib.checks.sampling.evaluation import holds
-from symcalib.checks.sampling.families import Hypotheses, Range, simplified
+from symcalib.checks.sampling.families import Hypotheses, Range, Ranges, simplified
 from symcalib.checks.sampling.intervals import ONE, Interval, negligible
 from symcalib.checks.sampling.piecewise import Compiler
-from symcalib.model.problem import ExpressionFamily
 from symcalib.model.symbols import s
 
 _MOST_CUTS = 5  # each may double the number of cases
+_SAMPLES = 4
 
 
 class Case(NamedTuple):
@@ -23,12 +23,12 @@ class Case(NamedTuple):
     reached: bool
 
 
-class _Stretch(NamedTuple):
-    """Values of a weight at which a comparison has one truth value, or None if that is not known."""
+class _Side(NamedTuple):
+    """Ranges of some weights, between which they make a comparison true, or false."""
 
-    truth: bool | None
-    closure: Range
-    inside: Range  # an end that is left out has moved inwards
+    truth: bool
+    outside: Ranges  # holds all such values
+    inside: list[Ranges]  # each holds only such values
 
 
 def cases_of(whole: Hypotheses, sup: bool) -> list[Case]:
@@ -37,31 +37,27 @@ def cases_of(whole: Hypotheses, sup: bool) -> list[Case]:
 
 
 def _cut(whole: Hypotheses, reached: bool, cuts: int) -> Iterator[Case]:
-    if not cuts or (found := next(_comparisons(whole), None)) is None:
+    comparisons = (x for node in sp.postorder_traversal(whole.family.expression) for x in _choices(node))
+    comparison = next((x for x in comparisons if x.has(*whole.ranges) and not x.has(s)), None)
+    if comparison is None or not cuts:
         yield Case(whole, reached)
         return
-    weight, comparison = found
-    for truth, closure, inside in _stretches(whole, weight, comparison):
-        for assumed in (True, False) if truth is None else (truth,):
-            expression = _assuming(whole.family.expression, comparison, assumed)
-            known = reached and truth is not None
-            ranges = [(inside, known)]
-            if inside is not closure and expression.has(weight):
-                ranges = [(inside, True), (closure, False)] if known else [(closure, False)]
-            for span, sure in ranges:
-                family = ExpressionFamily(expression, whole.family.weights)
-                part = Hypotheses(family, whole.values, whole.radius, whole.extent)
-                part.ranges = whole.ranges | {weight: span}
-                yield from _cut(part, sure, cuts - 1)
-
-
-def _comparisons(whole: Hypotheses) -> Iterator[tuple[sp.Symbol, sp.Basic]]:
-    """Those that choose between cases and depend on one weight alone, each with that weight."""
-    for node in sp.postorder_traversal(whole.family.expression):
-        for comparison in _choices(node):
-            varying = comparison.free_symbols & {s, *whole.ranges}
-            if len(varying) == 1 and s not in varying:
-                yield varying.pop(), comparison
+    weights = [weight for weight in whole.ranges if comparison.has(weight)]
+    sides = (
+        _on_a_line(whole, comparison, *weights)
+        if len(weights) == 1
+        else _in_a_box(whole, comparison, weights)
+    )
+    for truth, outside, inside in sides:
+        expression = _assuming(whole.family.expression, comparison, truth)
+        if not reached:
+            parts = [(outside, False)]
+        elif inside and (inside[0] == outside or not expression.has(*weights)):
+            parts = [(outside, True)]
+        else:
+            parts = [(outside, False), *((ranges, True) for ranges in inside)]
+        for ranges, sure in parts:
+            yield from _cut(whole.restricted(expression, ranges), sure, cuts - 1)
 
 
 def _choices(node: sp.Basic) -> list[sp.Basic]:
@@ -96,25 +92,39 @@ def _assuming(node: sp.Basic, comparison: sp.Basic, truth: bool) -> sp.Basic:
     return node.func(*arguments)
 
 
-def _stretches(whole: Hypotheses, weight: sp.Symbol, comparison: sp.Basic) -> Iterator[_Stretch]:
+def _on_a_line(whole: Hypotheses, comparison: sp.Basic, weight: sp.Symbol) -> Iterator[_Side]:
     span = whole.ranges[weight]
+    if span.low.high >= span.high.low:
+        yield from _in_a_box(whole, comparison, [weight])
+        return
 
     def at(end: Interval) -> list[tuple[bool | None, Interval, Interval]]:
         return [(holds(comparison, {**whole.values, weight: end}), end, end)] if end.bounded else []
 
-    if span.single or span.low.high >= span.high.low:
-        yield _Stretch(holds(comparison, {**whole.values, weight: span.outside}), span, span)
-        return
     between = Compiler(weight, whole.values).truth(comparison, span.low.high, span.high.low)
     inner = [(truth, Interval(low), Interval(high)) for low, high, truth in between]
     for truth, group in groupby([*at(span.low), *inner, *at(span.high)], key=lambda part: part[0]):
-        parts = list(group)
-        closure = Range(parts[0][1], parts[-1][2])
-        step = Interval(negligible() * min(ONE, closure.high.low - closure.low.high))
-        # A part is a point or an open interval.
-        opens, closes = (start.low != stop.low for _, start, stop in (parts[0], parts[-1]))
-        opens, closes = opens and closure.low.bounded, closes and closure.high.bounded
-        inside = Range(
-            closure.low + step if opens else closure.low, closure.high - step if closes else closure.high
-        )
-        yield _Stretch(truth, closure, inside if opens or closes else closure)
+        parts = [Range(low, high) for _, low, high in group]  # each a point or an open interval
+        low, high = parts[0].low, parts[-1].high
+        outside = {weight: Range(low, high)}
+        if truth is None:
+            yield from (_Side(assumed, outside, []) for assumed in (True, False))
+            continue
+        step = Interval(negligible() * min(ONE, high.low - low.high))
+        low = low + step if low.bounded and not parts[0].single else low
+        high = high - step if high.bounded and not parts[-1].single else high
+        yield _Side(truth, outside, [{weight: Range(low, high)}])
+
+
+def _in_a_box(whole: Hypotheses, comparison: sp.Basic, weights: list[sp.Symbol]) -> Iterator[_Side]:
+    """The box is not cut, so only sample points are known to lie on a side."""
+    box = {weight: whole.ranges[weight] for weight in weights}
+    everywhere = holds(comparison, {**whole.values, **{weight: span.outside for weight, span in box.items()}})
+    if everywhere is not None:
+        yield _Side(everywhere, box, [box])
+        return
+    grid = [dict(zip(box, point, strict=True)) for point in product(*(span.samples for span in box.values()))]
+    for truth in (True, False):
+        points = [point for point in grid if holds(comparison, {**whole.values, **point}) is truth]
+        chosen = points[:: len(points) // _SAMPLES + 1]
+        yield _Side(truth, box, [{weight: Range(x, x) for weight, x in point.items()} for point in chosen])

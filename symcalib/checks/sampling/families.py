@@ -16,6 +16,7 @@ from functools import cached_property
 
 import sympy as sp
 from flint import fmpq
+from sympy.utilities.iterables import sift
 
 from symcalib.checks.sampling.evaluation import Values, evaluate
 from symcalib.checks.sampling.intervals import (
@@ -33,6 +34,9 @@ from symcalib.checks.sampling.intervals import (
 from symcalib.checks.sampling.links import Link, Path, Triple
 from symcalib.checks.sampling.partitions import Part
 from symcalib.checks.sampling.pieces import IDENTITY, Piece, constant
+from symcalib.checks.sampling.piecewise import Compiler, negated
+from symcalib.checks.sampling.slopes import slope
+from symcalib.checks.sampling.suprema import Suprema
 from symcalib.model.problem import ExpressionFamily, Networks, Weight
 from symcalib.model.symbols import s
 
@@ -80,6 +84,9 @@ class Range:
         return [Part(ZERO, TOP, weight) if self.low.bounded else Part(BOTTOM, ZERO, weight)]
 
 
+Ranges = dict[sp.Symbol, Range]
+
+
 class Hypotheses:
     """A family at fixed parameters, for inputs of norm at most `extent`."""
 
@@ -88,6 +95,14 @@ class Hypotheses:
         self.ranges = {
             w.symbol: Range(evaluate(w.low, values), evaluate(w.high, values)) for w in family.weights
         }
+
+    def restricted(self, expression: sp.Expr, ranges: Ranges) -> "Hypotheses":
+        """Those with some weights in these ranges, where the family equals `expression`."""
+        part = Hypotheses(
+            ExpressionFamily(expression, self.family.weights), self.values, self.radius, self.extent
+        )
+        part.ranges = self.ranges | ranges
+        return part
 
     @property
     def complete(self) -> bool:
@@ -109,12 +124,17 @@ class Hypotheses:
     def whole_box(self, norm: Interval) -> Box:
         return {s: hull([-norm, norm])} | {symbol: span.outside for symbol, span in self.ranges.items()}
 
-    def boxes(self, norm: Interval) -> list[Triple[Interval]]:
-        """Enclosures that between them hold the triple of every hypothesis."""
+    def boxes(self, norm: Interval) -> list[Box]:
+        """Between them they hold every hypothesis."""
         boxes = [self.whole_box(norm)]
         for symbol in itertools.islice(itertools.cycle(boxes[0]), _CUTS):
             boxes = [half for box in boxes for half in halves(box, symbol)]
-        return [self.enclose(box) for box in boxes]
+        return boxes
+
+    def change_on_ball(self, box: Box) -> Interval:
+        """Encloses f(x') − f(x) for every hypothesis of the box."""
+        offsets = hull([-self.radius, self.radius])
+        return offsets * slope(self.family.expression, s, {**self.values, **box, s: box[s] + offsets})
 
     def enclose(self, box: Box, slices: int = 1) -> Triple[Interval]:
         """Encloses the triples of a box of s and weights, from so many slices of the ball."""
@@ -197,26 +217,23 @@ def hypotheses_of(
 
 def simplified(general: Hypotheses, sup: bool) -> Hypotheses:
     """The same hypotheses as a `ScaledLink`, if they have that form."""
-    weights, values = set(general.ranges), general.values
+    unused = set(general.ranges)
     terms = sp.Add.make_args(general.family.expression)
     varying = [term for term in terms if term.has(s)]
     scale, shift = Range(*[Interval(ONE)] * 2), Range(*[Interval(ZERO)] * 2)
-    if len(varying) == 1 and (scaled := _weight_times(varying[0], weights)):
-        weights.remove(scaled[0])
-        scale, varying = general.ranges[scaled[0]], [scaled[1]]
-    if any(term.free_symbols & general.ranges.keys() for term in varying):
+    if len(varying) == 1:
+        factors = sp.Mul.make_args(varying[0])
+        outer = [factor for factor in factors if factor.has(*unused) and not factor.has(s)]
+        if (found := _range_of(sp.Mul(*outer), general, unused)) is None:
+            return general
+        scale, varying = found, [sp.Mul(*(x for x in factors if x not in outer), evaluate=False)]
+    if any(term.has(*general.ranges) for term in varying):
         return general
-    for term in (term for term in terms if not term.has(s)):
-        if not term.free_symbols & general.ranges.keys():
-            added = Range(*[evaluate(term, values)] * 2)
-        elif (shifted := _weight_times(term, weights)) and not shifted[1].has(*general.ranges):
-            weights.remove(shifted[0])
-            factor, span = evaluate(shifted[1], values), general.ranges[shifted[0]]
-            if not factor.sign:
-                return general
-            ends = [end * factor for end in (span.low, span.high)]
-            added = Range(*ends[:: factor.sign])
-        else:
+    shifts = sift(
+        (term for term in terms if not term.has(s)), lambda term: frozenset(term.free_symbols & unused)
+    )
+    for alike in shifts.values():
+        if (added := _range_of(sp.Add(*alike), general, unused)) is None:
             return general
         low = shift.low + added.low
         shift = Range(low, low if shift.single and added.single else shift.high + added.high)
@@ -240,13 +257,25 @@ def halves(box: Box, symbol: sp.Symbol) -> list[Box]:
     return [box | {symbol: Interval(side.low, middle)}, box | {symbol: Interval(middle, side.high)}]
 
 
-def _weight_times(term: sp.Expr, weights: set[sp.Symbol]) -> tuple[sp.Symbol, sp.Expr] | None:
-    """A weight that is a factor of the term, and the other factors."""
-    factors = sp.Mul.make_args(term)
-    for index, factor in enumerate(factors):
-        if factor in weights:
-            return factor, sp.Mul(*factors[:index], *factors[index + 1 :], evaluate=False)
-    return None
+def _range_of(term: sp.Expr, general: Hypotheses, unused: set[sp.Symbol]) -> Range | None:
+    """The values of a constant, or of a continuous term in one `unused` weight, which it then uses up."""
+    weights = term.free_symbols & general.ranges.keys()
+    if not weights:
+        return Range(*[evaluate(term, general.values)] * 2)
+    if len(weights) > 1 or not weights <= unused or term.has(sp.Piecewise):
+        return None
+    unused -= weights
+    span = general.ranges[weight := weights.pop()]
+    if span.single:
+        return Range(*[evaluate(term, {**general.values, weight: span.low})] * 2)
+    function = Compiler(weight, general.values).function(term, BOTTOM, TOP)
+    piece = function[0].label
+    if len(function) == 1 and (rate := piece.derivative.fixed) is not None and rate.sign:
+        return Range(*[piece.limit(ZERO) + end * rate for end in (span.low, span.high)][:: rate.sign])
+    if not span.outside.bounded:
+        return None
+    depth, top = (Suprema(each).between(span.low, span.high) for each in (negated(function), function))
+    return Range(-depth, top) if all(end.bounded and end.narrow for end in (depth, top)) else None
 
 
 def _placed(triple: Triple[Piece], scale: Piece, flips: bool, shift: Piece) -> Triple[Piece]:

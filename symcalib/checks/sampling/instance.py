@@ -119,11 +119,16 @@ class Instance:
         self, hypotheses: Hypotheses, norm: Interval, possible: dict[Outcome, list[Span]]
     ) -> None:
         """No hypothesis does better on the ball than a constant that it takes there."""
-        for triple in hypotheses.boxes(norm):
+        for box in hypotheses.boxes(norm):
             self.work += 3
+            triple = hypotheses.enclose(box)
             for outcome in possible_outcomes(triple, self.problem.target):
-                takes_zero = self.problem.sup and outcome is Outcome.STRADDLES
-                possible[outcome].append(spans.closed(Interval(ZERO) if takes_zero else triple.value))
+                values = spans.closed(triple.value)
+                if outcome is Outcome.STRADDLES and self.problem.sup:
+                    values = spans.closed(Interval(ZERO))
+                elif outcome is Outcome.STRADDLES:  # It is 0 somewhere on the ball.
+                    values = spans.common(values, spans.closed(hypotheses.change_on_ball(box)))
+                possible[outcome].append(values)
 
     def _bound_across_zero(self, paths: Iterable[Path], regions: Regions) -> None:
         """On its way to an edge, a hypothesis that straddles may change the sign of f(x)."""

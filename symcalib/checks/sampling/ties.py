@@ -13,7 +13,7 @@ import sympy as sp
 from flint import ctx, fmpq
 
 from symcalib.checks.sampling.arcs import Arc, Patch, inner_risk
-from symcalib.checks.sampling.evaluation import Values, as_term, evaluate
+from symcalib.checks.sampling.evaluation import FUNCTIONS, Values, as_term, evaluate
 from symcalib.checks.sampling.gaps import Finding, bad_sets, compare
 from symcalib.checks.sampling.infima import Search
 from symcalib.checks.sampling.instance import Instance, Regions
@@ -23,17 +23,14 @@ from symcalib.checks.sampling.target import outcomes_along
 from symcalib.model.symbols import s, t
 
 _ROUGH, _ROUGH_STEPS = fmpq(1, 2**30), 40
-_LEAST_BITS, _MOST_BITS = 128, 1024  # of the difference below which a gap counts as 0
+_LEAST_BITS, _MOST_BITS = 128, 1536  # of the difference below which a gap counts as 0
 _PROBES = fmpq(377, 1009), fmpq(823, 1013)  # shares of an arc that no symmetry relates
 
 
 def looks_tied(regions: Regions, eta: fmpq) -> bool:
     """A cheap test that comes first, and concludes nothing."""
-    surely, _ = bad_sets(regions, Interval(eta))
-    bad, best = (Search([regions[x] for x in regions if x in among], eta).high for among in (surely, regions))
-    if not isinstance(bad, fmpq) or bad > best + (tolerance := _ROUGH * max(ONE, abs(bad))):
-        return False
-    return _compare_within(tolerance, regions, eta, _ROUGH_STEPS) is Finding.NO_GAP
+    best = Search(list(regions.values()), eta).high
+    return isinstance(best, fmpq) and _tied(regions, eta, _ROUGH * max(ONE, abs(best)), _ROUGH_STEPS)
 
 
 def settled(instance: Instance, norm: sp.Expr, eta: fmpq) -> Finding:
@@ -44,16 +41,22 @@ def settled(instance: Instance, norm: sp.Expr, eta: fmpq) -> Finding:
     with ctx.workprec(2 * bits):
         finer = Instance(instance.problem, instance.parameters)
         regions = finer.regions(evaluate(norm, finer.values))
-        return _compare_within(fmpq(1, 2**bits), regions, eta, 2 * bits)
+        # Next to a minimum, each step gains about one bit.
+        if _tied(regions, eta, fmpq(1, 2**bits), steps=bits + _ROUGH_STEPS):
+            return Finding.NO_GAP
+        return compare(regions, Interval(eta), steps=0)[0]
 
 
-def _compare_within(tolerance: fmpq, regions: Regions, eta: fmpq, steps: int) -> Finding:
+def _tied(regions: Regions, eta: fmpq, tolerance: fmpq, steps: int) -> bool:
+    """Whether some bad hypothesis is within the tolerance of the minimal inner risk."""
+    surely, _ = bad_sets(regions, Interval(eta))
+    bad, best = (Search([regions[x] for x in regions if x in among], eta).high for among in (surely, regions))
+    if bad > best + tolerance:
+        return False
     levelled = {outcome: copy(region) for outcome, region in regions.items()}
     for region in levelled.values():
-        region.patches = [
-            (_levelled(patch, eta, tolerance / 4), reached) for patch, reached in region.patches
-        ]
-    return compare(levelled, Interval(eta), steps, tolerance)[0]
+        region.patches = [(_levelled(patch, eta, tolerance / 4), sure) for patch, sure in region.patches]
+    return compare(levelled, Interval(eta), steps, tolerance)[0] is Finding.NO_GAP
 
 
 def _levelled(patch: Patch, eta: fmpq, tolerance: fmpq) -> Patch:
@@ -108,12 +111,11 @@ def _depth(term: sp.Basic, values: Values, depths: Mapping[sp.Symbol, int]) -> i
     if term.is_Symbol:
         return depths.get(term, 0)
     inner = [_depth(argument, values, depths) for argument in term.args]
-    if isinstance(term, sp.Pow | sp.exp | sp.tanh | sp.erf):
-        size = ceil(float(min(abs(evaluate(term.args[-1], values)).high, fmpq(_MOST_BITS))))
-        if isinstance(term, sp.Pow):
-            return max(2, inner[0]) * max(1, size) + inner[1]
-        # Their tails are e^−x, e^−2x and e^−x², and e < 2².
-        return inner[0] + 2 * size * (
-            size if isinstance(term, sp.erf) else 2 if isinstance(term, sp.tanh) else 1
-        )
-    return sum(inner) if isinstance(term, sp.Mul) else max(inner, default=0)
+    if not isinstance(term, sp.Pow) and type(term) not in FUNCTIONS:
+        return sum(inner) if isinstance(term, sp.Mul) else max(inner, default=0)
+    size = ceil(float(min(abs(evaluate(term.args[-1], values)).high, fmpq(_MOST_BITS))))
+    if isinstance(term, sp.Pow):
+        return max(2, inner[0]) * max(1, size) + inner[1]
+    # The first terms of a series may cancel. The tails are e^−x, e^−2x and e^−x², and e < 2².
+    tail = {sp.exp: size, sp.tanh: 2 * size, sp.erf: size**2}.get(type(term), 0)
+    return 3 * inner[0] + 2 * tail
