@@ -1,7 +1,7 @@
 """The random check: Definition 2 evaluated at exact points, with no code from the rules or their algebra.
 
-It can refute and never proves. It refutes only from exact numbers or rigorous enclosures; whatever they
-cannot separate is counted as inconclusive.
+It can refute and never proves. It refutes from exact numbers, from rigorous enclosures, and from a gap that
+stays 0 at high precision. Every other point is counted as inconclusive.
 """
 
 from collections.abc import Mapping
