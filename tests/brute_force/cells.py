@@ -7,7 +7,7 @@ within the cell, so jumps and infima that are not attained need no further care.
 from functools import lru_cache
 from typing import NamedTuple
 
-from .families import LOWER, NEED, SUPPLY, UPPER, VALUE, hypotheses
+from .families import CLEARANCES, LOWER, NEED, SUPPLY, UPPER, VALUE, hypotheses
 from .polygons import centre, cut_at_levels, faces
 from .rationals import ZERO
 
@@ -44,9 +44,14 @@ def cells(loss, setting):
         polygons = cut_at_levels(polygons, axis, [ZERO])
     for axis in axes_read(setting):
         polygons = cut_at_levels(polygons, axis, levels)
+    return cells_of(polygons)
+
+
+def cells_of(polygons):
     # Keys are text because flint's rationals are slow to hash.
     distinct = {str(sorted(face)): face for polygon in polygons for face in faces(polygon)}
-    return [Cell(face, kind_of(inside := centre(face)), inside) for face in distinct.values()]
+    found = [Cell(face, kind_of(inside := centre(face)), inside) for face in distinct.values()]
+    return [cell for cell in found if all(clearance > 0 for clearance in cell.inside[CLEARANCES:])]
 
 
 def loss_terms(loss, setting, inside, label, points):

@@ -2,7 +2,8 @@
 
 A hypothesis is (lower, value, upper, need, supply): its least value on the ball, its value at the
 input, its greatest value, and the condition need ≤ t·supply under which it exists at norm t.
-A family is a union of convex polygons of hypotheses.
+A family is a union of convex polygons of hypotheses. Where a polygon lacks some of its edges, its
+hypotheses have further entries, the clearances, and exist only where those are positive.
 """
 
 from dataclasses import dataclass
@@ -12,8 +13,9 @@ from itertools import pairwise
 from .piecewise import Polyline
 from .polygons import cut_at_ties, halves, without_repeats
 from .rationals import ONE, ZERO, fraction, rational
+from .steps import Span, Step
 
-LOWER, VALUE, UPPER, NEED, SUPPLY = range(5)
+LOWER, VALUE, UPPER, NEED, SUPPLY, CLEARANCES = range(6)
 AFFINE = "a*s + b"
 PARAMETERS = {
     "linear": (),
@@ -22,6 +24,7 @@ PARAMETERS = {
     AFFINE: ("W", "B"),
     "nn": ("Lambda", "W"),
     "all": (),
+    "stepped": ("k",),
 }
 IDENTITY = Polyline([(0, 0)], left_slope=1, right_slope=1)
 RELU = Polyline([(0, 0)], right_slope=1)
@@ -40,9 +43,11 @@ class Setting:
     W: Fraction | None = None
     B: Fraction | None = None
     Lambda: Fraction | None = None
+    step: Step | None = None  # of "stepped", which has a further bias if B is given
+    k: Fraction | None = None
 
     def __post_init__(self):
-        for name in ("gamma", "norm", "G", "W", "B", "Lambda"):
+        for name in ("gamma", "norm", "G", "W", "B", "Lambda", "k"):
             if getattr(self, name) is not None:
                 object.__setattr__(self, name, fraction(getattr(self, name)))
         if missing := [name for name in PARAMETERS[self.family] if getattr(self, name) is None]:
@@ -58,6 +63,12 @@ class Setting:
             arguments["link"] = self.link.text("s")
         if self.family == AFFINE:
             arguments["weight"] = ["0 <= a <= W", "-B <= b <= B"]
+        if self.family == "stepped":
+            arguments |= {"family": self.step.text(), "weight": [f"{self.step.low} <= a <= {self.step.high}"]}
+            if self.B is not None:
+                arguments["family"] += " + b"
+                arguments["weight"].append("-B <= b <= B")
+                values["B"] = str(self.B)
         if self.norm is not None:
             arguments["norm"] = str(self.norm)
         return arguments
@@ -75,26 +86,28 @@ def hypotheses(loss, setting):
     gamma = rational(setting.gamma)
     match setting.family:
         case "linear":
-            return _linked(IDENTITY, gamma, ZERO)
+            return _linked(IDENTITY, gamma, _up_to(0))
         case "relu":
-            return _linked(RELU, gamma, rational(setting.G))
+            return _linked(RELU, gamma, _up_to(setting.G))
         case "glm":
-            return _linked(setting.link, gamma, rational(setting.G))
+            return _linked(setting.link, gamma, _up_to(setting.G))
         case "nn":
             # Slopes up to ΛW give every value at the input, and the narrowest ranges on the ball.
-            return _affine(gamma, rational(setting.Lambda * setting.W), ZERO)
+            return _affine(gamma, Span(ZERO, rational(setting.Lambda * setting.W)), ZERO)
         case "all":
             return _all_functions(loss, setting.sup)
-    return _affine(gamma, rational(setting.W), rational(setting.B))
+        case "stepped":
+            return _stepped(setting.step, gamma, rational(setting.k), rational(setting.B or 0))
+    return _affine(gamma, Span(ZERO, rational(setting.W)), rational(setting.B))
 
 
 def neurons(setting):
     """The networks ±c·max(0, s) with 0 ≤ c ≤ ΛW, whose triples are a cone over those of the steepest."""
-    slope = rational(setting.Lambda * setting.W)
+    slope, gamma = rational(setting.Lambda * setting.W), rational(setting.gamma)
     return [
         [(ZERO,) * 5, *segment]
         for sign in (1, -1)
-        for segment in _linked(Polyline([(0, 0)], right_slope=sign * slope), rational(setting.gamma), ZERO)
+        for segment in _linked(Polyline([(0, 0)], right_slope=sign * slope), gamma, _up_to(0))
     ]
 
 
@@ -102,8 +115,23 @@ def within_norm(polygon, t):
     return halves(polygon, [corner[NEED] - t * corner[SUPPLY] for corner in polygon])[0]
 
 
-def _linked(link, gamma, bias):
-    """link(s) + b with |b| ≤ bias."""
+def _up_to(bound):
+    return Span(-rational(bound), rational(bound))
+
+
+def _stepped(step, gamma, k, bias):
+    polygons = []
+    for low, high, closed in step.spans(k):
+        if step.link:
+            polygons += _linked(step.link, gamma, Span(low - bias, high + bias, closed))
+        else:
+            # s has both signs, so only the size of a slope matters.
+            polygons += _affine(gamma, Span(*sorted((abs(low), abs(high))), closed), bias)
+    return polygons
+
+
+def _linked(link, gamma, biases):
+    """link(s) + b with b in a span."""
     kinks = {knot + shift for knot in link.knots for shift in (-gamma, 0, gamma)}
     polygons = []
     for left, right in pairwise(sorted({-ONE, ZERO, ONE, *(s for s in kinks if -1 < s < 1)})):
@@ -112,17 +140,25 @@ def _linked(link, gamma, bias):
         ends = [(s, link.at(s - gamma), link.at(s + gamma), *sorted(set(inner))) for s in (left, right)]
         for segment in cut_at_ties([ends], range(1, len(ends[0]))):
             first, last = [(min(heights), link.at(s), max(heights), abs(s)) for s, *heights in segment]
-            corners = [(first, -bias), (last, -bias), (last, bias), (first, bias)]
-            polygons.append([(lo + b, v + b, hi + b, need, ONE) for (lo, v, hi, need), b in corners])
+            corners = [(first, biases.low), (last, biases.low), (last, biases.high), (first, biases.high)]
+            polygons.append(
+                [
+                    (lo + b, v + b, hi + b, need, ONE, *biases.clearances(b))
+                    for (lo, v, hi, need), b in corners
+                ]
+            )
     return [without_repeats(polygon) for polygon in polygons]
 
 
-def _affine(gamma, slope, bias):
+def _affine(gamma, slopes, bias):
     """a·s + b takes the value v at norm t iff |v| − bias ≤ t·a."""
-    corners = [(ZERO, ZERO), (slope, ZERO), (slope, slope + bias), (ZERO, bias)]
+    corners = [(slopes.low, ZERO), (slopes.high, ZERO), *((a, a + bias) for a in (slopes.high, slopes.low))]
     return [
         without_repeats(
-            [(sign * v - a * gamma, sign * v, sign * v + a * gamma, v - bias, a) for a, v in corners]
+            [
+                (sign * v - a * gamma, sign * v, sign * v + a * gamma, v - bias, a, *slopes.clearances(a))
+                for a, v in corners
+            ]
         )
         for sign in (1, -1)
     ]

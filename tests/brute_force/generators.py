@@ -5,13 +5,22 @@ from fractions import Fraction
 from itertools import accumulate
 
 from .definitions import fails_at
-from .families import AFFINE, PARAMETERS, Setting
+from .families import AFFINE, IDENTITY, PARAMETERS, RELU, Setting
 from .norms import find_failure
 from .piecewise import Piecewise, Polyline
 from .rationals import fraction
+from .steps import Step
 
-FAMILIES = tuple(PARAMETERS)
+FAMILIES = tuple(family for family in PARAMETERS if family != "stepped")
 ATTEMPTS = 25
+SPELLED = {
+    "sign(a)": Polyline([(0, -1, 0, 1)]),
+    "a + sign(a)": Polyline([(0, -1, 0, 1)], 1, 1),
+    "1 + sign(a)/2": Polyline([(0, "1/2", 1, "3/2")]),
+    "sign(a) - a": Polyline([(0, -1, 0, 1)], -1, -1),
+    "Abs(a) - sign(a)": Polyline([(0, 1, 0, -1)], -1, 1),
+    "Max(a, sign(a))": Polyline([(-1, -1), (0, 0, 0, 1), (1, 1)], right_slope=1),
+}
 
 
 def random_link(rng, monotone):
@@ -36,7 +45,7 @@ def random_problem(rng, family, sup, monotone, jumps=False, pieces=None, fixed_n
     """
     calibrated = rng.random() < 0.5 and (sup or family != "all")
     for _ in range(ATTEMPTS):
-        setting = _random_setting(rng, family, sup)
+        setting = random_setting(rng, family, sup)
         if fixed_norm:
             setting = replace(setting, norm=Fraction(rng.randint(int(8 * setting.gamma), 8), 8))
         loss = _random_loss(rng, setting, monotone, jumps, pieces or rng.randint(3, 6))
@@ -51,7 +60,7 @@ def random_quadratic_problem(rng, family, sup, monotone, jumps=False, pieces=Non
         raise ValueError("under a supremum, a loss with quadratic pieces must be non-increasing")
     passes = rng.random() < 0.5
     for _ in range(ATTEMPTS):
-        setting = _random_setting(rng, family, sup)
+        setting = random_setting(rng, family, sup)
         loss = None
         # A monotone loss that is flat between its knots cannot be bent.
         while loss is None or loss.degree < 2:
@@ -63,16 +72,36 @@ def random_quadratic_problem(rng, family, sup, monotone, jumps=False, pieces=Non
     return loss, setting
 
 
-def _random_setting(rng, family, sup):
+def random_setting(rng, family, sup):
     ranges = {
         "G": ["0", "1/4", "1/2", "1", "1", "3/2", "3/2", "2", "2"],
         "W": ["1/2", "1", "2"],
         "B": ["0", "1/4", "1/2", "1", "1", "2"],
         "Lambda": ["1/2", "1", "1", "3/2"],
+        "k": ["1/4", "1/2", "1/2", "1", "1", "3/2", "2", "3"],
     }
     numbers = {name: rng.choice(ranges[name]) for name in PARAMETERS[family]}
+    if family == "stepped":
+        while not (step := _random_step(rng)).jumps:
+            pass
+        numbers |= {"step": step, "B": rng.choice([None, None, None, "1/4", "1/2", "1"])}
     link = random_link(rng, monotone=rng.random() < 0.5) if family == "glm" else None
     return Setting(family, rng.choice(["1/8", "1/4", "1/4", "1/2", "1/2", "3/4"]), sup, link=link, **numbers)
+
+
+def _random_step(rng):
+    """Mostly with a jump, closed on either side or on neither, and perhaps at an end of the range."""
+    link = rng.choice([IDENTITY, IDENTITY, IDENTITY, RELU, None, None])
+    low, high = rng.choice([(-1, 1), (-1, 1), (-1, 1), (0, 1), (-1, 0), (Fraction(-1, 2), 2)])
+    if rng.random() < 0.4:
+        spelling = rng.choice(list(SPELLED))
+        return Step(SPELLED[spelling], low, high, link, spelling)
+    levels = [-1, -1, Fraction(-1, 2), 0, Fraction(1, 2), 1, 1, 2]
+    left, right = rng.choice([(-1, 1), rng.sample(levels, 2)])
+    value = rng.choice([left, right, left, right, rng.choice(levels)])
+    slopes = rng.choice([(0, 0), (0, 0), (1, 1), (0, 1), (-1, 0), (Fraction(1, 2), Fraction(1, 2))])
+    height = Polyline([(rng.choice([0, 0, Fraction(1, 2)]), left, value, right)], *slopes)
+    return Step(height, low, high, link)
 
 
 def _random_loss(rng, setting, monotone, jumps, pieces):
@@ -82,6 +111,7 @@ def _random_loss(rng, setting, monotone, jumps, pieces):
     steepest = {"nn": (setting.Lambda or 1) * (setting.W or 1), AFFINE: setting.W}.get(setting.family, 1)
     # The verdict tends to change where the foot passes one of these.
     landmarks = [steepest * setting.gamma, *([setting.G, setting.G - setting.gamma] if setting.G else [1])]
+    landmarks += [setting.k, setting.k * setting.gamma] if setting.k else []
     while True:
         foot = max(1, int(grid * rng.choice(landmarks)) + rng.choice([-1, 0, 0, 1, 1, 2]))
         others = [n for n in range(-grid, foot + grid // 2 + 1) if n not in (0, foot)]

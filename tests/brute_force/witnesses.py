@@ -1,6 +1,6 @@
 """Rechecks a claimed counterexample to calibration."""
 
-from .cells import axes_read, cells, inner_risks, kind_of
+from .cells import STRADDLING, axes_read, cells, inner_risks, kind_of
 from .definitions import fails_at, least_risks, target_excess
 from .families import hypotheses, neurons, within_norm
 from .polygons import section
@@ -17,18 +17,18 @@ def witness_fault(loss, setting, t, eta, lower, value, upper):
     t, eta = rational(t), rational(eta)
     if not (0 <= t <= 1 and 0 <= eta <= 1) or (setting.norm is not None and t != rational(setting.norm)):
         return f"t = {t}, η = {eta} is outside the problem"
+    passes = (
+        None if fails_at(loss, setting, t, eta) else f"no bad sequence is minimising at t = {t}, η = {eta}"
+    )
     if any(str(entry).lstrip("-") in ("None", "oo", "inf") for entry in (lower, value, upper)):
-        return (
-            None
-            if fails_at(loss, setting, t, eta)
-            else f"no bad sequence is minimising at t = {t}, η = {eta}"
-        )
+        return passes
 
     triple = (rational(lower), rational(value), rational(upper))
-    if not _reaches(loss, setting, t, triple):
+    if not reaches(loss, setting, t, triple):
         return f"the family does not reach {triple} at norm {t}"
     risks = least_risks(loss, setting, t, eta)
-    bad_kinds = [kind for kind, excess in target_excess(risks, eta).items() if excess > 0]
+    # A limit may straddle though no hypothesis does.
+    bad_kinds = [kind for kind, excess in target_excess({*risks, STRADDLING}, eta).items() if excess > 0]
     if kind_of(triple) not in bad_kinds:
         return f"{triple} is not bad at η = {eta}"
 
@@ -45,11 +45,11 @@ def witness_fault(loss, setting, t, eta, lower, value, upper):
         and _meets(cell.corners, t, triple, axes_read(setting))
     )
     if risk == least or least in limits:
-        return None
+        return passes
     return f"the inner risk of the triple is {risk}, above the minimal {least}"
 
 
-def _reaches(loss, setting, t, triple):
+def reaches(loss, setting, t, triple):
     if setting.family == "all":
         return list(triple) == sorted(triple)
     polygons = hypotheses(loss, setting) + (neurons(setting) if setting.family == "nn" else [])
