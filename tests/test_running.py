@@ -8,6 +8,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -15,8 +16,9 @@ import stalling
 from known import arguments, derived, known_claim
 
 import symcalib
+from symcalib.model.errors import is_internal
 from symcalib.tasks import derive as pipeline
-from symcalib.tasks import worker
+from symcalib.tasks import supervisor, worker
 
 RHO_MARGIN = {"loss": "min(1, max(0, 1 - t/rho))", "assume": "rho > 0"}
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(Path(__file__).parent)}
@@ -71,7 +73,7 @@ def _faulty():
     ("job", "cause"), [(_killed, "stopped from outside"), (_faulty, "ZeroDivisionError")]
 )
 def test_a_worker_that_dies_leaves_its_last_report_and_the_cause(job, cause):
-    known, reason = worker.run(job, timeout=300)
+    known, reason = supervisor.run(job, timeout=300)
     assert known == 1 and cause in reason and reason.endswith("while counting")
 
 
@@ -138,3 +140,46 @@ def test_the_output_depends_neither_on_the_hash_seed_nor_on_earlier_calls(hash_s
     lines = subprocess.check_output([sys.executable, "-c", REPEAT, problems], env=environment).splitlines()
     for line, result in zip(lines, map(derived, claims), strict=True):
         assert json.loads(line) == [str(result), result.to_dict(), result.latex(), result.smtlib()]
+
+
+def _counting(last, seconds):
+    for number in range(last + 1):
+        yield worker.Progress("counting", [number] * 50_000)  # more than a pipe holds
+    time.sleep(seconds)
+
+
+def _refusing():
+    yield worker.Progress("reading", 1)
+    raise symcalib.InputError("no such loss")
+
+
+def _unsendable():
+    yield worker.Progress("counting", 1)
+    yield worker.Progress("done", lambda: 2)
+
+
+@pytest.mark.parametrize("from_a_thread", [False, True])
+def test_each_job_of_a_batch_ends_in_its_own_way(from_a_thread):
+    def batch():
+        jobs = [partial(_counting, 3, 0), _killed, _unsendable]
+        return sorted(supervisor.run_all(jobs, 300, width=2))
+
+    with ThreadPoolExecutor(1) as threads:
+        finished, killed, unsendable = threads.submit(batch).result() if from_a_thread else batch()
+    assert finished == (0, [3] * 50_000, None)
+    assert killed[1] == 1 and "stopped from outside" in killed[2]
+    assert unsendable[1] == 1 and is_internal(unsendable[2])
+
+
+def test_a_job_that_is_out_of_time_stops_no_other():
+    late, finished = supervisor.run_all([partial(_counting, 2, 900), partial(_counting, 1, 0)], 2, width=1)
+    assert late == (0, [2] * 50_000, "out of time after 2 s, while counting")
+    assert finished == (1, [1] * 50_000, None)
+
+
+@pytest.mark.parametrize("timeout", [None, float("inf")])
+def test_bad_input_is_raised_after_the_reports_that_came_before_it(timeout):
+    seen = []
+    with pytest.raises(symcalib.InputError, match="no such loss"):
+        supervisor.run(_refusing, timeout, seen.append)
+    assert seen == ["reading"]

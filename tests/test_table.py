@@ -3,7 +3,6 @@
 import csv
 import io
 import os
-import sys
 import time
 from functools import partial
 
@@ -16,7 +15,7 @@ from pdflatex import complaints, manuscript, needs_tex
 import symcalib
 from symcalib.api.table import counter
 from symcalib.cli import main
-from symcalib.tasks import pool
+from symcalib.tasks import supervisor
 from symcalib.tasks.worker import Progress
 
 rho = sp.Symbol("rho")
@@ -142,25 +141,20 @@ def meeting(own, other):
     yield Progress("done", "met")
 
 
-side_by_side = pytest.mark.skipif(sys.platform == "win32", reason="jobs take turns on Windows")
-
-
-@side_by_side
 def test_jobs_run_side_by_side(tmp_path):
     jobs = [partial(meeting, tmp_path / own, tmp_path / other) for own, other in ("ab", "ba")]
-    assert sorted(pool.run_all(jobs, 120, width=2)) == [(0, "met", None), (1, "met", None)]
+    assert sorted(supervisor.run_all(jobs, 120, width=2)) == [(0, "met", None), (1, "met", None)]
 
 
 def test_a_job_that_dies_keeps_its_last_report_and_stops_no_other():
-    (_, report, cause), (_, _, finished) = pool.run_all([dying, partial(sleeping, 0)], 120, width=1)
+    (_, report, cause), (_, _, finished) = supervisor.run_all([dying, partial(sleeping, 0)], 120, width=1)
     assert (report, finished) == ("last words", None)
     assert "stopped from outside" in cause
 
 
-@side_by_side
 def test_an_interrupted_pool_leaves_no_process(tmp_path):
     jobs = [partial(meeting, tmp_path / own, tmp_path / other) for own, other in ("ab", "bc")]
-    outcomes = pool.run_all(jobs, 120, width=2)
+    outcomes = supervisor.run_all(jobs, 120, width=2)
     assert next(outcomes) == (0, "met", None)
     with pytest.raises(KeyboardInterrupt):
         outcomes.throw(KeyboardInterrupt)

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from symcalib.api.table import counter
 from symcalib.model.errors import is_internal
-from symcalib.tasks import pool
+from symcalib.tasks import supervisor
 from symcalib.tasks.worker import Job
 
 T = TypeVar("T")
@@ -18,7 +18,7 @@ def run_batch(jobs: Sequence[Job[T]], timeout: float | None) -> list[tuple[T | N
     An internal error leaves no report.
     """
     results, tick = {}, counter.get()
-    with closing(pool.run_all(jobs, timeout, pool.cores())) as outcomes:
+    with closing(supervisor.run_all(jobs, timeout, supervisor.cores())) as outcomes:
         tick(0, len(jobs))
         for index, known, interruption in outcomes:
             results[index] = (None if is_internal(interruption) else known, interruption)

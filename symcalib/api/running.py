@@ -5,7 +5,8 @@ from contextvars import ContextVar
 from typing import Protocol, Self, TypeVar
 
 from symcalib.model.errors import InputError, is_internal
-from symcalib.tasks import worker
+from symcalib.tasks import supervisor
+from symcalib.tasks.worker import Job
 
 
 class _Stoppable(Protocol):
@@ -29,14 +30,14 @@ def refuse_bad_limits(timeout: float | None, seed: int = 0) -> None:
         raise InputError(f"the seed must be an integer; it is {seed!r}")
 
 
-def run(job: worker.Job[T], timeout: float | None, start: T) -> tuple[T, str | None]:
+def run(job: Job[T], timeout: float | None, start: T) -> tuple[T, str | None]:
     """The job's last report, and why it was cut short if it was. An internal error leaves only `start`."""
-    known, interruption = worker.run(job, timeout, watcher.get())
+    known, interruption = supervisor.run(job, timeout, watcher.get())
     return start if known is None or is_internal(interruption) else known, interruption
 
 
-def answered(job: worker.Job[Known], timeout: float | None, start: Known) -> Known:
+def answered(job: Job[Known], timeout: float | None, start: Known) -> Known:
     """For answers that can tell how much of them stands when the job is cut short."""
-    known, interruption = worker.run(job, timeout, watcher.get())
+    known, interruption = supervisor.run(job, timeout, watcher.get())
     known = start if known is None else known
     return known.stopped(interruption) if interruption else known

@@ -23,7 +23,7 @@ from symcalib.reading.tables import Question, read_table
 from symcalib.reading.written_family import Family, FamilySource
 from symcalib.report import latex_document, tables
 from symcalib.tasks import derive as pipeline
-from symcalib.tasks import pool
+from symcalib.tasks import supervisor
 from symcalib.tasks.worker import Progress
 
 _FAMILIES = ("linear", "relu", "nn", "all")
@@ -112,7 +112,7 @@ def table(
         for asked in read
         for each in {None: (MARGIN, SUPREMUM), False: (MARGIN,), True: (SUPREMUM,)}[sup]
     ]
-    cells = _answered(questions, timeout, seed, jobs or pool.cores())
+    cells = _answered(questions, timeout, seed, jobs or supervisor.cores())
     width = len(cells) // len(rows)
     return Table(tuple(tuple(cells[i : i + width]) for i in range(0, len(cells), width)), tuple(questions))
 
@@ -123,7 +123,7 @@ def _answered(questions: Sequence[Question], timeout: float | None, seed: int, w
         partial(_derivation, cell, asked.problem, seed) for cell, asked in zip(cells, questions, strict=True)
     ]
     tick = counter.get()
-    with closing(pool.run_all(jobs, timeout, width)) as outcomes:
+    with closing(supervisor.run_all(jobs, timeout, width)) as outcomes:
         tick(0, len(jobs))
         for done, (index, cell, interruption) in enumerate(outcomes, start=1):
             cell = cells[index] if cell is None or is_internal(interruption) else cell
