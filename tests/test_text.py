@@ -8,6 +8,8 @@ import pytest
 import sympy as sp
 from known import derived, known_claim, known_claims
 
+import symcalib
+from symcalib.model.evidence import Reliance, SymbolicCheck
 from symcalib.model.sentence import say
 from symcalib.report.notation import as_text
 from symcalib.report.text import answer_text
@@ -88,3 +90,37 @@ def test_an_undecided_answer_shows_what_is_proved_and_nothing_vacuous():
     text = answer_text(answer)
     assert text.startswith("Undecided: it is hard\n\nProved so far\n  It is calibrated if ρ > 1.\n\n")
     assert "Notes\n  Mind ρ = γ." in text
+
+
+OUTSIDE = [
+    ("candidates", "the covering"),
+    ("solve", "the covering"),
+    ("solve", "the covering"),
+    ("peaks", "Arb"),
+]
+CHECK = SymbolicCheck(14, 14, outside=tuple(Reliance(*each) for each in OUTSIDE))
+
+
+def checked(command):
+    """A result that has CHECK, and the key of `checks` under which it stands."""
+    if command == "bounds":
+        result = symcalib.bounds(timeout=None)
+        return replace(result, _facts=replace(result._facts, symbolic=CHECK)), "family"
+    if command == "show":
+        result = symcalib.show("hinge", timeout=None)
+        findings = {"convex": replace(result._answer.findings["convex"], symbolic=CHECK)}
+        return replace(result, _answer=replace(result._answer, findings=findings)), "convex"
+    result = getattr(symcalib, command)("hinge", "all", target="standard", timeout=None)
+    return replace(result, _answer=replace(result._answer, symbolic=CHECK)), "symbolic"
+
+
+@pytest.mark.parametrize("command", ["derive", "psi", "bounds", "show"])
+def test_every_format_says_what_was_proved_outside_the_kernel(command):
+    result, key = checked(command)
+    for output in (str(result), result.latex()):
+        assert (
+            "the kernel replayed the proof, with 14 of 14 obligations proved. 3 of them rest on the "
+            "covering, outside the kernel (candidates, solve). 1 of them rests on Arb, outside the "
+            "kernel (peaks)."
+        ) in " ".join(output.split())
+    assert result.to_dict()["checks"][key]["outside"] == [{"rule": x, "procedure": y} for x, y in OUTSIDE]

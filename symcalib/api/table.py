@@ -138,7 +138,8 @@ def _blank(asked: Question) -> Cell:
     family = _label(asked.family.expression if isinstance(asked.family, Family) else asked.family)
     if asked.link is not None:
         family = f"glm with {_label(asked.link)}"
-    cell = Cell(_label(asked.loss), family, asked.problem.sup, assumptions=asked.problem.assumptions)
+    sup = asked.problem.setting.surrogate.sees_ball
+    cell = Cell(_label(asked.loss), family, sup, assumptions=asked.problem.assumptions)
     return replace(cell, status="refused", reason=asked.refusal) if asked.refusal else cell
 
 

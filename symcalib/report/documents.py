@@ -47,8 +47,8 @@ def source(term: sp.Basic | None) -> str | None:
 def problem_fields(problem: Problem) -> Document:
     return {
         "loss": as_source(problem.loss),
-        "sup": problem.sup,
-        "target": problem.target,
+        "sup": problem.setting.surrogate.sees_ball,
+        "target": problem.setting.target.name,
         "norm": source(problem.norm),
         **family_fields(problem),
     }
@@ -76,12 +76,17 @@ def step_fields(step: Step) -> Document:
 
 
 def check_fields(symbolic: SymbolicCheck | None, random: RandomCheck | None) -> Document:
-    def fields(check: object, *keys: str) -> Document | None:
-        return None if check is None else {key: getattr(check, key) for key in ("passed", *keys, "failure")}
-
+    keys = ("passed", "reason", "seed", "points", "parameter_points", "inconclusive", "failure")
     return {
-        "symbolic": fields(symbolic, "obligations", "proved"),
-        "random": fields(random, "reason", "seed", "points", "parameter_points", "inconclusive"),
+        "symbolic": symbolic and symbolic_fields(symbolic),
+        "random": random and {key: getattr(random, key) for key in keys},
+    }
+
+
+def symbolic_fields(check: SymbolicCheck) -> Document:
+    return {
+        **{key: getattr(check, key) for key in ("passed", "obligations", "proved", "failure")},
+        "outside": [{"rule": each.rule, "procedure": each.procedure} for each in check.outside],
     }
 
 

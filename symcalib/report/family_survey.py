@@ -7,7 +7,15 @@ from symcalib.model.sentence import Sentence, say
 from symcalib.model.survey import BoundsAnswer, FamilyFacts
 from symcalib.model.symbols import t
 from symcalib.report import prose
-from symcalib.report.documents import FORMAT, Document, check_fields, family_fields, source, step_fields
+from symcalib.report.documents import (
+    FORMAT,
+    Document,
+    check_fields,
+    family_fields,
+    source,
+    step_fields,
+    symbolic_fields,
+)
 from symcalib.report.latex_document import display, paragraph
 from symcalib.report.notation import as_source, as_text, sentence_source, sentence_text
 from symcalib.report.reasons import no_verdict
@@ -41,7 +49,7 @@ def bounds_text(answer: BoundsAnswer, facts: FamilyFacts) -> str:
         section("Setting", map(sentence_text, prose.hypotheses(answer.problem, answer.assumptions))),
         section("Derivation", numbered_steps(answer.steps)),
         section("The family", map(sentence_text, _facts(facts))),
-        section("Checks", prose.checks(answer.symbolic, answer.random)),
+        section("Checks", _checks(answer, facts)),
     ]
     return "\n\n".join([bounds_headline(answer), *filter(None, sections)])
 
@@ -61,7 +69,10 @@ def bounds_document(answer: BoundsAnswer, facts: FamilyFacts) -> Document:
         "criterion": facts.criterion,
         "steps": [step_fields(step) for step in answer.steps],
         "notes": [sentence_source(note) for note in answer.notes],
-        "checks": check_fields(answer.symbolic, answer.random),
+        "checks": {
+            **check_fields(answer.symbolic, answer.random),
+            "family": facts.symbolic and symbolic_fields(facts.symbolic),
+        },
     }
 
 
@@ -84,9 +95,12 @@ def bounds_latex(answer: BoundsAnswer, facts: FamilyFacts) -> str:
     if answer.steps:
         items = [f"\\item {paragraph(step.result)}" for step in answer.steps]
         blocks.append("\n".join([r"\begin{enumerate}", *items, r"\end{enumerate}"]))
-    if answer.lower is not None and answer.random and not answer.random.passed:
-        blocks += [paragraph(Sentence((line,))) for line in prose.checks(None, answer.random)]
+    blocks += [paragraph(Sentence((line,))) for line in _checks(answer, facts)]
     return "\n\n".join([*blocks, "\n".join(map(paragraph, [*_facts(facts), say(_NUMBERING)]))])
+
+
+def _checks(answer: BoundsAnswer, facts: FamilyFacts) -> list[str]:
+    return [*prose.checks(answer.symbolic, answer.random), *prose.replayed("The family", facts.symbolic)]
 
 
 def whether(condition: Formula | None) -> Sentence:

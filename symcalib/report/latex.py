@@ -15,10 +15,10 @@ from symcalib.report.latex_document import LOOSE_LINES, display, paragraph
 from symcalib.report.latex_lemmas import citation, lemmas_latex
 from symcalib.report.notation import as_latex, escape_latex, sentence_latex, sentence_text
 from symcalib.report.reasons import BUG_REPORT
+from symcalib.report.setting_words import BALL, SURROGATE_WORDS, TARGET_WORDS
 from symcalib.report.text import headline
 from symcalib.terms import all_of, compare
 
-_BALL = r"\|x' - x\| \le \gamma"
 _NUMBERED = re.compile(r"(Theorem|Lemma|Corollary|Proposition|Definition)\s(\d+(?:\.\d+|\(\d+\))?)")
 _OWN = re.compile(r"\((lemma(?:-[a-z]+)+)\)")
 _LETTERS = {
@@ -34,7 +34,7 @@ _BOUNDS = rf"""We follow Awasthi, Mao, Mohri and Zhong,
 \emph{{A Finer Calibration Analysis for Adversarial Robustness}} (2021),
 cited as AMMZ. Fix an input $x$ of norm $t$, at which $y = +1$ has probability
 $\eta$. For $f \in \mathcal{{H}}$, write
-\[ \underline{{M}} = \inf_{{{_BALL}}} f(x'), \qquad \overline{{M}} = \sup_{{{_BALL}}} f(x'). \]"""
+\[ \underline{{M}} = \inf_{{{BALL}}} f(x'), \qquad \overline{{M}} = \sup_{{{BALL}}} f(x'). \]"""
 _ROBUST = r"""The hypothesis $f$ \emph{straddles} if $\underline{M} \le 0 \le \overline{M}$, and is
 \emph{robust} otherwise."""
 _CALIBRATION = r"""The \emph{inner risk} of $f$ is $\eta \, \ell(f, x, +1) + {(1 - \eta)} \, \ell(f, x, -1)$.
@@ -105,7 +105,7 @@ No answer is claimed: {escape_latex(str(answer.reason).rstrip("."))}."""
 
 
 def _definitions(problem: Problem) -> str:
-    is_adversarial = problem.target == "adversarial"
+    is_adversarial = problem.setting.target.has_straddlers
     definitions = [_BOUNDS, *[_ROBUST] * is_adversarial, _CALIBRATION, *[_UNIFORM] * problem.uniform]
     return "\n".join([*definitions, *_namesakes(problem)])
 
@@ -158,16 +158,13 @@ def _family(problem: Problem) -> str:
 
 
 def _loss(problem: Problem) -> str:
-    if problem.sup:
-        return rf"the supremum-based loss $\ell(f, x, y) = \sup_{{{_BALL}}} \phi(y f(x'))$"
-    return r"the margin-based loss $\ell(f, x, y) = \phi(y f(x))$"
+    name = problem.setting.surrogate.name
+    return rf"the {name} loss $\ell(f, x, y) = {SURROGATE_WORDS[name].latex}$"
 
 
 def _calibrated(problem: Problem) -> str:
-    target = rf"adversarial 0/1 loss $\sup_{{{_BALL}}} \mathbf{{1}}\{{y f(x') \le 0\}}$"
-    if problem.target == "standard":
-        target = r"standard 0/1 loss, with $\operatorname{sign} 0 = +1$,"
-    return "uniformly " * problem.uniform + rf"$\mathcal{{H}}$-calibrated with respect to the {target}"
+    target = TARGET_WORDS[problem.setting.target.name].latex
+    return "uniformly " * problem.uniform + rf"$\mathcal{{H}}$-calibrated with respect to {target}"
 
 
 def step_latex(step: Step) -> str:

@@ -6,7 +6,7 @@ from symcalib.model.errors import is_internal
 from symcalib.model.sentence import Sentence, joined, say
 from symcalib.model.survey import Failure, Finding, ShapeAnswer
 from symcalib.report import prose
-from symcalib.report.documents import FORMAT, Document, source
+from symcalib.report.documents import FORMAT, Document, source, symbolic_fields
 from symcalib.report.family_survey import whether
 from symcalib.report.latex_document import paragraph
 from symcalib.report.notation import as_source, sentence_text
@@ -21,13 +21,15 @@ def shape_text(answer: ShapeAnswer) -> str:
     lines = [say("φ(t) = {loss}", loss=answer.problem.loss), *_setting(answer)]
     findings = [sentence_text(_finding(name, found)) for name, found in answer.findings.items()]
     headline = alarm(found.reason for found in answer.findings.values())
-    return "\n".join([*headline, *map(sentence_text, lines), "", section("Properties", findings)])
+    sections = [section("Properties", findings), section("Checks", _checks(answer))]
+    return "\n\n".join(["\n".join([*headline, *map(sentence_text, lines)]), *filter(None, sections)])
 
 
 def shape_latex(answer: ShapeAnswer) -> str:
     opening = joined([say("Let φ(t) be {loss}.", loss=answer.problem.loss), *_setting(answer)])
     items = [f"\\item {paragraph(_finding(name, found))}" for name, found in answer.findings.items()]
-    return "\n".join([paragraph(opening), r"\begin{itemize}", *items, r"\end{itemize}"])
+    checks = [paragraph(Sentence((line,))) for line in _checks(answer)]
+    return "\n".join([paragraph(opening), r"\begin{itemize}", *items, r"\end{itemize}", *checks])
 
 
 def shape_document(answer: ShapeAnswer) -> Document:
@@ -40,8 +42,13 @@ def shape_document(answer: ShapeAnswer) -> Document:
         "properties": {name: source(found.condition) for name, found in findings},
         "failures": {name: _failure_fields(found.failure) for name, found in findings if found.failure},
         "reasons": {name: found.reason for name, found in findings if found.condition is None},
+        "checks": {name: found.symbolic and symbolic_fields(found.symbolic) for name, found in findings},
         "internal_error": any(is_internal(found.reason) for _, found in findings),
     }
+
+
+def _checks(answer: ShapeAnswer) -> list[str]:
+    return prose.replayed("Symbolic", *(found.symbolic for found in answer.findings.values()))
 
 
 def _setting(answer: ShapeAnswer) -> list[Sentence]:

@@ -9,16 +9,25 @@ from symcalib.model.derivation import Answer, Step
 from symcalib.model.evidence import RandomCheck, SymbolicCheck, Witness
 from symcalib.model.problem import ExpressionFamily, Family, Networks, Problem
 from symcalib.model.sentence import Sentence, joined, say
+from symcalib.model.setting import CLASSICAL, LABELS, Triple
 from symcalib.report.arrangement import guarded
-from symcalib.terms import Formula, all_of, compare, subterms
+from symcalib.report.setting_words import SURROGATE_WORDS, TARGET_WORDS
+from symcalib.terms import Formula, all_of, subterms
 
 
 def setting(problem: Problem, assumptions: Sequence[Formula]) -> list[Sentence]:
-    kind = "used as the supremum of φ(y·f) over the ball" if problem.sup else "used on the margin y·f(x)"
-    sentences = [say(f"Loss: φ(t) = {{loss}}, {kind}.", loss=problem.loss), *hypotheses(problem, assumptions)]
-    if problem.target == "standard":
-        sentences.append(say("Target: the ordinary 0/1 loss, with sign(0) = +1."))
-    return sentences
+    return [loss(problem), *hypotheses(problem, assumptions), *target(problem)]
+
+
+def loss(problem: Problem) -> Sentence:
+    used = SURROGATE_WORDS[problem.setting.surrogate.name].plain
+    return say("Loss: φ(t) = {loss}, {used}.", loss=problem.loss, used=used)
+
+
+def target(problem: Problem) -> list[Sentence]:
+    """The paper's goes without saying."""
+    found = problem.setting.target
+    return [] if found == CLASSICAL.target else [say("Target: {it}.", it=TARGET_WORDS[found.name].plain)]
 
 
 def calibrated(problem: Problem) -> str:
@@ -138,9 +147,8 @@ def _spread(term: sp.Expr) -> sp.Expr:
 
 def _fault(problem: Problem, found: Witness) -> str:
     """Why the target ranks the witness below some other hypothesis."""
-    low, high = compare(found.lower, "<=", 0), compare(found.upper, ">=", 0)
-    if problem.target == "standard":
-        low, high = compare(found.value, "<", 0), compare(found.value, ">=", 0)
+    triple = Triple(found.lower, found.value, found.upper)
+    low, high = (problem.setting.target.errs(triple, label) for label in LABELS)
     return {
         (sp.true, sp.true): "it is not robust: on the ball it errs for both labels",
         (sp.false, sp.true): "it predicts +1 although y = −1 is likelier",
@@ -149,9 +157,7 @@ def _fault(problem: Problem, found: Witness) -> str:
 
 
 def checks(symbolic: SymbolicCheck | None, random: RandomCheck | None) -> list[str]:
-    lines = []
-    if symbolic:
-        lines.append(f"Symbolic: {symbolic.proved} of {symbolic.obligations} obligations proved.")
+    lines = replayed("Symbolic", symbolic)
     if random and not random.finished and not random.failure:
         lines.append(f"Random: {untested(random.reason)}")
     elif random:
@@ -165,6 +171,24 @@ def checks(symbolic: SymbolicCheck | None, random: RandomCheck | None) -> list[s
         else:
             lines.append(f"Random: {tally}; {untested(random.reason)}")
     return lines
+
+
+def replayed(label: str, *checks: SymbolicCheck | None) -> list[str]:
+    """One line for those of the checks that ran, with what they rest on outside the kernel."""
+    ran = [each for each in checks if each]
+    if not ran:
+        return []
+    proofs = "proof" if len(ran) == 1 else "proofs"
+    outcome = f"the kernel replayed the {proofs}" if all(each.passed for each in ran) else "not passed"
+    proved, owed = sum(each.proved for each in ran), sum(each.obligations for each in ran)
+    sentences = [f"{label}: {outcome}, with {proved} of {owed} obligations proved."]
+    rules: dict[str, list[str]] = {}
+    for reliance in (reliance for each in ran for reliance in each.outside):
+        rules.setdefault(reliance.procedure, []).append(reliance.rule)
+    for procedure, names in rules.items():
+        count = "1 of them rests" if len(names) == 1 else f"{len(names)} of them rest"
+        sentences.append(f"{count} on {procedure}, outside the kernel ({', '.join(dict.fromkeys(names))}).")
+    return [" ".join(sentences)]
 
 
 def untested(reason: str | None) -> str:

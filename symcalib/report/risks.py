@@ -8,6 +8,7 @@ from symcalib.model.distribution import Atom, Bounds, Met, PlaneRisks, Vector
 from symcalib.model.errors import is_internal
 from symcalib.model.problem import Problem
 from symcalib.model.sentence import Sentence, joined, say
+from symcalib.model.setting import MARGIN
 from symcalib.report import prose
 from symcalib.report.documents import FORMAT, Document, problem_fields
 from symcalib.report.notation import as_source, sentence_text
@@ -48,7 +49,8 @@ def risks_text(
     found: PlaneRisks, problem: Problem, atoms: Sequence[Atom], w: Vector | None, refuted: Collection[str]
 ) -> str:
     def rows(risks: dict[str, Bounds]) -> list[Sentence]:
-        shown = {name: risk for name, risk in risks.items() if problem.sup or name != "margin"}
+        differs = problem.setting.surrogate != MARGIN
+        shown = {name: risk for name, risk in risks.items() if differs or name != "margin"}
         return [say(f"{_NAMES[name]}: {{risk}}", risk=_bounds(risk)) for name, risk in shown.items()]
 
     minimal = rows(found.minimal)
@@ -65,7 +67,7 @@ def risks_text(
         )
     sections = {
         "Problem": [
-            prose.setting(problem, ())[0],
+            prose.loss(problem),
             say(
                 "Family: linear, in the plane, with {values}.", values=prose.assignments(dict(problem.values))
             ),

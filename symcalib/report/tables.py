@@ -111,8 +111,7 @@ def _setting(rows: Rows, problems: Sequence[Problem]) -> list[Sentence]:
     first = problems[0]
     sentences = [say("Each cell says whether the loss is calibrated, or under which condition.")]
     sentences.append(prose.hypotheses(first, ())[1])
-    if first.target == "standard":
-        sentences.append(prose.setting(first, ())[-1])
+    sentences += prose.target(first)
     ranges = [
         weight.formula
         for each in problems

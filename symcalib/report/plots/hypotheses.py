@@ -7,6 +7,7 @@ import sympy as sp
 
 from symcalib.model.derivation import Answer
 from symcalib.model.problem import AllFunctions, Networks, Weight
+from symcalib.model.setting import ANY
 from symcalib.model.symbols import eta, s, t
 from symcalib.report.plots.numbers import Array, evaluated
 from symcalib.report.plots.setting import Values
@@ -25,15 +26,16 @@ class Grid(NamedTuple):
 def grid(answer: Answer, values: Values, reach: float) -> Grid:
     """`values` has t, η and every parameter. An unbounded range is cut off at ±`reach`."""
     problem, probability = answer.problem, float(values[eta])
-    lower, value, upper = np.round(_triples(answer, values, reach), _DIGITS)
+    surrogate, cells = problem.setting.surrogate, problem.setting.target.cells
+    triples = dict(zip(ANY, np.round(_triples(answer, values, reach), _DIGITS), strict=True))
     loss = substitute(problem.loss, {x: number for x, number in values.items() if x != t})
-    low, high = (lower, upper) if problem.sup else (value, value)
-    connected = problem.sup and not isinstance(problem.family, AllFunctions)
+    low, high = (evaluated(end, triples) for end in surrogate.ends(ANY))
+    connected = surrogate.sees_ball and not isinstance(problem.family, AllFunctions)
     risk = probability * _highest(loss, low, high, connected)
     risk += (1 - probability) * _highest(loss, -high, -low, connected)
-    errs = (value < 0, value >= 0) if problem.target == "standard" else (lower <= 0, upper >= 0)
-    target = np.round(probability * errs[0] + (1 - probability) * errs[1], _DIGITS)
-    return Grid(value, risk, target > target.min())
+    costs = [float(substitute(cell.risk, values)) for cell in cells]
+    target = np.select([evaluated(cell.where, triples).astype(bool) for cell in cells], costs)
+    return Grid(triples[ANY.value], risk, target > target.min())
 
 
 def _triples(answer: Answer, values: Values, reach: float) -> tuple[Array, Array, Array]:

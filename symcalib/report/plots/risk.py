@@ -24,6 +24,7 @@ _BINS = 160
 
 def risk_figure(answer: Answer, given: Values) -> Figure:
     problem = answer.problem
+    sees_ball = problem.setting.surrogate.sees_ball
     values, witness = _place(answer, given)
     is_finite = witness is not None and bool(witness.value.is_finite)
     reach = max(4, 1.5 * abs(float(witness.value))) if witness and is_finite else 4
@@ -31,17 +32,17 @@ def risk_figure(answer: Answer, given: Values) -> Figure:
     parameters = {x: value for x, value in values.items() if x in problem.parameters}
     title = caption(answer, parameters, f"‖x‖ = {as_text(values[t])}", f"η = {as_text(values[eta])}")
     of_neurons = " of a single neuron" * isinstance(problem.family, Networks)
-    figure, axes = new_axes(f"f(x){of_neurons}", "least inner risk" if problem.sup else "inner risk", title)
+    figure, axes = new_axes(f"f(x){of_neurons}", "least inner risk" if sees_ball else "inner risk", title)
     if np.ptp(found.value) == 0:
         axes.plot(found.value[0], found.risk.min(), "o", color=BLUE, label="all hypotheses")
-    elif problem.sup:
+    elif sees_ball:
         for number, (places, risks) in enumerate(_envelope(found, np.ones_like(found.bad))):
             axes.plot(places, risks, color=BLUE, label=None if number else "all hypotheses")
     else:
         loss = substitute(problem.loss, parameters)
         risk = values[eta] * loss + (1 - values[eta]) * substitute(loss, {t: -t})
         draw_curve(axes, risk, t, found.value.min(), found.value.max(), color=BLUE, label="all hypotheses")
-    _shade_bad(axes, found, with_curve=problem.sup)
+    _shade_bad(axes, found, with_curve=sees_ball)
     axes.axhline(found.risk.min(), color=GREY, linestyle=":", label="minimal inner risk")
     if witness:
         _mark(axes, witness, found)
@@ -61,7 +62,8 @@ def _place(answer: Answer, given: Values) -> tuple[Values, Witness | None]:
     values = dict(completed(answer, {x: value for x, value in given.items() if x not in (t, eta)}))
     norm = sp.S.One if problem.norm is None else substitute(problem.norm, values)
     values[t] = given.get(t, norm)
-    values[eta] = given.get(eta, sp.Rational(3, 4) if problem.target == "standard" else sp.S.Half)
+    # At η = ½ only straddlers are bad.
+    values[eta] = given.get(eta, sp.S.Half if problem.setting.target.has_straddlers else sp.Rational(3, 4))
     if problem.norm is not None and values[t] != norm:
         raise InputError(f"t is the norm of the input, which this problem fixes at {norm}")
     for symbol in (t, eta):
