@@ -76,7 +76,7 @@ class Solver(AlgebraicSolver):
             plain = self.simplified(found.term, given)
             return Derived(plain.term, found.claims + plain.claims)
         reduced = self._without_algebraic_binders(formula, given)
-        short = self._analyst.condition(reduced.term, given, self._ordered(first, formula, given))
+        short = self._analyst.condition(reduced.term, given, self.in_order(first, formula, given))
         return Derived(short, (*reduced.claims, Claim(equivalent(short, reduced.term), given)))
 
     def search(

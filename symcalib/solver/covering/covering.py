@@ -39,7 +39,7 @@ class Cell:
 class Atlas:
     """The open cells found so far for one computation above one sample, in order."""
 
-    keys: list[sort_key] = field(default_factory=list)
+    keys: list[Any] = field(default_factory=list)
     cells: list[Cell] = field(default_factory=list)
 
     def find(self, sample: Sample, number: Number) -> Cell | None:
@@ -140,17 +140,10 @@ def pieces(
         if skip_points and part.is_point and not span.is_point:
             continue
         trace.update(cell.trace)
-        position = (0, None) if isinstance(part.low, float) else (1, _Start(sample, part))
-        found.append((position, part, cell.outcome))
-    return [(part, outcome) for _, part, outcome in sorted(found, key=lambda entry: entry[0])]
+        found.append((part, cell.outcome))
 
+    def start(part: Span) -> tuple[Any, ...]:
+        """By their left ends, a point before the interval that it begins."""
+        return () if isinstance(part.low, float) else (sort_key(sample.number(part.low)), not part.is_point)
 
-class _Start:
-    """Orders the parts of a covering: by their left ends, a point before the interval that it begins."""
-
-    def __init__(self, sample: Sample, part: Span) -> None:
-        assert not isinstance(part.low, float)
-        self.number, self.is_point = sample.number(part.low), part.is_point
-
-    def __lt__(self, other: "_Start") -> bool:
-        return (order(self.number, other.number) or (-1 if self.is_point else 1)) < 0
+    return sorted(found, key=lambda piece: start(piece[0]))

@@ -28,9 +28,6 @@ class Root:
     polynomial: Polynomial
     number: Number
 
-    def uses(self, level: int) -> bool:
-        return self.polynomial.degrees[level] > 0
-
 
 Germ = Ratio | Root
 Value = Germ | float  # a float is always ±∞

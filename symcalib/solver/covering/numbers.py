@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, total_ordering
+from functools import cmp_to_key, lru_cache
 from itertools import count
 from typing import Any
 
@@ -13,16 +13,12 @@ from flint import arb, fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly, fmpz_poly
 from symcalib.terms.errors import Undecided
 
 
-@total_ordering
 @dataclass(frozen=True)
 class Irrational:
     """A real root of an irreducible polynomial. The form is canonical, so equality is structural."""
 
     coefficients: tuple[int, ...]  # lowest degree first
     index: int  # among the real roots, from the left
-
-    def __lt__(self, other: "Number") -> bool:
-        return order(self, other) < 0
 
 
 Number = fmpq | Irrational
@@ -42,11 +38,19 @@ def order(first: Number, second: Number) -> int:
     raise AssertionError("unreachable")
 
 
+sort_key = cmp_to_key(order)  # orders rational and irrational numbers together
+
+
 def ball(number: Number, bits: int) -> arb:
     if isinstance(number, Irrational):
         return _root_balls(number.coefficients, bits)[int(number.index)]
     with flint.ctx.workprec(bits):
         return arb(number)
+
+
+def rational_bounds(value: arb) -> tuple[fmpq, fmpq]:
+    middle, radius = value.mid().fmpq(), value.rad().fmpq()
+    return middle - radius, middle + radius
 
 
 def simplest_between(low: Number | None, high: Number | None) -> fmpq:
@@ -105,18 +109,6 @@ def roots_of(coefficients: Sequence[fmpq]) -> list[Number]:
     return sorted(roots, key=sort_key)
 
 
-class sort_key:
-    """Orders rational and irrational numbers together."""
-
-    __slots__ = ("number",)
-
-    def __init__(self, number: Number) -> None:
-        self.number = number
-
-    def __lt__(self, other: "sort_key") -> bool:
-        return order(self.number, other.number) < 0
-
-
 def _precisions() -> Iterator[int]:
     return (64 << doubling for doubling in count())
 
@@ -130,11 +122,7 @@ def _root_balls(coefficients: tuple[int, ...], bits: int) -> list[arb]:
 
 
 def _enclosure(number: Number, bits: int) -> tuple[fmpq, fmpq]:
-    if not isinstance(number, Irrational):
-        return number, number
-    enclosing = ball(number, bits)
-    middle, radius = enclosing.mid().fmpq(), enclosing.rad().fmpq()
-    return middle - radius, middle + radius
+    return rational_bounds(ball(number, bits)) if isinstance(number, Irrational) else (number, number)
 
 
 def _simplest_rational(low: fmpq | None, high: fmpq | None) -> fmpq:

@@ -7,11 +7,13 @@ questions at many points.
 from collections.abc import Callable
 from functools import cached_property
 from math import inf
-from typing import Any
+from typing import Any, TypeVar
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from symcalib.terms.errors import OutOfEffort
+
+T = TypeVar("T")
 
 
 class Ring:
@@ -58,8 +60,8 @@ class Ring:
     def variable(self, level: int) -> "Ratio":
         return self.ratio(self.context.gen(level))
 
-    def remembered(self, key: tuple[object, ...], compute: Callable[[], Any]) -> Any:
-        known = self._memory.get(key)
+    def remembered(self, key: tuple[object, ...], compute: Callable[[], T]) -> T:
+        known: T | None = self._memory.get(key)
         if known is None:
             known = self._memory[key] = compute()
         return known
@@ -72,9 +74,6 @@ class Polynomial:
         self.degrees = [int(degree) for degree in raw.degrees()]
         self.level = max((level for level, degree in enumerate(self.degrees) if degree > 0), default=-1)
 
-    def __repr__(self) -> str:
-        return str(self.raw)
-
     @cached_property
     def factors(self) -> tuple["Polynomial", ...]:
         """The distinct irreducible factors, each scaled to one standard form."""
@@ -85,10 +84,7 @@ class Polynomial:
 
     def coefficients(self, level: int) -> list["Polynomial"]:
         """As a polynomial in one variable, lowest degree first."""
-        known: list[Polynomial] = self.ring.remembered(
-            ("coefficients", self, level), lambda: self._split(level)
-        )
-        return known
+        return self.ring.remembered(("coefficients", self, level), lambda: self._split(level))
 
     def _split(self, level: int) -> list["Polynomial"]:
         coefficients, rest, variable = [], self.raw, self.ring.context.gen(level)
@@ -113,21 +109,19 @@ class Polynomial:
         return self.ring.polynomial(self.raw.discriminant(self.level))
 
     def resultant(self, other: "Polynomial", level: int) -> "Polynomial":
-        known: Polynomial = self.ring.remembered(
+        return self.ring.remembered(
             ("resultant", self, other, level),
             lambda: self.ring.polynomial(self.raw.resultant(other.raw, level)),
         )
-        return known
 
     def renamed(self, old: int, new: int) -> "Polynomial":
         if old == new:
             return self
         variables = list(self.ring.context.gens())
         variables[old] = variables[new]
-        known: Polynomial = self.ring.remembered(
+        return self.ring.remembered(
             ("renamed", self, old, new), lambda: self.ring.polynomial(self.raw.compose(*variables))
         )
-        return known
 
     def at(self, level: int, value: "Ratio") -> "Ratio":
         """With a rational function in place of one variable."""
@@ -139,8 +133,7 @@ class Polynomial:
                 top = top * value.top.raw + coefficient.raw * bottom
             return self.ring.ratio(top, bottom)
 
-        known: Ratio = self.ring.remembered(("at", self, level, value), horner)
-        return known
+        return self.ring.remembered(("at", self, level, value), horner)
 
 
 class Ratio:
@@ -153,9 +146,6 @@ class Ratio:
         self._sums: dict[Ratio, Ratio] = {}
         self._differences: dict[Ratio, Ratio] = {}
         self._products: dict[Ratio, Ratio] = {}
-
-    def __repr__(self) -> str:
-        return f"({self.top})/({self.bottom})"
 
     def __add__(self, other: "Ratio") -> "Ratio":
         known = self._sums.get(other)

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import sympy as sp
 
@@ -45,12 +44,6 @@ class Evaluator:
     def holds(self, point: Point) -> bool:
         return bool(self.compute(self.sample(point), {}))
 
-    def explain(self, point: Point) -> tuple[Any, list[Polynomial]]:
-        """The outcome, and the irreducible polynomials whose zeros bound a cell on which it stays."""
-        trace: Trace = {}
-        outcome = self.compute(self.sample(point), trace)
-        return outcome, list(dict.fromkeys(factor for polynomial in trace for factor in polynomial.factors))
-
     def value(self, point: Point) -> sp.Expr:
         sample = self.sample(point)
         return _number(sample, self.compute(sample, {}))
@@ -67,7 +60,7 @@ class Evaluator:
     def expression(self, value: Value) -> sp.Expr:
         """A germ in closed form."""
         if isinstance(value, float):
-            return sp.oo if value > 0 else -sp.oo
+            return sp.Float(value)
         if not isinstance(value, Root):
             return self.polynomial(value.top) / self.polynomial(value.bottom)
         if any(degree > 0 for degree in value.polynomial.degrees[len(self.numbers) : -1]):
@@ -161,6 +154,4 @@ def locate(binder: Binder) -> Extremum | None:
 
 
 def _number(sample: Sample, value: Value) -> sp.Expr:
-    if isinstance(value, float):
-        return sp.oo if value > 0 else -sp.oo
-    return to_sympy(sample.number(value))
+    return sp.Float(value) if isinstance(value, float) else to_sympy(sample.number(value))

@@ -11,33 +11,30 @@ from statistics import mean
 import sympy as sp
 from flint import fmpq
 
-from symcalib.solver.covering.germs import Root, Sample, Trace, Undefined, Value
+from symcalib.solver.covering.germs import Root, Undefined, Value
 from symcalib.solver.covering.numbers import from_sympy, to_sympy
-from symcalib.solver.covering.polynomials import Polynomial, Ratio
+from symcalib.solver.covering.polynomials import Ratio
 from symcalib.solver.covering.procedure import Evaluator
-from symcalib.solver.guessing.conditions import _cost, readable
-from symcalib.solver.guessing.dead_cases import size
-from symcalib.solver.guessing.points import random_points
+from symcalib.solver.guessing.conditions import Examples
+from symcalib.solver.guessing.dead_cases import fewest, size
+from symcalib.solver.guessing.loop import unrefuted
+from symcalib.solver.guessing.points import exact_points
 from symcalib.solver.guessing.roots_in_radicals import root_formulas
-from symcalib.solver.guessing.shortest_formula import shortest
 from symcalib.solver.polynomial.candidates import assembled, candidate_values
 from symcalib.solver.polynomial.prover import Point
-from symcalib.solver.polynomial.solver import relevant_to
+from symcalib.solver.polynomial.solver import by_first_form, relevant_to
 from symcalib.solver.solver import Claim, Derived, Solver, Values
 from symcalib.solver.tidying import neat
 from symcalib.terms import (
     Binder,
     Formula,
     Supremum,
-    all_of,
-    any_of,
     cases,
     compare,
     contains,
     greatest,
     least,
     rewrite,
-    sorted_symbols,
     substitute,
     subterms,
 )
@@ -58,18 +55,16 @@ def fitted(term: sp.Expr, given: Formula, solver: Solver, first: Sequence[sp.Sym
         value = Evaluator(term, ()).value({})
         return Derived(value, (Claim(compare(value, "==", term), sp.true),))
     given = relevant_to(given, term)
-    symbols = sorted_symbols(term, given)
-    variables = list(dict.fromkeys(x for x in (*first, *solver.preferred, *symbols) if x in symbols))
+    variables = solver.in_order(first, term, given)
     table = _Table(term, variables, given)
     wanted = POINTS_PER_VARIABLE * len(variables)
-    points = random_points(variables, given, wanted)
+    points = exact_points(variables, given, wanted)
     if len(points) < wanted / 2:
-        points = random_points(variables, given, 12 * wanted)[:wanted]  # a narrow region needs more draws
+        points = exact_points(variables, given, 12 * wanted)[:wanted]  # a narrow region needs more draws
     for point in points:
         # Off the grid, a point lies on no boundary, where the formula would hold nowhere else.
-        on_grid = {x: fmpq(n.numerator, n.denominator) for x, n in zip(variables, point, strict=True)}
-        if not table.add({x: n - fmpq(1, 997 + 102 * i) for i, (x, n) in enumerate(on_grid.items())}):
-            table.add({**on_grid})
+        if not table.add({x: n - fmpq(1, 997 + 102 * i) for i, (x, n) in enumerate(point.items())}):
+            table.add({**point})
     # With many symbols z3 is far quicker than the exact procedure, but it needs the infima written out.
     forms = [term]
     premises: tuple[Claim, ...] = ()
@@ -82,21 +77,19 @@ def fitted(term: sp.Expr, given: Formula, solver: Solver, first: Sequence[sp.Sym
         # The comparison has a meaning only where the guess has a value.
         if (wrong := solver.counterexample(Claim(defined(guess), given))) is not None:
             return wrong
-        while len(forms) > 1:
-            try:
-                return solver.counterexample(Claim(compare(guess, "==", forms[0]), given), effort=0)
-            except Undecided:
-                del forms[0]
-        return solver.counterexample(Claim(compare(guess, "==", term), given))
+        return by_first_form(
+            forms,
+            lambda form, effort: solver.counterexample(Claim(compare(guess, "==", form), given), effort),
+        )
 
-    for _ in range(MOST_GUESSES):
-        guess = table.guess()
-        if (wrong := refuted(guess)) is None:
-            claims = (Claim(defined(guess), given), Claim(compare(guess, "==", forms[0]), given))
-            return Derived(guess, premises + claims)
+    def improve(guess: sp.Expr, wrong: Values) -> sp.Expr:
         if table.add({x: from_sympy(wrong.get(x, sp.S.Zero)) for x in variables}) and table.is_right(guess):
             raise Contradiction("a closed form is right at the point that was to refute it")
-    raise OutOfEffort("no short closed form was found")
+        return table.guess()
+
+    found = unrefuted(table.guess(), refuted, improve, MOST_GUESSES, "short closed form")
+    claims = (Claim(defined(found), given), Claim(compare(found, "==", forms[0]), given))
+    return Derived(found, premises + claims)
 
 
 def _written_out(term: sp.Expr, given: Formula, solver: Solver, first: Sequence[sp.Symbol]) -> Derived:
@@ -120,27 +113,16 @@ def _by_candidates(node: sp.Basic) -> sp.Basic:
     return assembled(node, candidate_values(node))
 
 
-class _Table:
-    """Points, the formulas met so far, and how each formula compares with the term at each point."""
+class _Table(Examples):
+    """With the formulas met so far, and how each of them compares with the term at each point."""
 
     def __init__(self, term: sp.Expr, variables: Sequence[sp.Symbol], given: Formula) -> None:
-        self.variables = variables
-        self.evaluator = Evaluator(term, variables[::-1])
-        self.admissible = Evaluator(given, variables)
-        self.points: list[Point] = []
-        self.samples: list[Sample] = []
-        self.values: list[Value] = []
+        super().__init__(Evaluator(term, variables[::-1]), variables, given)
         self.rows: dict[sp.Expr, list[int | None]] = {}  # the sign of formula − term; None if undefined
-        self.boundaries: dict[Polynomial, None] = {}
 
     def add(self, point: Point) -> bool:
-        if not self.admissible.holds(point):
+        if not super().add(point):
             return False
-        sample, trace = self.evaluator.sample(point), Trace()
-        self.values.append(self.evaluator.compute(sample, trace))
-        self.points.append(point)
-        self.samples.append(sample)
-        self._learn(trace)
         for formula, row in self.rows.items():
             row.append(self._side(formula, -1))
         if all(row[-1] != 0 for row in self.rows.values()):
@@ -164,14 +146,8 @@ class _Table:
         guesses = [self._by_cases(needed)]
         finite = {i for i in everywhere if not isinstance(self.values[i], float)}
         for extreme in () if -sp.oo in needed else self._extremes(finite):
-            guesses.insert(
-                0, cases((extreme, self._condition(finite, everywhere - finite)), (sp.oo, sp.true))
-            )
+            guesses.insert(0, cases((extreme, self.condition(finite, everywhere)), (sp.oo, sp.true)))
         return min(guesses, key=size)
-
-    def _learn(self, polynomials: Sequence[Polynomial] | Trace) -> None:
-        lowest = len(self.evaluator.numbers)
-        self.boundaries |= {f: None for each in polynomials for f in each.factors if f.level >= lowest}
 
     def _formulas(self, value: Value) -> Iterator[sp.Expr]:
         evaluator = self.evaluator
@@ -211,34 +187,15 @@ class _Table:
     def _by_cases(self, formulas: list[sp.Expr]) -> sp.Expr:
         germs = [self._value(formula, min(self._exact_at(formula))) for formula in formulas]
         ratios = [germ for germ in germs if isinstance(germ, Ratio)]
-        self._learn([(first - second).top for first, second in combinations(ratios, 2)])
+        self.learn([(first - second).top for first, second in combinations(ratios, 2)])
         branches, left = [], set(range(len(self.points)))
         for position, formula in enumerate(formulas):
             later = set().union(*map(self._exact_at, formulas[position + 1 :]))
-            condition = self._condition(left - later, left - self._exact_at(formula))
+            condition = self.condition(left - later, left - self._exact_at(formula))
             branches.append((formula, condition))
             holds = self.evaluator.compiler(condition, self.evaluator.scope)
             left = {i for i in left if not holds(self.samples[i], {})}
         return cases(*branches)
-
-    def _condition(self, inside: set[int], outside: set[int]) -> Formula:
-        points = sorted(inside | outside)
-        for _ in range(4):
-            atoms = list(self.boundaries)
-            signs = [[self.samples[i].sign(atom) for i in points] for atom in atoms]
-            shape = shortest(signs, [_cost(atom) for atom in atoms], [i in inside for i in points])
-            if shape is not None:
-                outer, inner = (all_of, any_of) if shape.conjunctive else (any_of, all_of)
-                written = [
-                    [
-                        readable(self.evaluator.polynomial(atoms[x.atom]), x.relation, self.variables)
-                        for x in group
-                    ]
-                    for group in shape.groups
-                ]
-                return outer(*(inner(*group) for group in written))
-            self._learn([atom.derivative(level) for atom in atoms for level in range(atom.level + 1)])
-        raise Undecided("the pieces of a closed form could not be told apart")
 
     def _extremes(self, points: set[int]) -> Iterator[sp.Expr]:
         """The least of some maxima that never fall below the term, and the other way round."""
@@ -285,11 +242,8 @@ class _Table:
 
 
 def _cover(options: dict[sp.Expr, set[int]], points: set[int]) -> list[sp.Expr] | None:
-    """Options that reach every point between them: longest first, those are dropped that others replace."""
+    """Options that reach every point between them. Those that reach few are dropped first."""
     kept = {option: reached & points for option, reached in options.items()}
     if points - set().union(*kept.values()):
         return None
-    for option in sorted(kept, key=lambda option: (len(kept[option]), -size(option))):
-        if kept[option] <= set().union(*(reached for other, reached in kept.items() if other != option)):
-            del kept[option]
-    return list(kept)
+    return fewest(kept, lambda option: (len(kept[option]), -size(option)))

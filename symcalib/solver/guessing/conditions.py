@@ -1,23 +1,25 @@
 """A short quantifier-free formula for a set: guess from labelled points, ask where it is wrong, repeat."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 import sympy as sp
 from flint import fmpq
 
-from symcalib.solver.covering.germs import Sample
+from symcalib.solver.covering.germs import Sample, Trace, Value
 from symcalib.solver.covering.numbers import Irrational
 from symcalib.solver.covering.polynomials import Polynomial
 from symcalib.solver.covering.procedure import Evaluator
-from symcalib.solver.guessing.points import random_points
-from symcalib.solver.guessing.shortest_formula import Shape, shortest
+from symcalib.solver.guessing.loop import unrefuted
+from symcalib.solver.guessing.points import exact_points
+from symcalib.solver.guessing.shortest_formula import shortest
 from symcalib.solver.polynomial.prover import Point
-from symcalib.terms import MIRRORED, Formula, all_of, any_of, compare
-from symcalib.terms.errors import Contradiction, OutOfEffort, Undecided
+from symcalib.terms import MIRRORED, Formula, compare
+from symcalib.terms.errors import Contradiction, Undecided
 
 FIRST_POINTS = 10
 MOST_GUESSES = 150
 BISECTIONS = 5
+DERIVATIVE_ROUNDS = 4
 
 
 def eliminate(
@@ -30,93 +32,83 @@ def eliminate(
 
     Atoms are written with the earliest of the variables alone on the left where they can be.
     """
-    examples = _Examples(formula, variables, given)
-    for drawn in random_points(variables, given, FIRST_POINTS):
-        examples.add(
-            {variable: fmpq(x.numerator, x.denominator) for variable, x in zip(variables, drawn, strict=True)}
-        )
-    for _ in range(MOST_GUESSES):
-        guess = examples.guess()
-        point = refute(guess)
-        if point is None:
-            return guess
-        point = {variable: point.get(variable, fmpq(0)) for variable in variables}
-        if examples.add(point) == Evaluator(guess, variables).holds(point):
+    examples = Examples(Evaluator(formula, variables), variables, given)
+    for point in exact_points(variables, given, FIRST_POINTS):
+        examples.add({**point})
+
+    def fitting() -> Formula:
+        everywhere = range(len(examples.points))
+        return examples.condition({i for i in everywhere if examples.values[i]}, everywhere)
+
+    def improve(guess: Formula, wrong: Point) -> Formula:
+        point = {variable: wrong.get(variable, fmpq(0)) for variable in variables}
+        if examples.add(point) and examples.values[-1] == Evaluator(guess, variables).holds(point):
             raise Contradiction("two forms of the criterion disagree at a point")
-        examples.approach_boundary()
-    raise OutOfEffort("no short condition was found")
+        _approach_boundary(examples)
+        return fitting()
+
+    return unrefuted(fitting(), refute, improve, MOST_GUESSES, "short condition")
 
 
-class _Examples:
-    def __init__(self, formula: Formula, variables: Sequence[sp.Symbol], given: Formula) -> None:
-        self.evaluator = Evaluator(formula, variables)
+class Examples:
+    """Points, the value of a term or formula at each, and the polynomials that may bound its pieces."""
+
+    def __init__(self, evaluator: Evaluator, variables: Sequence[sp.Symbol], given: Formula) -> None:
+        self.evaluator, self.variables = evaluator, variables
         self.admissible = Evaluator(given, variables)
         self.points: list[Point] = []
         self.samples: list[Sample] = []
-        self.labels: list[bool] = []
-        self.signs: dict[Polynomial, list[int]] = {}
-        self.costs: dict[Polynomial, float] = {}
+        self.values: list[Value] = []
+        self._costs: dict[Polynomial, float] = {}
 
-    def add(self, point: Point) -> bool | None:
+    def add(self, point: Point) -> bool:
+        """False if the point is not admissible."""
         if not self.admissible.holds(point):
-            return None
-        label, polynomials = self.evaluator.explain(point)
+            return False
+        sample, trace = self.evaluator.sample(point), Trace()
+        self.values.append(self.evaluator.compute(sample, trace))
         self.points.append(point)
-        self.samples.append(self.evaluator.sample(point))
-        self.labels.append(label)
-        self._learn(polynomials)
-        return bool(label)
+        self.samples.append(sample)
+        self.learn(trace)
+        return True
 
-    def approach_boundary(self) -> None:
-        """Two close points with different labels leave few polynomials that can be the boundary."""
-        newest, label = self.points[-1], self.labels[-1]
-        others = [
-            p for p, other in zip(self.points, self.labels, strict=True) if other != label and _is_rational(p)
-        ]
-        if not others or not _is_rational(newest):
-            return
-        ends = {label: newest, not label: min(others, key=lambda other: _distance(other, newest))}
-        for _ in range(BISECTIONS):
-            if _distance(ends[True], ends[False]) < fmpq(1, 32):
-                return
-            middle: Point = {x: (ends[True][x] + ends[False][x]) / 2 for x in newest}  # type: ignore[operator]
-            side = self.add(middle)
-            if side is None:
-                return
-            ends[side] = middle
+    def learn(self, boundaries: Iterable[Polynomial]) -> None:
+        for factor in (factor for polynomial in boundaries for factor in polynomial.factors):
+            if factor not in self._costs and factor.level >= len(self.evaluator.numbers):
+                self._costs[factor] = _cost(factor)
 
-    def guess(self) -> Formula:
-        for _ in range(4):
-            for polynomial, signs in self.signs.items():
-                signs += [sample.sign(polynomial) for sample in self.samples[len(signs) :]]
-            shape = shortest(list(self.signs.values()), list(self.costs.values()), self.labels)
-            if shape is not None:
-                return self._written(shape)
+    def condition(self, inside: Collection[int], among: Collection[int]) -> Formula:
+        """A short formula that is true at the points `inside`, and false at the others `among`."""
+        points = sorted({*inside, *among})
+
+        def write(atom: int, relation: str) -> Formula:
+            return readable(self.evaluator.polynomial(atoms[atom]), relation, self.variables)
+
+        for _ in range(DERIVATIVE_ROUNDS):
+            atoms = list(self._costs)
+            signs = [[self.samples[i].sign(atom) for i in points] for atom in atoms]
+            found = shortest(signs, list(self._costs.values()), [i in inside for i in points], write)
+            if found is not None:
+                return found
             # By Thom's lemma, derivatives tell apart the components on which all signs agree.
             levels = range(len(self.evaluator.numbers), len(self.evaluator.scope))
-            self._learn([f for p in self.signs for level in levels for f in p.derivative(level).factors])
+            self.learn(atom.derivative(level) for atom in atoms for level in levels)
         raise Undecided("the region has parts that no polynomial met so far separates")
 
-    def _learn(self, polynomials: Sequence[Polynomial]) -> None:
-        for polynomial in polynomials:
-            if polynomial not in self.signs and polynomial.level >= len(self.evaluator.numbers):
-                self.signs[polynomial] = []
-                self.costs[polynomial] = _cost(polynomial)
 
-    def _written(self, shape: Shape) -> Formula:
-        atoms, variables = list(self.signs), self.evaluator.variables
-        outer, inner = (all_of, any_of) if shape.conjunctive else (any_of, all_of)
-        return outer(
-            *(
-                inner(
-                    *(
-                        readable(self.evaluator.polynomial(atoms[x.atom]), x.relation, variables)
-                        for x in group
-                    )
-                )
-                for group in shape.groups
-            )
-        )
+def _approach_boundary(examples: Examples) -> None:
+    """Two close points with different labels leave few polynomials that can be the boundary."""
+    newest, label = examples.points[-1], bool(examples.values[-1])
+    labelled = zip(examples.points, examples.values, strict=True)
+    others = [point for point, other in labelled if other != label and _is_rational(point)]
+    if not others or not _is_rational(newest):
+        return
+    ends = {label: newest, not label: min(others, key=lambda other: _distance(other, newest))}
+    for _ in range(BISECTIONS):
+        middle: Point = {x: (ends[True][x] + ends[False][x]) / 2 for x in newest}  # type: ignore[operator]
+        if _distance(ends[True], ends[False]) < fmpq(1, 32) or not examples.add(middle):
+            return
+        ends[bool(examples.values[-1])] = middle
 
 
 def readable(polynomial: sp.Expr, relation: str, variables: Sequence[sp.Symbol]) -> Formula:

@@ -1,5 +1,8 @@
 """Guessing a shorter form of a term, by dropping whatever never matters at a cloud of points."""
 
+from collections.abc import Callable
+from typing import Any
+
 import sympy as sp
 
 from symcalib.solver.guessing.points import Cloud, rough_sign
@@ -33,11 +36,11 @@ def _prune(node: sp.Basic, cloud: Cloud, live: tuple[int, ...]) -> sp.Basic:
         return absolute(inner) if len(signs) > 1 else -inner if signs == {-1} else inner
     if isinstance(node, sp.Min | sp.Max):
         deciding = {arg: {i for i in live if rough_sign(cloud(arg)[i], values[i]) == 0} for arg in node.args}
-        return rebuild(node, [_prune(arg, cloud, live) for arg in _fewest(deciding) or node.args])
+        return rebuild(node, [_prune(arg, cloud, live) for arg in fewest(deciding) or node.args])
     if isinstance(node, sp.And | sp.Or):
         decisive = isinstance(node, sp.Or)
         deciding = {arg: {i for i in live if cloud(arg)[i] == decisive} for arg in node.args}
-        return rebuild(node, [_prune(arg, cloud, live) for arg in _fewest(deciding)])
+        return rebuild(node, [_prune(arg, cloud, live) for arg in fewest(deciding)])
     args = [_prune(arg, cloud, live) for arg in node.args]
     return cancelled(args[0], node.rel_op, args[1]) if node.is_Relational else rebuild(node, args)
 
@@ -55,12 +58,14 @@ def _prune_cases(node: sp.Piecewise, cloud: Cloud, live: tuple[int, ...]) -> sp.
     return cases(*kept[:-1], (kept[-1][0], sp.true)) if kept else node
 
 
-def _fewest(deciding: dict[sp.Basic, set[int]]) -> list[sp.Basic]:
-    """Drop arguments, longest first, while the others decide every point."""
+def fewest(
+    deciding: dict[sp.Basic, set[int]], first: Callable[[sp.Basic], Any] = lambda term: -size(term)
+) -> list[sp.Basic]:
+    """Drop terms, by default the longest first, while the others decide every point."""
     kept = dict(deciding)
-    for arg in sorted(deciding, key=size, reverse=True):
-        if kept[arg] <= set().union(*(points for other, points in kept.items() if other != arg)):
-            del kept[arg]
+    for term in sorted(deciding, key=first):
+        if kept[term] <= set().union(*(points for other, points in kept.items() if other != term)):
+            del kept[term]
     return list(kept)
 
 

@@ -9,6 +9,7 @@ from itertools import compress, islice
 from typing import Any
 
 import sympy as sp
+from flint import fmpq
 
 from symcalib.terms import OPERATORS, Binder, Formula, all_of, conjuncts, contains
 
@@ -84,6 +85,18 @@ def random_points(variables: Sequence[sp.Symbol], context: Formula, most: int) -
         if len(found) >= most or not variables:
             break
     return [tuple(map(_as_fraction, point)) for point in islice(found, most)]
+
+
+def exact_points(variables: Sequence[sp.Symbol], context: Formula, most: int) -> list[dict[sp.Symbol, fmpq]]:
+    """The same points, for the exact procedure."""
+    return [
+        {variable: fmpq(x.numerator, x.denominator) for variable, x in zip(variables, point, strict=True)}
+        for point in random_points(variables, context, most)
+    ]
+
+
+def random_cloud(variables: Sequence[sp.Symbol], context: Formula, most: int) -> Cloud:
+    return Cloud(variables, random_points(variables, context, most))
 
 
 @cache

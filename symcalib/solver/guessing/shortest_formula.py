@@ -3,11 +3,11 @@
 Sets of points are bit masks.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from symcalib.terms import NEGATED
+from symcalib.terms import NEGATED, Formula, all_of, any_of
 
 PAIRED_LITERALS = 160
 SEARCH_NODES = 1_500
@@ -21,20 +21,16 @@ class Literal:
     cost: float
 
 
-@dataclass(frozen=True)
-class Shape:
-    """An "and" of "or"s of literals if `conjunctive`, else an "or" of "and"s."""
+def shortest(
+    signs: Sequence[Sequence[int]],
+    costs: Sequence[float],
+    labels: Sequence[bool],
+    write: Callable[[int, str], Formula],
+) -> Formula | None:
+    """None if two points with different labels have the same `signs[atom][point]`.
 
-    groups: tuple[tuple[Literal, ...], ...]
-    conjunctive: bool
-
-    @property
-    def cost(self) -> float:
-        return sum(_cost(group) for group in self.groups) + (0 if self.conjunctive else 0.1)
-
-
-def shortest(signs: Sequence[Sequence[int]], costs: Sequence[float], labels: Sequence[bool]) -> Shape | None:
-    """`signs[atom][point]`. None if two points with different labels have the same signs."""
+    `write` states that an atom stands in a relation to 0.
+    """
     everything = (1 << len(labels)) - 1
     inside = _mask(labels)
     literals = _literals(signs, costs, everything)
@@ -42,14 +38,10 @@ def shortest(signs: Sequence[Sequence[int]], costs: Sequence[float], labels: Seq
     dual = _clauses(literals, everything & ~inside, inside)
     if direct is None or dual is None:
         return None
-    opposite = tuple(
-        tuple(
-            Literal(each.atom, NEGATED[each.relation], everything & ~each.true_at, each.cost)
-            for each in clause
-        )
-        for clause in dual
-    )
-    return min(Shape(direct, True), Shape(opposite, False), key=lambda shape: shape.cost)
+    # Of two equally short forms, an "and" reads better.
+    if sum(map(_cost, direct)) <= sum(map(_cost, dual)) + 0.1:
+        return all_of(*(any_of(*(write(x.atom, x.relation) for x in clause)) for clause in direct))
+    return any_of(*(all_of(*(write(x.atom, NEGATED[x.relation]) for x in clause)) for clause in dual))
 
 
 def _mask(flags: Sequence[bool]) -> int:

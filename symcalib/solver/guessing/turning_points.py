@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import sympy as sp
 
-from symcalib.solver.guessing.points import Cloud, random_points
+from symcalib.solver.guessing.points import random_cloud
 from symcalib.solver.polynomial.candidates import explicit_roots
 from symcalib.solver.shape import Proves, derivative
 from symcalib.terms import (
@@ -23,6 +23,7 @@ from symcalib.terms.errors import Undecided
 
 _POINTS = 24
 _PLAINLY = 1e-6
+_cloud = lru_cache(maxsize=32)(random_cloud)
 
 
 def turning_places(f: sp.Expr, x: sp.Symbol, proves: Proves) -> list[sp.Expr]:
@@ -48,22 +49,16 @@ def seems_false(claim: Formula, given: Formula) -> bool:
         given = all_of(given, claim.where, substitute(claim.where, later))
         pairs = [(claim.body, substitute(claim.body, later))]
     else:
-        pairs = [claim.args] * isinstance(claim, sp.Eq | sp.Ge) + [claim.args[::-1]] * isinstance(
-            claim, sp.Eq
-        )
+        pairs = [claim.args] if isinstance(claim, sp.Eq | sp.Ge) else []
+        pairs += [claim.args[::-1]] if isinstance(claim, sp.Eq) else []
     if not pairs or contains(sp.Tuple(given, *pairs[0]), Binder):
         return False
-    cloud = _cloud(tuple(sorted_symbols(given, *pairs[0])), given)
+    cloud = _cloud(tuple(sorted_symbols(given, *pairs[0])), given, _POINTS)
     return any(
         high - low > _PLAINLY * (1 + abs(low))
         for pair in pairs
         for low, high in zip(*map(cloud, pair), strict=True)
     )
-
-
-@lru_cache(maxsize=32)
-def _cloud(symbols: tuple[sp.Symbol, ...], given: Formula) -> Cloud:
-    return Cloud(symbols, random_points(symbols, given, _POINTS))
 
 
 def _precedes(first: sp.Expr, second: sp.Expr, proves: Proves) -> bool:

@@ -41,13 +41,7 @@ BACKSTOP_MILLISECONDS = 8_000
 class Instantiator:
     """Finds points of one large formula together with any of many small ones, and keeps what it learns."""
 
-    def __init__(
-        self,
-        formula: Formula,
-        variables: Sequence[sp.Symbol],
-        context: z3.Context,
-        steps: int = STEPS_PER_QUERY,
-    ) -> None:
+    def __init__(self, formula: Formula, variables: Sequence[sp.Symbol], context: z3.Context) -> None:
         self.given = tuple(variables)
         self.variables = list(variables)
         self.blocks: list[tuple[sp.Symbol, ForAll]] = []
@@ -61,7 +55,7 @@ class Instantiator:
         self.constants = {name_of(i, x): z3.Real(name_of(i, x), context) for i, x in enumerate(self.scope)}
         self.solver.add(self._parsed(Circuit(ground, self.compiler.ring, self.scope).text()))
 
-    def find(self, extra: Formula, steps: int = STEPS_PER_QUERY) -> dict[sp.Symbol, Number] | None:
+    def find(self, extra: Formula, steps: int) -> dict[sp.Symbol, Number] | None:
         """A point of both formulas. `extra` has no binders and no radicals."""
         self.solver.set(rlimit=steps, timeout=BACKSTOP_MILLISECONDS * steps // STEPS_PER_QUERY + 1_000)
         assumption = z3.FreshBool(ctx=self.solver.ctx)

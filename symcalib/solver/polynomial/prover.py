@@ -11,7 +11,7 @@ from flint import fmpq
 from symcalib.solver.covering.germs import Trace
 from symcalib.solver.covering.numbers import Number
 from symcalib.solver.covering.procedure import Evaluator
-from symcalib.solver.guessing.points import random_points
+from symcalib.solver.guessing.points import exact_points
 from symcalib.solver.polynomial.instantiation import STEPS_PER_QUERY, Instantiator
 from symcalib.solver.polynomial.radicals import radicals
 from symcalib.terms import (
@@ -35,6 +35,7 @@ Point = dict[sp.Symbol, Number]
 FIRST_EFFORT = 20_000  # cells
 STEPS_PER_CELL = 50  # z3's
 ORDERS_TRIED = 4
+ORDERING_POINTS = 6
 
 
 class Prover:
@@ -109,15 +110,13 @@ def _orders(formula: Formula, variables: Sequence[sp.Symbol]) -> Iterator[Sequen
     evaluator = Evaluator(formula, variables)
     plain = all_of(*(part for part in conjuncts(formula) if part.is_Relational))
     met: Trace = {}
-    for point in random_points(variables, plain, 6):
-        numbers = {
-            variable: fmpq(x.numerator, x.denominator) for variable, x in zip(variables, point, strict=True)
-        }
-        met |= dict.fromkeys(evaluator.explain(numbers)[1])
+    for point in exact_points(variables, plain, ORDERING_POINTS):
+        evaluator.compute(evaluator.sample(point), met)
+    factors = {factor for polynomial in met for factor in polynomial.factors}
 
     def involvement(level: int) -> tuple[int, int]:
         level += len(evaluator.numbers)
-        terms = [powers for polynomial in met for powers in polynomial.raw.monoms() if powers[level]]
+        terms = [powers for factor in factors for powers in factor.raw.monoms() if powers[level]]
         return max((powers[level] for powers in terms), default=0), sum(sum(powers) for powers in terms)
 
     ranked = [variables[level] for level in sorted(range(len(variables)), key=involvement, reverse=True)]

@@ -8,7 +8,7 @@ import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any
+from typing import Any, TypeVar
 
 import sympy as sp
 from flint import fmpq
@@ -29,6 +29,7 @@ from symcalib.terms import (
 )
 from symcalib.terms.errors import OutOfEffort, Undecided
 
+T = TypeVar("T")
 Cases = dict[Ratio | float, str]  # each value, or ±∞, with the guard under which the term takes it
 
 MOST_GATES = 60_000
@@ -117,21 +118,17 @@ class Circuit:
         parts = [part for part in dict.fromkeys(parts) if part != neutral]
         if absorbing in parts:
             return absorbing
-        return (
-            neutral
-            if not parts
-            else parts[0]
-            if len(parts) == 1
-            else self.named(f"({word} {' '.join(parts)})")
-        )
+        text = _applied(word, parts, neutral)
+        return self.named(text) if len(parts) > 1 else text
 
     def negated(self, text: str) -> str:
         return {"true": "false", "false": "true"}.get(text) or self.named(f"(not {text})")
 
-    def once(self, key: object, compute: Callable[[], Any]) -> Any:
+    def once(self, key: object, compute: Callable[[], T]) -> T:
         if key not in self.done:
             self.done[key] = compute()
-        return self.done[key]
+        known: T = self.done[key]
+        return known
 
     def formula(self, node: Formula) -> str:
         if node in (sp.true, sp.false):
@@ -149,8 +146,7 @@ class Circuit:
         return self.connect(type(node).__name__.lower(), [self.formula(arg) for arg in node.args])
 
     def relation(self, left: sp.Expr, relation: str, right: sp.Expr) -> str:
-        text: str = self.once((left, relation, right), lambda: self._relation(left, relation, right))
-        return text
+        return self.once((left, relation, right), lambda: self._relation(left, relation, right))
 
     def _relation(self, left: sp.Expr, relation: str, right: sp.Expr) -> str:
         for side, sense, other in ((left, relation, right), (right, MIRRORED[relation], left)):
@@ -182,8 +178,7 @@ class Circuit:
         return self.atoms.setdefault((difference, relation), f"?a{len(self.atoms)}")
 
     def polynomial(self, polynomial: Polynomial) -> str:
-        text: str = self.once(polynomial, lambda: self._polynomial(polynomial))
-        return text
+        return self.once(polynomial, lambda: self._polynomial(polynomial))
 
     def _polynomial(self, polynomial: Polynomial) -> str:
         monomials = []
@@ -195,8 +190,7 @@ class Circuit:
         return _applied("+", monomials, "0")
 
     def cases(self, node: sp.Expr) -> Cases:
-        cases: Cases = self.once(node, lambda: self.merged(self._cases(node)))
-        return cases
+        return self.once(node, lambda: self.merged(self._cases(node)))
 
     def merged(self, pairs: list[tuple[Ratio | float, str]]) -> Cases:
         guards: dict[Ratio | float, list[str]] = {}
@@ -230,17 +224,11 @@ class Circuit:
             return self.first_match([(inner, self.relation(inner, ">=", sp.S.Zero)), (-inner, "true")])
         if isinstance(node, sp.Min | sp.Max):
             beats = "<=" if isinstance(node, sp.Min) else ">="
-            return self.first_match(
-                [
-                    (
-                        arg,
-                        self.connect(
-                            "and", [self.relation(arg, beats, other) for other in node.args[i + 1 :]]
-                        ),
-                    )
-                    for i, arg in enumerate(node.args)
-                ]
-            )
+            wins = [
+                self.connect("and", [self.relation(arg, beats, other) for other in node.args[i + 1 :]])
+                for i, arg in enumerate(node.args)
+            ]
+            return self.first_match(list(zip(node.args, wins, strict=True)))
         raise Undecided(f"SMT-LIB has no term for {'an infimum' if isinstance(node, Binder) else node}")
 
     def combined(self, operation: Any, first: Cases, second: Cases) -> Cases:
@@ -271,13 +259,9 @@ def _finite(cases: Cases) -> dict[Ratio, str]:
 
 
 def _applied(function: str, arguments: list[str], empty: str) -> str:
-    return (
-        empty
-        if not arguments
-        else arguments[0]
-        if len(arguments) == 1
-        else f"({function} {' '.join(arguments)})"
-    )
+    if len(arguments) > 1:
+        return f"({function} {' '.join(arguments)})"
+    return arguments[0] if arguments else empty
 
 
 def _rational(number: fmpq) -> str:

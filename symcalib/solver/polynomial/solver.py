@@ -1,7 +1,9 @@
 """The solver for piecewise polynomial terms and formulas."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from math import inf
+from typing import TypeVar
 
 import sympy as sp
 
@@ -9,7 +11,8 @@ from symcalib.solver.covering.numbers import from_sympy, to_sympy
 from symcalib.solver.covering.procedure import Evaluator, Extremum, locate, piecewise_form
 from symcalib.solver.guessing.conditions import eliminate
 from symcalib.solver.guessing.dead_cases import cancelled, pruned, size
-from symcalib.solver.guessing.points import Cloud, random_points
+from symcalib.solver.guessing.loop import unrefuted
+from symcalib.solver.guessing.points import Cloud, random_cloud
 from symcalib.solver.polynomial.candidates import assembled, candidate_values
 from symcalib.solver.polynomial.prover import Point, Prover
 from symcalib.solver.results import Claim, Derived, Values
@@ -34,10 +37,13 @@ from symcalib.terms import (
 from symcalib.terms.branches import defined, divides_by
 from symcalib.terms.errors import OutOfEffort, Undecided
 
+T = TypeVar("T")
+
 SIDE_EFFORT = 30_000  # cells for a proof that can be done without
 FIRST_TRIED = (sp.S.One, sp.S.Zero, sp.S.Half)
 CLOUD_POINTS = 80
 PRUNING_ROUNDS = 12
+PRUNING_EFFORT = 1_000
 LARGEST_PRUNED = 4_000  # nodes
 
 
@@ -112,7 +118,7 @@ class AlgebraicSolver:
 
         `written_out` is the same formula without infima, if that is known; z3 can work with it.
         """
-        variables = self._ordered(first, formula, given)
+        variables = self.in_order(first, formula, given)
         if not variables:
             # With η left in, the written form is the longer one.
             if written_out is not None and all(
@@ -124,12 +130,10 @@ class AlgebraicSolver:
         forms = [formula] if written_out is None else [written_out, formula]
 
         def refute(guess: Formula) -> Point | None:
-            while len(forms) > 1:
-                try:
-                    return self._prover.counterexample(equivalent(guess, forms[0]), given, effort=0)
-                except Undecided:
-                    del forms[0]
-            return self._prover.counterexample(equivalent(guess, formula), given)
+            return by_first_form(
+                forms,
+                lambda form, effort: self._prover.counterexample(equivalent(guess, form), given, effort),
+            )
 
         found = eliminate(formula, variables, given, refute)
         return Derived(found, (Claim(equivalent(found, forms[0]), given),))
@@ -147,7 +151,7 @@ class AlgebraicSolver:
         self._prover.note_false(formula)
         return False
 
-    def _ordered(self, first: Sequence[sp.Symbol], *terms: sp.Basic) -> list[sp.Symbol]:
+    def in_order(self, first: Sequence[sp.Symbol], *terms: sp.Basic) -> list[sp.Symbol]:
         symbols = sorted_symbols(*terms)
         return list(dict.fromkeys(x for x in (*first, *self.preferred, *symbols) if x in symbols))
 
@@ -162,21 +166,27 @@ class AlgebraicSolver:
             return Derived(term)
         key = (given, tuple(sorted_symbols(term, given)))
         if key not in self._clouds:
-            self._clouds[key] = Cloud(key[1], random_points(key[1], given, CLOUD_POINTS))
-        for _ in range(PRUNING_ROUNDS):
-            cloud = self._clouds[key]
-            guess = pruned(term, cloud) if cloud.points else term
-            if guess == term and cloud.points:
-                break
-            same = equivalent(guess, term) if not isinstance(term, sp.Expr) else compare(guess, "==", term)
-            claim = Claim(all_of(defined(guess), same) if cloud.points else sp.false, given)
-            try:
-                point = self.counterexample(claim, effort=SIDE_EFFORT / 30)
-            except Undecided:
-                break
-            if point is None:
-                return Derived(guess, (claim,)) if cloud.points else Derived(term)
-            self._clouds[key] = Cloud(key[1], [*cloud.points, [point.get(x, 0) for x in key[1]]])
+            self._clouds[key] = random_cloud(key[1], given, CLOUD_POINTS)
+
+        def claim(guess: sp.Basic | None) -> Claim:
+            """Where no point is known, the guess is None: that there is none."""
+            if guess is None:
+                return Claim(sp.false, given)
+            same = compare(guess, "==", term) if isinstance(term, sp.Expr) else equivalent(guess, term)
+            return Claim(all_of(defined(guess), same), given)
+
+        def refute(guess: sp.Basic | None) -> Values | None:
+            return None if guess == term else self.counterexample(claim(guess), PRUNING_EFFORT)
+
+        def improve(_: sp.Basic | None, point: Values) -> sp.Basic:
+            self._clouds[key] = Cloud(key[1], [*self._clouds[key].points, [point.get(x, 0) for x in key[1]]])
+            return pruned(term, self._clouds[key])
+
+        first = pruned(term, self._clouds[key]) if self._clouds[key].points else None
+        with suppress(Undecided):
+            found = unrefuted(first, refute, improve, PRUNING_ROUNDS, "shorter form")
+            if found is not None and found != term:
+                return Derived(found, (claim(found),))
         return Derived(term)
 
     def closed_form(self, term: sp.Basic, given: Formula) -> Derived:
@@ -192,10 +202,8 @@ class AlgebraicSolver:
             return self._closed[node, given].term
 
         if len(sorted_symbols(term, given)) <= 1:
-            try:
+            with suppress(Undecided):
                 return Derived(self._swept(term, given))
-            except Undecided:
-                pass
         # A relation stays one even if it is always true: the reader wants to see why.
         sides = [
             self.simplified(rewrite(side, write_out), given)
@@ -244,6 +252,15 @@ class AlgebraicSolver:
         whole = self.simplified(assembled(binder, short), given)
         self._simplified[whole.term, given] = Derived(whole.term)
         return Derived(whole.term, (*claims, *whole.claims))
+
+
+def by_first_form(forms: list[sp.Basic], attempt: Callable[[sp.Basic, float], T]) -> T:
+    """Of forms of one term, all but the last get z3 alone (effort 0), and are dropped once it fails."""
+    while len(forms) > 1:
+        with suppress(Undecided):
+            return attempt(forms[0], 0)
+        del forms[0]
+    return attempt(forms[0], inf)
 
 
 def relevant_to(given: Formula, term: sp.Basic) -> Formula:

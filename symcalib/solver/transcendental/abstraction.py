@@ -6,9 +6,9 @@ from itertools import combinations
 
 import sympy as sp
 
-from symcalib.solver.covering.numbers import to_sympy
-from symcalib.solver.guessing.points import Cloud, random_points
-from symcalib.solver.transcendental.enclosures import enclose, rational_bounds
+from symcalib.solver.covering.numbers import rational_bounds, to_sympy
+from symcalib.solver.guessing.points import random_cloud
+from symcalib.solver.transcendental.enclosures import enclose
 from symcalib.solver.transcendental.kernels import is_transcendental
 from symcalib.terms import (
     Binder,
@@ -43,8 +43,7 @@ class Abstraction:
 
     def likely_facts(self, given: Formula) -> Iterator[list[Formula]]:
         """Guesses at how the names compare, each with the weaker guesses to try in its place."""
-        symbols = sorted_symbols(given, *self.meanings.values())
-        cloud = Cloud(symbols, random_points(symbols, given, CLOUD_POINTS))
+        cloud = random_cloud(sorted_symbols(given, *self.meanings.values()), given, CLOUD_POINTS)
         for first, second in combinations([*self.meanings, sp.S.Zero], 2):
             options = [compare(first, relation, second) for relation in ("==", ">", "<", ">=", "<=")]
             yield [option for option in options if all(cloud(self.concrete(option)))]

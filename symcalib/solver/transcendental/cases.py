@@ -9,7 +9,7 @@ from typing import Any
 import sympy as sp
 from flint import arb
 
-from symcalib.solver.guessing.points import Cloud, random_points, rough_sign
+from symcalib.solver.guessing.points import random_cloud, rough_sign
 from symcalib.solver.transcendental.enclosures import Balls, enclose, sign_of_number, strict_sign
 from symcalib.solver.transcendental.kernels import is_plainly_positive, is_transcendental, kernels_in, unflat
 from symcalib.solver.transcendental.refuter import Refuter
@@ -76,7 +76,7 @@ class Splitter:
         self.given, self.refuter = given, refuter
         self.flat_given = flattened(given)
         self.symbols = sorted_symbols(given, *symbols)
-        self.cloud = Cloud(self.symbols, random_points(self.symbols, given, CLOUD_POINTS))
+        self.cloud = random_cloud(self.symbols, given, CLOUD_POINTS)
         self._drawn = all_of(*(part for part in conjuncts(given) if not contains(part, Binder)))
         self._possible: dict[tuple[frozenset[tuple[sp.Expr, int]], sp.Expr], list[int]] = {}
         self._inner: dict[tuple[Formula, tuple[sp.Symbol, ...]], Splitter] = {}

@@ -7,15 +7,14 @@ import sympy as sp
 
 from symcalib.solver.guessing.conditions import readable
 from symcalib.solver.guessing.dead_cases import size
+from symcalib.solver.guessing.loop import unrefuted
 from symcalib.solver.guessing.shortest_formula import shortest
 from symcalib.solver.transcendental.cases import Budget, Case, Leaf, Splitter
 from symcalib.solver.transcendental.evaluation import holds
-from symcalib.solver.transcendental.kernels import argument_of, function_of, logarithm, unflat
+from symcalib.solver.transcendental.kernels import argument_of, function_of, linear_in, logarithm, unflat
 from symcalib.terms import (
     MIRRORED,
     Formula,
-    all_of,
-    any_of,
     compare,
     rewrite,
     sorted_symbols,
@@ -72,19 +71,21 @@ def separating(splitter: Splitter, leaves: list[Leaf], wanted: Wanted) -> Formul
     for leaf in leaves:
         if splitter.live(leaf.facts):
             learn(leaf.facts, wanted(leaf))
-    for _ in range(MOST_GUESSES):
+    costs = [4 + _length(unflat(atom)) / 4 for atom in atoms]
+
+    def fitting() -> Formula:
         signs = [[example[position] for example in examples] for position in range(len(atoms))]
-        shape = shortest(signs, [4 + _length(unflat(atom)) / 4 for atom in atoms], list(examples.values()))
-        if shape is None:
-            break
-        outer, inner = (all_of, any_of) if shape.conjunctive else (any_of, all_of)
-        guess = outer(
-            *(inner(*(compare(atoms[x.atom], x.relation, 0) for x in group)) for group in shape.groups)
-        )
-        if (example := _misfit(splitter, leaves, wanted, guess)) is None:
-            return guess
-        learn(*example)
-    raise OutOfEffort("no short condition was found")
+        guess = shortest(signs, costs, list(examples.values()), lambda i, sense: compare(atoms[i], sense, 0))
+        if guess is None:
+            raise OutOfEffort("no short condition was found")
+        return guess
+
+    def improve(_: Formula, misfit: tuple[Signs, bool]) -> Formula:
+        learn(*misfit)
+        return fitting()
+
+    refute = partial(_misfit, splitter, leaves, wanted)
+    return unrefuted(fitting(), refute, improve, MOST_GUESSES, "short condition")
 
 
 def presentable(formula: Formula, splitter: Splitter, variables: Sequence[sp.Symbol], logs: bool) -> Formula:
@@ -132,20 +133,13 @@ def _merged_exponentials(node: sp.Basic) -> sp.Basic:
 def _by_logarithm(polynomial: sp.Expr, relation: str, splitter: Splitter) -> Iterator[Formula]:
     """If one product of exponentials is all that is transcendental, its exponent can stand alone."""
     kernels = [x for x in polynomial.free_symbols if function_of(x)]
-    parts = [term.as_independent(*kernels, as_Add=False) for term in sp.Add.make_args(polynomial)]
-    powers = {power for _, power in parts} - {1}
-    if len(powers) == 1 and all(function_of(x) is sp.exp for x in kernels):
-        slope, rest = (
-            sp.Add(*(c for c, power in parts if (power != 1) == wanted)) for wanted in (True, False)
-        )
+    if all(function_of(x) is sp.exp for x in kernels) and (linear := linear_in(polynomial, *kernels)):
+        slope, power, rest = linear
         signs = set(splitter.rough_signs(slope))
         if signs in ({1}, {-1}) and set(splitter.rough_signs(-rest / slope)) == {1}:
-            exponent = sp.factor(unflat(logarithm(powers.pop())))
-            yield compare(
-                exponent,
-                relation if signs == {1} else MIRRORED[relation],
-                sp.log(sp.factor_terms(-rest / slope)),
-            )
+            exponent = sp.factor(unflat(logarithm(power)))
+            sense = relation if signs == {1} else MIRRORED[relation]
+            yield compare(exponent, sense, sp.log(sp.factor_terms(-rest / slope)))
 
 
 def _solved_forms(
@@ -153,14 +147,10 @@ def _solved_forms(
 ) -> Iterator[Formula]:
     for carrier in sorted_symbols(polynomial):
         is_exponential = function_of(carrier) is sp.exp and argument_of(carrier) == variable
-        parts = [term.as_independent(carrier, as_Add=False) for term in sp.Add.make_args(polynomial)]
-        powers = sorted({power for _, power in parts} - {1}, key=str)
-        if len(powers) != 1 or not (is_exponential or powers == [variable]):
+        if not (linear := linear_in(polynomial, carrier)) or not (is_exponential or linear[1] == variable):
             continue
-        slope, rest = (
-            sp.Add(*(c for c, power in parts if (power != 1) == wanted)) for wanted in (True, False)
-        )
-        signs, rate = set(splitter.rough_signs(slope)), powers[0].as_base_exp()[1]
+        slope, power, rest = linear
+        signs, rate = set(splitter.rough_signs(slope)), power.as_base_exp()[1]
         if signs not in ({1}, {-1}) or (is_exponential and set(splitter.rough_signs(-rest / slope)) != {1}):
             continue
         sense = relation if signs == {sp.sign(rate)} else MIRRORED[relation]

@@ -8,7 +8,7 @@ from typing import Any
 
 import flint
 import sympy as sp
-from flint import arb, arb_series, fmpq
+from flint import arb, arb_series
 
 from symcalib.solver.covering.numbers import ball, from_sympy
 
@@ -98,8 +98,3 @@ def sign_of_number(term: sp.Expr) -> int | None:
 def hull(first: arb, second: arb) -> arb:
     with flint.ctx.workprec(BITS):
         return first.union(second)
-
-
-def rational_bounds(value: arb) -> tuple[fmpq, fmpq]:
-    middle, radius = value.mid().fmpq(), value.rad().fmpq()
-    return middle - radius, middle + radius

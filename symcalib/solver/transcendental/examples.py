@@ -7,11 +7,10 @@ from itertools import product
 
 import sympy as sp
 
-from symcalib.solver.covering.numbers import from_sympy, simplest_between, to_sympy
+from symcalib.solver.covering.numbers import from_sympy, rational_bounds, simplest_between, to_sympy
 from symcalib.solver.covering.procedure import Extremum
 from symcalib.solver.results import Values
 from symcalib.solver.transcendental.cases import TINY, Case
-from symcalib.solver.transcendental.enclosures import rational_bounds
 from symcalib.solver.transcendental.evaluation import exceptions, holds, places_of
 from symcalib.solver.transcendental.extrema import lowest_stations, opposite
 from symcalib.solver.transcendental.pieces import resolved

@@ -42,19 +42,16 @@ def is_transcendental(term: sp.Basic) -> bool:
     """Whether the exact procedure cannot take the term. It takes radicals that it need not differentiate."""
     nodes = subterms(term)
     moving = {node.variable for node in nodes if isinstance(node, Infimum | Supremum | NeverRises | Rises)}
-    return any(is_kernel(node) or (is_power(node) and bool(node.free_symbols & moving)) for node in nodes)
+    return any(_is_kernel(node, moving) for node in nodes)
 
 
-def is_kernel(node: sp.Basic) -> bool:
-    if node.is_Pow:
-        # Higher roots of parameters are algebraic, but of a degree that stalls the exact procedure.
-        return not node.exp.is_Rational or bool(node.exp.q > 2 and node.free_symbols)
-    return isinstance(node, (*FUNCTIONS, sp.NumberSymbol))
-
-
-def is_power(node: sp.Basic) -> bool:
-    """A power whose exponent is not whole."""
-    return bool(node.is_Pow and not node.exp.is_Integer)
+def _is_kernel(node: sp.Basic, moving: set[sp.Symbol]) -> bool:
+    if not node.is_Pow:
+        return isinstance(node, (*FUNCTIONS, sp.NumberSymbol))
+    if not node.exp.is_Rational:
+        return True
+    # Higher roots of parameters are algebraic, but of a degree that stalls the exact procedure.
+    return node.exp.q > 1 and bool(node.free_symbols if node.exp.q > 2 else node.free_symbols & moving)
 
 
 @cache
@@ -157,6 +154,16 @@ def logarithm(argument: sp.Expr) -> sp.Expr:
         else:
             rest *= factor**power
     return total if rest == 1 else total + _kernel(sp.log, rest)
+
+
+def linear_in(polynomial: sp.Expr, *carriers: sp.Symbol) -> tuple[sp.Expr, sp.Expr, sp.Expr] | None:
+    """(slope, power, rest) with the polynomial = slope·power + rest, if the carriers occur in one power."""
+    parts = [term.as_independent(*carriers, as_Add=False) for term in sp.Add.make_args(polynomial)]
+    powers = {power for _, power in parts} - {1}
+    if len(powers) != 1:
+        return None
+    slope, rest = (sp.Add(*(c for c, power in parts if power == wanted)) for wanted in (*powers, 1))
+    return slope, powers.pop(), rest
 
 
 def is_plainly_positive(polynomial: sp.Expr) -> bool:

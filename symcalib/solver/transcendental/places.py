@@ -8,9 +8,9 @@ import flint
 import sympy as sp
 from flint import arb
 
-from symcalib.solver.covering.numbers import simplest_between, to_sympy
+from symcalib.solver.covering.numbers import rational_bounds, simplest_between, to_sympy
 from symcalib.solver.transcendental.cases import TINY, Case
-from symcalib.solver.transcendental.enclosures import BITS, hull, rational_bounds, strict_sign
+from symcalib.solver.transcendental.enclosures import BITS, hull, strict_sign
 from symcalib.solver.transcendental.kernels import unflat
 from symcalib.solver.transcendental.limits import value_at
 from symcalib.solver.transcendental.signs import sign_factors
@@ -130,11 +130,8 @@ def _bisected(case: Case, place: Crossing) -> arb:
                 ):
                     height = case.enclose(place.function, {place.variable: point})
                     if sign := strict_sign(height):
-                        ends[sign == place.after], heights[sign == place.after], progress = (
-                            point,
-                            height,
-                            True,
-                        )
+                        ends[sign == place.after], heights[sign == place.after] = point, height
+                        progress = True
             if not progress or (ends[0] is not None and ends[1] is not None and ends[1] - ends[0] < WIDTH):
                 break
     return arb("nan") if ends[0] is None or ends[1] is None else hull(ends[0], ends[1])

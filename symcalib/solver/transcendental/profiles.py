@@ -59,11 +59,8 @@ class Profile:
 
     def _add_point(self, place: Place) -> None:
         known = self._continuous and self.stations
-        self._add(
-            place,
-            0,
-            self.stations[-1].form if known else at_point(self.case, self._body, self.variable, place),
-        )
+        form = self.stations[-1].form if known else at_point(self.case, self._body, self.variable, place)
+        self._add(place, 0, form)
 
     def _add(self, place: Place, side: int, form: sp.Expr, step: int | None = None) -> None:
         station = Station(self, len(self.stations), place, side, form)

@@ -9,8 +9,8 @@ from itertools import combinations
 
 import sympy as sp
 
-from symcalib.solver.covering.numbers import to_sympy
-from symcalib.solver.transcendental.enclosures import enclose, rational_bounds
+from symcalib.solver.covering.numbers import rational_bounds, to_sympy
+from symcalib.solver.transcendental.enclosures import enclose
 from symcalib.solver.transcendental.kernels import (
     ODD_AND_RISING,
     argument_of,

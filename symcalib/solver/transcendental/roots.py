@@ -21,6 +21,7 @@ from symcalib.solver.transcendental.kernels import (
     flat,
     function_of,
     kernels_in,
+    linear_in,
     unflat,
 )
 from symcalib.solver.transcendental.parts import likely_parts
@@ -150,14 +151,10 @@ def _split(atom: sp.Expr, variable: sp.Symbol) -> _Split | None:
     for symbol in moving:
         if symbol == variable and len(moving) > 1:
             break
-        parts = [term.as_independent(symbol, as_Add=False) for term in sp.Add.make_args(atom)]
-        powers = {power for _, power in parts} - {1}
-        if len(powers) == 1 and (function_of(symbol) is sp.exp or powers == {symbol}):
-            slope, rest = (
-                sp.Add(*(c for c, power in parts if (power != 1) == wanted)) for wanted in (True, False)
-            )
-            is_exponential = function_of(symbol) is sp.exp
-            carrier = powers.pop().as_base_exp()[1] * argument_of(symbol) if is_exponential else symbol
+        is_exponential = function_of(symbol) is sp.exp
+        if (linear := linear_in(atom, symbol)) and (is_exponential or linear[1] == symbol):
+            slope, power, rest = linear
+            carrier = power.as_base_exp()[1] * argument_of(symbol) if is_exponential else symbol
             return _Split(unflat(slope), unflat(carrier), is_exponential, unflat(rest))
     return None
 
