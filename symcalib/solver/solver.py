@@ -6,13 +6,14 @@ from math import inf
 
 import sympy as sp
 
+from symcalib.solver import budgets
 from symcalib.solver.covering.procedure import Extremum
 from symcalib.solver.polynomial.candidates import assembled
 from symcalib.solver.polynomial.radicals import radicals
 from symcalib.solver.polynomial.solver import AlgebraicSolver
 from symcalib.solver.results import Claim, Derived, Values
 from symcalib.solver.transcendental.abstraction import Abstraction, abstraction, comparisons_apart
-from symcalib.solver.transcendental.analyst import FEW_CASES, Analyst
+from symcalib.solver.transcendental.analyst import Analyst
 from symcalib.solver.transcendental.examples import example, located
 from symcalib.solver.transcendental.kernels import is_transcendental
 from symcalib.solver.transcendental.limits import value_at
@@ -34,8 +35,6 @@ from symcalib.terms.errors import Undecided
 
 __all__ = ["Claim", "Derived", "Solver", "Values"]
 
-CELLS_PER_CASE = 100  # effort is counted in the exact procedure's cells
-
 
 class Solver(AlgebraicSolver):
     """Hands whatever is not piecewise polynomial to the case analysis."""
@@ -51,7 +50,7 @@ class Solver(AlgebraicSolver):
             claim.formula, Binder
         ):
             try:
-                return self._analyst.counterexample(claim.formula, claim.given, FEW_CASES)
+                return self._analyst.counterexample(claim.formula, claim.given, budgets.FEW_CASES)
             except Undecided:
                 if effort < inf:
                     raise
@@ -60,7 +59,7 @@ class Solver(AlgebraicSolver):
             if point is None or not is_transcendental(claim.given):
                 return point
         formula = self._without_algebraic_binders(claim.formula, claim.given).term
-        return self._analyst.counterexample(formula, claim.given, effort / CELLS_PER_CASE)
+        return self._analyst.counterexample(formula, claim.given, effort / budgets.CELLS_PER_CASE)
 
     def condition(
         self,

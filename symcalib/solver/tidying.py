@@ -6,18 +6,17 @@ from itertools import groupby
 
 import sympy as sp
 
+from symcalib.solver import budgets
 from symcalib.terms import is_infinity, rewrite
 
 Sign = Callable[[sp.Expr], int]
-
-_LONGEST_FACTORED = 30  # operations; SymPy is slow to factor in exponentials
 
 
 @cache
 def neat(expression: sp.Expr) -> sp.Expr:
     """The shortest of a few forms."""
     forms = [sp.expand(expression), sp.factor_terms(expression), expression]
-    if not expression.has(sp.exp, sp.E) or expression.count_ops() <= _LONGEST_FACTORED:
+    if not expression.has(sp.exp, sp.E) or expression.count_ops() <= budgets.FACTORED_OPERATIONS:
         forms.insert(0, _upright(sp.factor(expression)))
     return min(forms, key=_length)
 

@@ -30,7 +30,6 @@ class Ring:
         self.cells_left = inf
 
     def spend(self) -> None:
-        """Work is limited by counting cells, not seconds, so that a run can be repeated."""
         self.cells_left -= 1
         if self.cells_left < 0:
             raise OutOfEffort("the case analysis has too many cases")

@@ -11,6 +11,7 @@ from statistics import mean
 import sympy as sp
 from flint import fmpq
 
+from symcalib.solver import budgets
 from symcalib.solver.covering.germs import Root, Undefined, Value
 from symcalib.solver.covering.numbers import from_sympy, to_sympy
 from symcalib.solver.covering.polynomials import Ratio
@@ -41,12 +42,7 @@ from symcalib.terms import (
 from symcalib.terms.branches import defined, divides_by
 from symcalib.terms.errors import Contradiction, OutOfEffort, Undecided
 
-POINTS_PER_VARIABLE = 12
 FEW_VARIABLES = 3
-LARGEST_FOR_Z3 = 1_500  # nodes
-MOST_GUESSES = 80
-MOST_FORMULAS = 40
-WIDEST_EXTREME = 3  # arguments of an inner Min or Max
 
 
 def fitted(term: sp.Expr, given: Formula, solver: Solver, first: Sequence[sp.Symbol] = ()) -> Derived:
@@ -57,7 +53,7 @@ def fitted(term: sp.Expr, given: Formula, solver: Solver, first: Sequence[sp.Sym
     given = relevant_to(given, term)
     variables = solver.in_order(first, term, given)
     table = _Table(term, variables, given)
-    wanted = POINTS_PER_VARIABLE * len(variables)
+    wanted = budgets.CLOSED_FORM_POINTS * len(variables)
     points = exact_points(variables, given, wanted)
     if len(points) < wanted / 2:
         points = exact_points(variables, given, 12 * wanted)[:wanted]  # a narrow region needs more draws
@@ -87,7 +83,7 @@ def fitted(term: sp.Expr, given: Formula, solver: Solver, first: Sequence[sp.Sym
             raise Contradiction("a closed form is right at the point that was to refute it")
         return table.guess()
 
-    found = unrefuted(table.guess(), refuted, improve, MOST_GUESSES, "short closed form")
+    found = unrefuted(table.guess(), refuted, improve, budgets.CLOSED_FORM_GUESSES, "short closed form")
     claims = (Claim(defined(found), given), Claim(compare(found, "==", forms[0]), given))
     return Derived(found, premises + claims)
 
@@ -95,7 +91,7 @@ def fitted(term: sp.Expr, given: Formula, solver: Solver, first: Sequence[sp.Sym
 def _written_out(term: sp.Expr, given: Formula, solver: Solver, first: Sequence[sp.Symbol]) -> Derived:
     """By candidates, or one infimum at a time if that would be too long for z3."""
     whole = rewrite(term, _by_candidates)
-    if size(whole) <= LARGEST_FOR_Z3:
+    if size(whole) <= budgets.Z3_NODES:
         return Derived(whole)
     binders = [x for x in subterms(term) if isinstance(x, Binder) and x.free_symbols <= term.free_symbols]
     if term in binders:
@@ -129,7 +125,7 @@ class _Table(Examples):
             formula = next((x for x in self._formulas(self.values[-1]) if self._side(x, -1) == 0), None)
             if formula is None:
                 raise Undecided("a value is a root of a polynomial that has no formula in radicals")
-            if len(self.rows) == MOST_FORMULAS:
+            if len(self.rows) == budgets.FORMULA_PIECES:
                 raise OutOfEffort("the closed form has too many pieces")
             self.rows[formula] = [self._side(formula, i) for i in range(len(self.points))]
         return True
@@ -203,7 +199,7 @@ class _Table(Examples):
         for direction, outer, inner in ((1, least, greatest), (-1, greatest, least)):
             options: dict[sp.Expr, set[int]] = {}
             groups: list[set[sp.Expr]] = []
-            for count in range(1, WIDEST_EXTREME + 1):
+            for count in range(1, budgets.WIDEST_EXTREME + 1):
                 for group in map(set, combinations(usable, count)):
                     if any(smaller <= group for smaller in groups):
                         continue

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 import sympy as sp
 from flint import fmpq
 
+from symcalib.solver import budgets
 from symcalib.solver.covering.germs import Sample, Trace, Value
 from symcalib.solver.covering.numbers import Irrational
 from symcalib.solver.covering.polynomials import Polynomial
@@ -15,11 +16,6 @@ from symcalib.solver.guessing.shortest_formula import shortest
 from symcalib.solver.polynomial.prover import Point
 from symcalib.terms import MIRRORED, Formula, compare
 from symcalib.terms.errors import Contradiction, Undecided
-
-FIRST_POINTS = 10
-MOST_GUESSES = 150
-BISECTIONS = 5
-DERIVATIVE_ROUNDS = 4
 
 
 def eliminate(
@@ -33,7 +29,7 @@ def eliminate(
     Atoms are written with the earliest of the variables alone on the left where they can be.
     """
     examples = Examples(Evaluator(formula, variables), variables, given)
-    for point in exact_points(variables, given, FIRST_POINTS):
+    for point in exact_points(variables, given, budgets.CONDITION_POINTS):
         examples.add({**point})
 
     def fitting() -> Formula:
@@ -47,7 +43,7 @@ def eliminate(
         _approach_boundary(examples)
         return fitting()
 
-    return unrefuted(fitting(), refute, improve, MOST_GUESSES, "short condition")
+    return unrefuted(fitting(), refute, improve, budgets.CONDITION_GUESSES, "short condition")
 
 
 class Examples:
@@ -84,7 +80,7 @@ class Examples:
         def write(atom: int, relation: str) -> Formula:
             return readable(self.evaluator.polynomial(atoms[atom]), relation, self.variables)
 
-        for _ in range(DERIVATIVE_ROUNDS):
+        for _ in range(budgets.DERIVATIVE_ROUNDS):
             atoms = list(self._costs)
             signs = [[self.samples[i].sign(atom) for i in points] for atom in atoms]
             found = shortest(signs, list(self._costs.values()), [i in inside for i in points], write)
@@ -104,7 +100,7 @@ def _approach_boundary(examples: Examples) -> None:
     if not others or not _is_rational(newest):
         return
     ends = {label: newest, not label: min(others, key=lambda other: _distance(other, newest))}
-    for _ in range(BISECTIONS):
+    for _ in range(budgets.BISECTIONS):
         middle: Point = {x: (ends[True][x] + ends[False][x]) / 2 for x in newest}  # type: ignore[operator]
         if _distance(ends[True], ends[False]) < fmpq(1, 32) or not examples.add(middle):
             return

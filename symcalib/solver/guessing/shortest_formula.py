@@ -7,10 +7,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
+from symcalib.solver import budgets
 from symcalib.terms import NEGATED, Formula, all_of, any_of
-
-PAIRED_LITERALS = 160
-SEARCH_NODES = 1_500
 
 
 @dataclass(frozen=True)
@@ -89,7 +87,7 @@ def _clauses(literals: list[Literal], keep: int, exclude: int) -> tuple[tuple[Li
         if not keep & ~literal.true_at:
             offer((literal,), literal.true_at)
     partial = [literal for literal in literals if keep & ~literal.true_at and keep & literal.true_at]
-    for first, second in combinations(partial[:PAIRED_LITERALS], 2):
+    for first, second in combinations(partial[: budgets.PAIRED_LITERALS], 2):
         if not keep & ~(first.true_at | second.true_at):
             offer((first, second), first.true_at | second.true_at)
     easy = _union(excluded for excluded, clause in options.items() if len(clause) == 1)
@@ -154,7 +152,7 @@ def _cheapest_cover(options: dict[int, tuple[Literal, ...]], points: int) -> tup
             return
         point = next(i for i in hardest_first if left >> i & 1)
         for mask, price in sorted(covering[point], key=lambda each: each[1] / (each[0] & left).bit_count()):
-            if cost + price < best_cost and (nodes < SEARCH_NODES or not best):
+            if cost + price < best_cost and (nodes < budgets.COVER_NODES or not best):
                 search(left & ~mask, [*chosen, mask], cost + price)
 
     search(points, [], 0)

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import sympy as sp
 
+from symcalib.solver import budgets
 from symcalib.solver.guessing.points import random_cloud
 from symcalib.solver.polynomial.candidates import explicit_roots
 from symcalib.solver.shape import Proves, derivative
@@ -21,7 +22,6 @@ from symcalib.terms import (
 from symcalib.terms.branches import defined, smooth_forms, switches
 from symcalib.terms.errors import Undecided
 
-_POINTS = 24
 _PLAINLY = 1e-6
 _cloud = lru_cache(maxsize=32)(random_cloud)
 
@@ -53,7 +53,7 @@ def seems_false(claim: Formula, given: Formula) -> bool:
         pairs += [claim.args[::-1]] if isinstance(claim, sp.Eq) else []
     if not pairs or contains(sp.Tuple(given, *pairs[0]), Binder):
         return False
-    cloud = _cloud(tuple(sorted_symbols(given, *pairs[0])), given, _POINTS)
+    cloud = _cloud(tuple(sorted_symbols(given, *pairs[0])), given, budgets.TREND_POINTS)
     return any(
         high - low > _PLAINLY * (1 + abs(low))
         for pair in pairs

@@ -10,6 +10,7 @@ import sympy as sp
 import z3
 from flint import fmpq
 
+from symcalib.solver import budgets
 from symcalib.solver.covering.compiler import Compiler, binder_depth
 from symcalib.solver.covering.covering import Span, cover, inside
 from symcalib.solver.covering.germs import Sample
@@ -31,12 +32,6 @@ from symcalib.terms import (
 )
 from symcalib.terms.errors import OutOfEffort, Undecided
 
-# z3 counts its own steps, so unlike a time limit this one cuts every run at the same place.
-STEPS_PER_QUERY = 3_000_000
-MOST_INSTANCES = 60
-# Some of z3's algebraic routines count no steps.
-BACKSTOP_MILLISECONDS = 8_000
-
 
 class Instantiator:
     """Finds points of one large formula together with any of many small ones, and keeps what it learns."""
@@ -57,7 +52,7 @@ class Instantiator:
 
     def find(self, extra: Formula, steps: int) -> dict[sp.Symbol, Number] | None:
         """A point of both formulas. `extra` has no binders and no radicals."""
-        self.solver.set(rlimit=steps, timeout=BACKSTOP_MILLISECONDS * steps // STEPS_PER_QUERY + 1_000)
+        self.solver.set(rlimit=steps)
         assumption = z3.FreshBool(ctx=self.solver.ctx)
         text = Circuit(extra, self.compiler.ring, self.scope).text()
         self.solver.add(z3.Implies(assumption, self._parsed(text)))
@@ -110,7 +105,7 @@ class Instantiator:
             if places is not None:
                 self.instances += 1
                 self.solver.add(self._parsed(f"(=> (> {name_of(level, switch)} 0) {circuit.text(places)})"))
-        if self.instances > MOST_INSTANCES:
+        if self.instances > budgets.Z3_INSTANCES:
             raise OutOfEffort("the quantifiers need too many instances")
         return self.instances > before
 

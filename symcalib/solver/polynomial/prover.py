@@ -8,11 +8,12 @@ import sympy as sp
 import z3
 from flint import fmpq
 
+from symcalib.solver import budgets
 from symcalib.solver.covering.germs import Trace
 from symcalib.solver.covering.numbers import Number
 from symcalib.solver.covering.procedure import Evaluator
 from symcalib.solver.guessing.points import exact_points
-from symcalib.solver.polynomial.instantiation import STEPS_PER_QUERY, Instantiator
+from symcalib.solver.polynomial.instantiation import Instantiator
 from symcalib.solver.polynomial.radicals import radicals
 from symcalib.terms import (
     Binder,
@@ -31,11 +32,6 @@ from symcalib.terms import (
 from symcalib.terms.errors import OutOfEffort, Undecided
 
 Point = dict[sp.Symbol, Number]
-
-FIRST_EFFORT = 20_000  # cells
-STEPS_PER_CELL = 50  # z3's
-ORDERS_TRIED = 4
-ORDERING_POINTS = 6
 
 
 class Prover:
@@ -77,7 +73,8 @@ class Prover:
                     self._context = self._context or z3.Context()
                     self._instantiators[key] = Instantiator(large, variables, self._context)
                 if (instantiator := self._instantiators[key]) is not None:
-                    return instantiator.find(small, int(min(STEPS_PER_QUERY, effort * STEPS_PER_CELL or inf)))
+                    steps = min(budgets.Z3_STEPS, effort * budgets.Z3_STEPS_PER_CELL or inf)
+                    return instantiator.find(small, int(steps))
             except Undecided:
                 self._instantiators[key] = None
         if not effort:
@@ -87,12 +84,12 @@ class Prover:
 
 def _by_covering(formula: Formula, variables: Sequence[sp.Symbol], effort: float) -> Point | None:
     """The cost varies a hundredfold with the order of the variables, so several take turns."""
-    evaluators = [Evaluator(formula, order) for order in islice(_orders(formula, variables), ORDERS_TRIED)]
+    orders = islice(_orders(formula, variables), budgets.VARIABLE_ORDERS)
+    evaluators = [Evaluator(formula, order) for order in orders]
     for attempt in count():
         for rank, evaluator in enumerate(evaluators[: attempt * 2 + 1]):
-            allowed = (
-                effort if len(evaluators) == 1 else min(effort, FIRST_EFFORT * 4 ** (attempt - bool(rank)))
-            )
+            turn = budgets.FIRST_TURN_CELLS * 4 ** (attempt - bool(rank))
+            allowed = effort if len(evaluators) == 1 else min(effort, turn)
             evaluator.compiler.ring.cells_left = allowed
             try:
                 return evaluator.search({})
@@ -110,7 +107,7 @@ def _orders(formula: Formula, variables: Sequence[sp.Symbol]) -> Iterator[Sequen
     evaluator = Evaluator(formula, variables)
     plain = all_of(*(part for part in conjuncts(formula) if part.is_Relational))
     met: Trace = {}
-    for point in exact_points(variables, plain, ORDERING_POINTS):
+    for point in exact_points(variables, plain, budgets.ORDERING_POINTS):
         evaluator.compute(evaluator.sample(point), met)
     factors = {factor for polynomial in met for factor in polynomial.factors}
 

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 import sympy as sp
 from flint import fmpq
 
+from symcalib.solver import budgets
 from symcalib.solver.covering.compiler import binder_depth
 from symcalib.solver.covering.polynomials import Polynomial, Ratio, Ring
 from symcalib.solver.polynomial.radicals import without_radicals
@@ -31,8 +32,6 @@ from symcalib.terms.errors import OutOfEffort, Undecided
 
 T = TypeVar("T")
 Cases = dict[Ratio | float, str]  # each value, or ±∞, with the guard under which the term takes it
-
-MOST_GATES = 60_000
 
 
 @dataclass(frozen=True)
@@ -109,7 +108,7 @@ class Circuit:
         return text
 
     def named(self, text: str) -> str:
-        if len(self.gates) > MOST_GATES:
+        if len(self.gates) > budgets.Z3_GATES:
             raise OutOfEffort("the formula is too large for an SMT solver")
         return self.gates.setdefault(text, f"?g{len(self.gates)}")
 

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import sympy as sp
 
+from symcalib.solver import budgets
 from symcalib.solver.covering.numbers import from_sympy, to_sympy
 from symcalib.solver.covering.procedure import Evaluator, Extremum, locate, piecewise_form
 from symcalib.solver.guessing.conditions import eliminate
@@ -39,12 +40,7 @@ from symcalib.terms.errors import OutOfEffort, Undecided
 
 T = TypeVar("T")
 
-SIDE_EFFORT = 30_000  # cells for a proof that can be done without
 FIRST_TRIED = (sp.S.One, sp.S.Zero, sp.S.Half)
-CLOUD_POINTS = 80
-PRUNING_ROUNDS = 12
-PRUNING_EFFORT = 1_000
-LARGEST_PRUNED = 4_000  # nodes
 
 
 class AlgebraicSolver:
@@ -68,7 +64,7 @@ class AlgebraicSolver:
     def proves(self, formula: Formula, given: Formula) -> bool:
         """With limited effort: False means only that there is no proof."""
         try:
-            return self.counterexample(Claim(formula, given), SIDE_EFFORT) is None
+            return self.counterexample(Claim(formula, given), budgets.SIDE_PROOF_CELLS) is None
         except Undecided:
             return False
 
@@ -162,11 +158,11 @@ class AlgebraicSolver:
         return self._simplified[term, given]
 
     def _simplify(self, term: sp.Basic, given: Formula) -> Derived:
-        if size(term) > LARGEST_PRUNED or contains(term, Binder):
+        if size(term) > budgets.PRUNED_NODES or contains(term, Binder):
             return Derived(term)
         key = (given, tuple(sorted_symbols(term, given)))
         if key not in self._clouds:
-            self._clouds[key] = random_cloud(key[1], given, CLOUD_POINTS)
+            self._clouds[key] = random_cloud(key[1], given, budgets.PRUNING_POINTS)
 
         def claim(guess: sp.Basic | None) -> Claim:
             """Where no point is known, the guess is None: that there is none."""
@@ -176,7 +172,7 @@ class AlgebraicSolver:
             return Claim(all_of(defined(guess), same), given)
 
         def refute(guess: sp.Basic | None) -> Values | None:
-            return None if guess == term else self.counterexample(claim(guess), PRUNING_EFFORT)
+            return None if guess == term else self.counterexample(claim(guess), budgets.PRUNING_CELLS)
 
         def improve(_: sp.Basic | None, point: Values) -> sp.Basic:
             self._clouds[key] = Cloud(key[1], [*self._clouds[key].points, [point.get(x, 0) for x in key[1]]])
@@ -184,7 +180,7 @@ class AlgebraicSolver:
 
         first = pruned(term, self._clouds[key]) if self._clouds[key].points else None
         with suppress(Undecided):
-            found = unrefuted(first, refute, improve, PRUNING_ROUNDS, "shorter form")
+            found = unrefuted(first, refute, improve, budgets.PRUNING_GUESSES, "shorter form")
             if found is not None and found != term:
                 return Derived(found, (claim(found),))
         return Derived(term)

@@ -6,6 +6,7 @@ from itertools import combinations
 
 import sympy as sp
 
+from symcalib.solver import budgets
 from symcalib.solver.covering.numbers import rational_bounds, to_sympy
 from symcalib.solver.guessing.points import random_cloud
 from symcalib.solver.transcendental.enclosures import enclose
@@ -25,7 +26,6 @@ from symcalib.terms import (
     subterms,
 )
 
-CLOUD_POINTS = 60
 DENOMINATOR = 10**6
 
 
@@ -43,7 +43,7 @@ class Abstraction:
 
     def likely_facts(self, given: Formula) -> Iterator[list[Formula]]:
         """Guesses at how the names compare, each with the weaker guesses to try in its place."""
-        cloud = random_cloud(sorted_symbols(given, *self.meanings.values()), given, CLOUD_POINTS)
+        cloud = random_cloud(sorted_symbols(given, *self.meanings.values()), given, budgets.ORDER_POINTS)
         for first, second in combinations([*self.meanings, sp.S.Zero], 2):
             options = [compare(first, relation, second) for relation in ("==", ">", "<", ">=", "<=")]
             yield [option for option in options if all(cloud(self.concrete(option)))]

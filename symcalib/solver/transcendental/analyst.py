@@ -7,6 +7,7 @@ from typing import Any
 
 import sympy as sp
 
+from symcalib.solver import budgets
 from symcalib.solver.results import Values
 from symcalib.solver.transcendental.cases import (
     TINY,
@@ -42,10 +43,6 @@ from symcalib.terms import (
 )
 from symcalib.terms.errors import PartlyDecided, Undecided, Unknown
 
-MOST_CASES = 400
-FEW_CASES = 30
-POINTS_TRIED = 3
-
 
 class Analyst:
     """Remembers what it has settled, so that asking again costs nothing."""
@@ -57,7 +54,7 @@ class Analyst:
 
     def at_numbers(self, values: Mapping[sp.Symbol, sp.Expr]) -> Case:
         """The one case of a point. Its terms keep their symbols, so one point's algebra serves the next."""
-        return Case(self._splitter(sp.true), Budget(MOST_CASES), {}, [], dict(values))
+        return Case(self._splitter(sp.true), Budget(budgets.CASES), {}, [], dict(values))
 
     def counterexample(self, claim: Formula, given: Formula, most_cases: float = inf) -> Values | None:
         """None proves the claim."""
@@ -144,7 +141,7 @@ class Analyst:
                 raise Impossible
             return compute(case)
 
-        return self._splitter(given, *terms).leaves(where_given, Budget(min(most_cases, MOST_CASES)))
+        return self._splitter(given, *terms).leaves(where_given, Budget(min(most_cases, budgets.CASES)))
 
     def _settled(self, compute: Callable[[Case], Any], given: Formula, *terms: sp.Basic) -> list[Leaf]:
         leaves = []
@@ -163,7 +160,7 @@ class Analyst:
     def _point_of(self, leaf: Leaf, claim: Formula, given: Formula) -> Values:
         """A case may be empty, so only a point of it refutes the claim."""
         splitter = self._splitter(given, claim)
-        for position in splitter.live(leaf.facts)[:POINTS_TRIED]:
+        for position in splitter.live(leaf.facts)[: budgets.COUNTEREXAMPLE_POINTS]:
             point = dict(
                 zip(splitter.symbols, map(sp.Rational, splitter.cloud.points[position]), strict=True)
             )
@@ -190,9 +187,8 @@ class Analyst:
         shorter = self._shortened(short, splitter, variables)
         for logs in (True, False):
             form = presentable(shorter, splitter, variables, logs)
-            with suppress(Undecided):
-                if self.counterexample(equivalent(form, unflat(shorter)), splitter.given, FEW_CASES) is None:
-                    return form
+            if self._is_quickly_proved(equivalent(form, unflat(shorter)), splitter.given):
+                return form
         return unflat(shorter)
 
     def _shortened(self, short: Formula, splitter: Splitter, variables: Sequence[sp.Symbol]) -> Formula:
@@ -205,7 +201,11 @@ class Analyst:
             symbols = [x for x in variables if x in splitter.symbols]
             for order in (symbols, symbols[::-1]):
                 same = for_all_of(order, splitter.given, equivalent(unflat(guess), real))
-                with suppress(Undecided):
-                    if symbols and self.counterexample(same, sp.true, FEW_CASES) is None:
-                        return self._shortened(guess, splitter, variables)
+                if symbols and self._is_quickly_proved(same, sp.true):
+                    return self._shortened(guess, splitter, variables)
         return short
+
+    def _is_quickly_proved(self, claim: Formula, given: Formula) -> bool:
+        with suppress(Undecided):
+            return self.counterexample(claim, given, budgets.FEW_CASES) is None
+        return False

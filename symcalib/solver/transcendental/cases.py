@@ -9,6 +9,7 @@ from typing import Any
 import sympy as sp
 from flint import arb
 
+from symcalib.solver import budgets
 from symcalib.solver.guessing.points import random_cloud, rough_sign
 from symcalib.solver.transcendental.enclosures import Balls, enclose, sign_of_number, strict_sign
 from symcalib.solver.transcendental.kernels import is_plainly_positive, is_transcendental, kernels_in, unflat
@@ -35,10 +36,6 @@ from symcalib.terms.errors import OutOfEffort, Unknown
 TINY = sp.Symbol("tiny ε")
 
 RELATIONS = {-1: "<", 0: "==", 1: ">"}
-CLOUD_POINTS = 150
-TAYLOR_TERMS = 4
-# In terms: a transcendental atom longer than the first waits its turn, and z3 gets nowhere past the second.
-SHORT_ATOM, LONG_ATOM = 3, 12
 
 Solved = dict[sp.Symbol, sp.Expr]
 Decisions = tuple[tuple[sp.Expr, int], ...]
@@ -76,7 +73,7 @@ class Splitter:
         self.given, self.refuter = given, refuter
         self.flat_given = flattened(given)
         self.symbols = sorted_symbols(given, *symbols)
-        self.cloud = random_cloud(self.symbols, given, CLOUD_POINTS)
+        self.cloud = random_cloud(self.symbols, given, budgets.CASE_POINTS)
         self._drawn = all_of(*(part for part in conjuncts(given) if not contains(part, Binder)))
         self._possible: dict[tuple[frozenset[tuple[sp.Expr, int]], sp.Expr], list[int]] = {}
         self._inner: dict[tuple[Formula, tuple[sp.Symbol, ...]], Splitter] = {}
@@ -132,7 +129,7 @@ class Splitter:
             seen = {signs[i] for i in self.live(case.facts, case.solved)} & {-1, 1}
             if len(seen) == 2:
                 seen.add(0)
-            case.budget.spend(_length(atom) / SHORT_ATOM)
+            case.budget.spend(_length(atom) / budgets.QUICK_TERMS)
             self._possible[key] = [
                 s for s in (1, -1, 0) if s in seen or not self.excludes(case.facts | {atom: s})
             ]
@@ -141,16 +138,16 @@ class Splitter:
     def excludes(self, facts: dict[sp.Expr, int]) -> bool:
         """The newest fact is tried with the plain ones first, since z3 is far quicker without kernels."""
         *_, newest = facts
-        if _length(newest) > LONG_ATOM:
+        if _length(newest) > budgets.Z3_TERMS:
             return False
-        facts = {atom: sign for atom, sign in facts.items() if _length(atom) <= LONG_ATOM}
+        facts = _short(facts)
         plain = {atom: sign for atom, sign in facts.items() if atom == newest or not kernels_in(atom)}
         return any(
             self._impossible(as_formula(some)) for some in ([plain, facts] if plain != facts else [facts])
         )
 
     def excludes_all(self, facts: dict[sp.Expr, int]) -> bool:
-        return self._impossible(as_formula({x: sign for x, sign in facts.items() if _length(x) <= LONG_ATOM}))
+        return self._impossible(as_formula(_short(facts)))
 
     def _impossible(self, formula: Formula) -> bool:
         key = frozenset(conjuncts(formula))
@@ -246,7 +243,7 @@ class Case:
         return substitute(substitute(term, self.solved), self.values)
 
     def _sign_beside(self, term: sp.Expr) -> int:
-        for _ in range(TAYLOR_TERMS):
+        for _ in range(budgets.TAYLOR_TERMS):
             if not is_regular(self, term, {TINY: sp.S.Zero}):
                 break
             if sign := self.sign(substitute(term, {TINY: sp.S.Zero})):
@@ -269,7 +266,7 @@ class Case:
                 raise Unknown(f"intervals cannot tell {unflat(atom)} from 0")
             self.note(atom, sign)
             return sign
-        if self.hasty and _length(atom) > SHORT_ATOM:
+        if self.hasty and _length(atom) > budgets.QUICK_TERMS:
             raise Unknown("a sign was put off")
         options = self.splitter.possible(self, atom)
         if not options:
@@ -295,6 +292,10 @@ def _symbols_in(term: Any) -> set[sp.Symbol]:
 def _length(atom: sp.Expr) -> int:
     """0 for a polynomial, which is never too long."""
     return len(sp.Add.make_args(atom)) if kernels_in(atom) else 0
+
+
+def _short(facts: dict[sp.Expr, int]) -> dict[sp.Expr, int]:
+    return {atom: sign for atom, sign in facts.items() if _length(atom) <= budgets.Z3_TERMS}
 
 
 def is_regular(case: Case, term: sp.Expr, place: dict[sp.Symbol, sp.Expr]) -> bool:

@@ -8,6 +8,7 @@ from statistics import mean
 
 import sympy as sp
 
+from symcalib.solver import budgets
 from symcalib.solver.guessing.points import rough_sign
 from symcalib.solver.guessing.roots_in_radicals import root_formulas
 from symcalib.solver.tidying import tidied
@@ -36,7 +37,6 @@ from symcalib.terms.errors import Undecided, Unknown
 Agreement = Callable[[Case, sp.Expr, sp.Expr], bool]
 
 _CLEARLY_APART = 1e-9
-_CASES = 12  # to show that two formulas agree
 _NO_FORMULA = "a stationary point has no closed form"
 
 
@@ -85,7 +85,9 @@ def _serves(splitter: Splitter, agree: Agreement, formula: sp.Expr, leaf: Leaf) 
         if any(rough_sign(ours[i], theirs[i]) for i in splitter.live(leaf.facts)):
             return False
     with suppress(Undecided):
-        parts = splitter.leaves(lambda case: agree(case, formula, leaf.outcome), Budget(_CASES), leaf.facts)
+        parts = splitter.leaves(
+            lambda case: agree(case, formula, leaf.outcome), Budget(budgets.AGREEMENT_CASES), leaf.facts
+        )
         return all(part.outcome is True for part in parts)
     return False
 

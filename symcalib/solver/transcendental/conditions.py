@@ -5,6 +5,7 @@ from functools import partial
 
 import sympy as sp
 
+from symcalib.solver import budgets
 from symcalib.solver.guessing.conditions import readable
 from symcalib.solver.guessing.dead_cases import size
 from symcalib.solver.guessing.loop import unrefuted
@@ -23,9 +24,6 @@ from symcalib.terms import (
 )
 from symcalib.terms.errors import OutOfEffort, Unknown
 
-MOST_GUESSES = 60
-MOST_CASES = 400  # for testing one guess
-
 Signs = dict[sp.Expr, int]
 Wanted = Callable[[Leaf], bool]
 
@@ -35,7 +33,7 @@ def _misfit(
 ) -> tuple[Signs, bool] | None:
     """Signs under which the guess may be wrong, and the right outcome. None proves the guess."""
     relations = [node for node in subterms(guess) if node.is_Relational]
-    budget = Budget(MOST_CASES)
+    budget = Budget(budgets.CASES)
 
     def wrong(case: Case, outcome: bool) -> Signs | None:
         known = {x: compare(case.facts[x.lhs], x.rel_op, 0) for x in relations if x.lhs in case.facts}
@@ -85,7 +83,7 @@ def separating(splitter: Splitter, leaves: list[Leaf], wanted: Wanted) -> Formul
         return fitting()
 
     refute = partial(_misfit, splitter, leaves, wanted)
-    return unrefuted(fitting(), refute, improve, MOST_GUESSES, "short condition")
+    return unrefuted(fitting(), refute, improve, budgets.CASE_CONDITION_GUESSES, "short condition")
 
 
 def presentable(formula: Formula, splitter: Splitter, variables: Sequence[sp.Symbol], logs: bool) -> Formula:

@@ -13,12 +13,10 @@ from typing import TypeAlias
 
 import sympy as sp
 
+from symcalib.solver import budgets
 from symcalib.solver.transcendental.kernels import derivative
 from symcalib.terms import substitute
 from symcalib.terms.errors import Unknown
-
-ORDERS = (1, 2, 4, 8)  # terms of each Taylor series
-MOST_TERMS = 300
 
 # A sum of terms c·exp(g) is written as pairs (g, c). Each growth g is itself such a sum, of terms that tend
 # to infinity. In a growth the pair ((), c) stands for c·log log log x, below which nothing is expanded.
@@ -36,7 +34,7 @@ class _TooFewTerms(Unknown):
 
 def limit_by_expansion(term: sp.Expr, variable: sp.Symbol, sign: Sign) -> sp.Expr:
     """The term must be smooth and defined for all large values of the variable."""
-    for order in ORDERS:
+    for order in budgets.SERIES_ORDERS:
         with suppress(_TooFewTerms):
             expander = _Expander(variable, sign, order)
             return expander.limit(expander.expanded(term))
@@ -74,7 +72,7 @@ def _series(terms: Iterable[tuple[Sum, sp.Expr]], errors: Iterable[Sum]) -> _Ser
     errors = tuple(dict.fromkeys(errors))
     largest = tuple(g for g in errors if not any(_plainly_below(g, h) for h in errors))
     kept = _collected((g, c) for g, c in terms if not any(g == h or _plainly_below(g, h) for h in largest))
-    if len(kept) + len(largest) > MOST_TERMS:
+    if len(kept) + len(largest) > budgets.SERIES_TERMS:
         raise Unknown("an expansion has too many terms")
     return _Series(kept, largest)
 

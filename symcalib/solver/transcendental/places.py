@@ -8,6 +8,7 @@ import flint
 import sympy as sp
 from flint import arb
 
+from symcalib.solver import budgets
 from symcalib.solver.covering.numbers import rational_bounds, simplest_between, to_sympy
 from symcalib.solver.transcendental.cases import TINY, Case
 from symcalib.solver.transcendental.enclosures import BITS, hull, strict_sign
@@ -18,7 +19,6 @@ from symcalib.terms import is_infinity, substitute
 from symcalib.terms.branches import defined
 from symcalib.terms.errors import Unknown
 
-ROUNDS = 100
 WIDTH = 1e-25  # of the enclosure of a zero
 
 
@@ -121,7 +121,7 @@ def _bisected(case: Case, place: Crossing) -> arb:
         return arb("nan")
     heights: list[arb | None] = [None, None]
     with flint.ctx.workprec(BITS):
-        for _ in range(ROUNDS):
+        for _ in range(budgets.ZERO_BISECTIONS):
             progress = False
             for point in _next_points(ends, heights):
                 # Only between the ends does the sign tell on which side the zero lies.

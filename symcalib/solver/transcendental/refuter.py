@@ -6,14 +6,10 @@ from functools import cache
 import sympy as sp
 import z3
 
+from symcalib.solver import budgets
 from symcalib.solver.polynomial.smtlib import name_of, script
 from symcalib.terms import Formula, conjuncts, sorted_symbols
 from symcalib.terms.errors import Undecided
-
-# z3 counts its own steps, so the limit cuts every run at the same place; a few of its routines count none.
-STEPS = 40_000
-BACKSTOP_MILLISECONDS = 2_000
-HIGHEST_POWER = 16
 
 
 class Refuter:
@@ -25,7 +21,7 @@ class Refuter:
         """Whether z3 shows at little cost that a polynomial formula without binders has no point."""
         self._context = self._context or z3.Context()
         solver = z3.Tactic("qfnra-nlsat", self._context).solver()
-        solver.set(rlimit=STEPS, timeout=BACKSTOP_MILLISECONDS)
+        solver.set(rlimit=budgets.Z3_STEPS_FOR_A_CASE)
         for part in filter(_is_tame, conjuncts(formula)):
             with suppress(Undecided):
                 z3.Z3_solver_assert(self._context.ref(), solver.solver, self._translation(part).as_ast())
@@ -46,4 +42,4 @@ class Refuter:
 @cache
 def _is_tame(formula: Formula) -> bool:
     """z3 stalls on high degrees without counting steps. Leaving a part out only makes a refutation harder."""
-    return all(abs(power.exp) <= HIGHEST_POWER for power in formula.atoms(sp.Pow))
+    return all(abs(power.exp) <= budgets.Z3_POWER for power in formula.atoms(sp.Pow))

@@ -9,6 +9,7 @@ from itertools import combinations
 
 import sympy as sp
 
+from symcalib.solver import budgets
 from symcalib.solver.covering.numbers import rational_bounds, to_sympy
 from symcalib.solver.transcendental.enclosures import enclose
 from symcalib.solver.transcendental.kernels import (
@@ -33,7 +34,6 @@ from symcalib.terms import (
     subterms,
 )
 
-HIGHEST_DEGREE = 8
 DENOMINATOR = 10**9  # of the bounds on a constant
 
 Units = tuple[tuple[sp.Symbol, sp.Rational], ...]
@@ -102,7 +102,7 @@ def _lifted(formula: Formula, known: Units) -> Formula:
 def _facts(kernel: sp.Symbol, unit: sp.Rational) -> Formula:
     function, argument, value = function_of(kernel), argument_of(kernel), kernel**unit
     facts = []
-    if function is sp.exp and function_of(argument) is sp.log and unit.q <= HIGHEST_DEGREE:
+    if function is sp.exp and function_of(argument) is sp.log and unit.q <= budgets.RELAXED_DEGREE:
         inner = argument_of(argument)
         facts.append(implies(compare(inner, ">", 0), compare(value**unit.q, "==", inner**unit.p)))
     if not unflat(value).free_symbols:
@@ -141,7 +141,8 @@ def _mirror(atom: sp.Expr, known: Units) -> sp.Expr | None:
     scale = 1 / abs(reduce(sp.Rational.gcd, (terms[m] / present.get(exponential(m), 1) for m in shared)))
     mirror = exponential(scale * atom)
     powers = [power / present[base] for base, power in mirror.as_powers_dict().items() if base in present]
-    return mirror - 1 if all(max(abs(power.p), power.q) <= HIGHEST_DEGREE for power in powers) else None
+    degree = max((max(abs(power.p), power.q) for power in powers), default=0)
+    return mirror - 1 if degree <= budgets.RELAXED_DEGREE else None
 
 
 @cache

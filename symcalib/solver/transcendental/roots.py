@@ -12,6 +12,7 @@ from itertools import accumulate, pairwise
 
 import sympy as sp
 
+from symcalib.solver import budgets
 from symcalib.solver.transcendental.cases import TINY, Case, is_regular
 from symcalib.solver.transcendental.enclosures import enclose_derivatives, hull, strict_sign
 from symcalib.solver.transcendental.kernels import (
@@ -29,9 +30,6 @@ from symcalib.solver.transcendental.places import Crossing, Place, enclosure, or
 from symcalib.solver.transcendental.signs import sign_factors
 from symcalib.terms import compare, is_infinity, sorted_symbols, substitute
 from symcalib.terms.errors import Unknown
-
-DEEPEST = 6
-LARGEST_ATOM = 120  # terms
 
 
 @dataclass(frozen=True)
@@ -94,12 +92,12 @@ def _atom_signs(
     if is_numerical and split is None and sum(unflat(x).has(variable) for x in atom.free_symbols) > 1:
         with suppress(Unknown):
             return _by_intervals(case, function, variable, low, high)
-    if not isinstance(low, Crossing) and depth < DEEPEST:
+    if not isinstance(low, Crossing) and depth < budgets.SIGN_DERIVATIVES:
         sign = _by_agreement(case, atom, variable, low, depth)
         if sign is not None:
             return [Segment(low, high, sign)]
     try:
-        if depth > DEEPEST or len(sp.Add.make_args(atom)) > LARGEST_ATOM:
+        if depth > budgets.SIGN_DERIVATIVES or len(sp.Add.make_args(atom)) > budgets.SIGN_TERMS:
             raise Unknown("no rule settles the sign of a derivative")
         if split is None:
             return _by_monotonicity(case, _Guide(function, function), variable, low, high, depth)

@@ -1,0 +1,61 @@
+"""How much work each method may do. Running out gives "undecided" or a longer formula, never a wrong answer.
+
+Work is counted, not timed, so that a busy machine decides the same problems. The unit of `effort` is the cell
+of the exact procedure. The only clock is the user's time limit, which the supervisor keeps.
+"""
+
+# Rates of exchange, so that one effort serves every method.
+Z3_STEPS_PER_CELL = 50
+CELLS_PER_CASE = 100
+
+# The exact procedure.
+SIDE_PROOF_CELLS = 30_000  # a proof that can be done without must not use up the run
+PRUNING_CELLS = 1_000  # less still, since it only shortens a term
+VARIABLE_ORDERS = 4  # they take turns, because the cost varies a hundredfold with the order
+FIRST_TURN_CELLS = 20_000  # a good order mostly ends within it; each later turn is four times as long
+ORDERING_POINTS = 6  # enough to meet the polynomials by which the orders are ranked
+
+# z3. A few of its algebraic routines count no steps, so the size of what it is given is limited too.
+Z3_STEPS = 3_000_000  # for one query; past it the exact procedure is the better hope
+Z3_STEPS_FOR_A_CASE = 40_000  # it is asked for each case, and a case that it leaves in is only more work
+Z3_INSTANCES = 60  # of the quantifiers of one formula; each makes the next query slower
+Z3_GATES = 60_000  # of a formula's text, which grows exponentially with nested cases
+Z3_NODES = 1_500  # of a term with its infima written out; in a longer one they are fitted one by one
+Z3_POWER = 16  # of a symbol in a case; higher ones stall it
+Z3_TERMS = 12  # of a transcendental atom; it gets nowhere with longer ones
+RELAXED_DEGREE = 8  # of a relation between kernels, which costs z3 more than it tells beyond that
+
+# Guesses. Each refuted one adds a point, and a short answer needs few.
+CONDITION_GUESSES = 150
+CLOSED_FORM_GUESSES = 80
+CASE_CONDITION_GUESSES = 60  # fewer, since the list of cases is an answer too
+PRUNING_GUESSES = 12  # fewer still, since the term as it is will do
+BISECTIONS = 5  # towards a boundary, after each refutation
+DERIVATIVE_ROUNDS = 4  # to tell apart points with the same signs; each multiplies the polynomials
+FORMULA_PIECES = 40  # a closed form with more is of no use to a reader
+WIDEST_EXTREME = 3  # arguments of an inner Min or Max; all subsets up to this size are tried
+PAIRED_LITERALS = 160  # all pairs of the cheapest ones are tried as clauses
+COVER_NODES = 1_500  # in the search for the cheapest clauses, whose first answer is already right
+PRUNED_NODES = 4_000  # a longer term is left alone, since each node is evaluated at each point
+
+# Points to guess from. Exact ones are dear, and floating-point ones cheap.
+CONDITION_POINTS = 10  # exact; refutations supply the telling ones
+CLOSED_FORM_POINTS = 12  # exact, for each variable; each piece needs one
+PRUNING_POINTS = 80  # a branch that they all miss costs a refutation
+CASE_POINTS = 150  # a case that they all miss costs a query to z3
+ORDER_POINTS = 60  # a wrong guess at how two numbers compare costs a failed proof
+TREND_POINTS = 24  # they need only catch claims that are plainly false
+
+# The case analysis. A long atom counts as several cases.
+CASES = 400  # for one question; their number grows exponentially with the atoms
+FEW_CASES = 30  # for a proof that can be done without, or that another method may give
+AGREEMENT_CASES = 12  # to show that two formulas agree, which only saves a branch
+COUNTEREXAMPLE_POINTS = 3  # of a failing case; only rounding can spoil one
+QUICK_TERMS = 3  # a longer transcendental atom waits until the cheap parts have been tried
+SIGN_DERIVATIVES = 6  # taken to find the sign of a function; each is longer than the last
+SIGN_TERMS = 120  # of a derivative; a longer one has stopped getting simpler
+TAYLOR_TERMS = 4  # for a sign beside a point; a function that is flatter is mostly 0
+SERIES_ORDERS = (1, 2, 4, 8)  # terms of each series in a limit, doubled while the leading ones cancel
+SERIES_TERMS = 300  # of a whole expansion, whose products grow quadratically
+ZERO_BISECTIONS = 100  # to enclose a zero; halving alone reaches the width that is wanted in fewer
+FACTORED_OPERATIONS = 30  # of a term with exponentials, which SymPy is slow to factor
