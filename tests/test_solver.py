@@ -7,8 +7,10 @@ from itertools import pairwise
 import mpmath
 import pytest
 import sympy as sp
+import z3
 from sympy import Rational, atan, erf, exp, log, oo, sqrt, tanh
 
+from symcalib.solver.guessing.loop import unrefuted
 from symcalib.solver.solver import Claim, Solver
 from symcalib.terms import (
     NeverRises,
@@ -23,7 +25,7 @@ from symcalib.terms import (
     substitute,
     supremum,
 )
-from symcalib.terms.errors import PartlyDecided, Undecided
+from symcalib.terms.errors import OutOfEffort, PartlyDecided, Undecided
 
 a, t, x = sp.symbols("a t x")
 
@@ -145,3 +147,29 @@ def test_a_written_out_infimum_of_a_polyline_keeps_every_piece(seed):
     for end in (Rational(k, 24) for k in range(25)):
         expected = min([substitute(polyline, {x: end}), *(y for u, y in points if u <= end)])
         assert substitute(written, {t: end}) == expected
+
+
+def test_guessing_ends_with_the_first_guess_that_has_no_counterexample():
+    def least_common_multiple(rounds):
+        def refute(guess):
+            return next((n for n in (2, 3, 5) if guess % n), None)
+
+        return unrefuted(1, refute, lambda guess, n: guess * n, rounds, "common multiple")
+
+    assert least_common_multiple(4) == 30
+    with pytest.raises(OutOfEffort, match="no common multiple was found"):
+        least_common_multiple(3)
+
+
+def test_a_counterexample_that_looks_false_still_refutes():
+    with pytest.raises(OutOfEffort):
+        unrefuted(1, lambda guess: {}, lambda guess, point: guess, 5, "number")
+
+
+def test_z3_is_limited_by_its_steps_and_never_by_a_clock(monkeypatch):
+    limits = []
+    monkeypatch.setattr(z3.Solver, "set", lambda _, **named: limits.append(list(named)))
+    for formula in (always(x**2 + 1, ">", a * x), always(exp(x), ">", a * x)):
+        Solver().condition(formula, sp.true)
+        assert limits and all(each == ["rlimit"] for each in limits)
+        limits.clear()
