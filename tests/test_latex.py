@@ -14,8 +14,9 @@ from symcalib.cli import main
 from symcalib.model.derivation import Step
 from symcalib.model.sentence import say
 from symcalib.reading.problems import read_problem
-from symcalib.report.latex import answer_latex
-from symcalib.report.latex_lemmas import LEMMAS, lemmas_latex
+from symcalib.report.answers.derive import answer_document
+from symcalib.report.printers.latex import latex as printed
+from symcalib.theorems.lemmas import WRITTEN_LEMMAS
 
 RHO_MARGIN = ["min(1, max(0, 1 - t/rho))", "--assume", "rho > 0"]
 INTERNALS = re.compile(
@@ -27,6 +28,14 @@ rho, gamma = sp.symbols("rho gamma")
 
 def exported(name):
     return derived(known_claim(name)).latex()
+
+
+def answer_latex(answer):
+    return printed(answer_document(answer), WRITTEN_LEMMAS)
+
+
+def lemmas_latex(names):
+    return printed([Step("rule", tuple(names), say("So it is."))], WRITTEN_LEMMAS)
 
 
 def linear_answer():
@@ -43,7 +52,15 @@ def test_a_line_in_the_margin_and_an_error_are_noticed(tmp_path):
 @needs_tex
 def test_every_known_claim_compiles_within_the_margins(tmp_path):
     fragments = {claim["name"]: derived(claim).latex() for claim in known_claims()}
-    assert complaints(manuscript(fragments | {"all lemmas": lemmas_latex(LEMMAS)}), tmp_path) == []
+    assert complaints(manuscript(fragments), tmp_path) == []
+
+
+@needs_tex
+def test_every_lemma_compiles_within_the_margins(tmp_path):
+    source = lemmas_latex(WRITTEN_LEMMAS)
+    assert source.count(r"\begin{proof}") == len(WRITTEN_LEMMAS)
+    assert INTERNALS.findall(source) == [] and "lemma-" not in source
+    assert complaints(manuscript({"lemmas": source}), tmp_path) == []
 
 
 def test_no_export_shows_sympy():

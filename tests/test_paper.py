@@ -15,6 +15,7 @@ from known import read
 from pdflatex import complaints, manuscript, needs_tex
 
 import symcalib
+from symcalib.api.paper import Audit
 from symcalib.audit import library, record
 from symcalib.audit.arbitrary import follows
 from symcalib.audit.checking import checked
@@ -23,7 +24,6 @@ from symcalib.model.audit import Entry
 from symcalib.model.statement import Calibration, Consistency, Fact, Outcome
 from symcalib.model.symbols import eta, gamma
 from symcalib.model.vocabulary import C, phi, rho
-from symcalib.report.paper import audit_latex
 from symcalib.terms import between, compare, negation, rewrite
 from symcalib.testing import statement_tests
 from symcalib.theorems import hypotheses
@@ -241,5 +241,5 @@ def test_every_statement_and_refutation_compiles_inside_the_margins(tmp_path):
         Entry(each, Outcome(*each.recorded), DECLARED.get(each.correction)) for each in DECLARED.values()
     ]
     fragments = {name: symcalib.paper(name, timeout=None).latex() for name in [*FALSE, "theorem-21.2"]}
-    whole = rf"\setlength{{\emergencystretch}}{{.5\linewidth}}{audit_latex(stated)}"
+    whole = Audit(tuple(stated), 0, False).latex()
     assert complaints(manuscript(fragments | {"all": whole}), tmp_path) == []

@@ -1,5 +1,6 @@
 """The text of an answer reads as mathematics and fits a terminal."""
 
+import pickle
 import random
 import unicodedata
 from dataclasses import replace
@@ -11,9 +12,10 @@ from known import derived, known_claim, known_claims
 import symcalib
 from symcalib.model.evidence import Reliance, SymbolicCheck
 from symcalib.model.sentence import say
+from symcalib.report.answers.derive import answer_document
 from symcalib.report.notation import as_text
-from symcalib.report.text import answer_text
-from symcalib.report.wrapping import wrapped
+from symcalib.report.printers.text import text as as_printed
+from symcalib.report.printers.wrapping import wrapped
 from symcalib.terms import all_of, between, compare, infimum
 
 s, t, u, beta, gamma, rho, G = sp.symbols("s t u beta gamma rho G")
@@ -87,7 +89,7 @@ def test_an_undecided_answer_shows_what_is_proved_and_nothing_vacuous():
         necessary=sp.true,
         notes=(say("Mind {edge}.", edge=sp.Eq(rho, gamma)),),
     )
-    text = answer_text(answer)
+    text = as_printed(answer_document(answer))
     assert text.startswith("Undecided: it is hard\n\nProved so far\n  It is calibrated if ρ > 1.\n\n")
     assert "Notes\n  Mind ρ = γ." in text
 
@@ -124,3 +126,9 @@ def test_every_format_says_what_was_proved_outside_the_kernel(command):
             "kernel (peaks)."
         ) in " ".join(output.split())
     assert result.to_dict()["checks"][key]["outside"] == [{"rule": x, "procedure": y} for x, y in OUTSIDE]
+
+
+@pytest.mark.parametrize("target", ["adversarial", "standard"])
+def test_only_another_target_than_the_papers_is_named_even_in_an_answer_from_a_worker(target):
+    result = pickle.loads(pickle.dumps(symcalib.derive("hinge", "all", target=target, timeout=None)))
+    assert ("Target:" in str(result)) == (target == "standard")

@@ -4,7 +4,7 @@ The paper is Awasthi, Mao, Mohri and Zhong, "A Finer Calibration Analysis for Ad
 Everything is read in dimension 2 or more, with 0 < γ < 1. The folder holds data; `symcalib.audit` checks it.
 """
 
-from . import consistency, criteria, definitions, inner_risk, lemmas, negative, positive, quantities
+from . import consistency, criteria, definitions, inner_risk, lemmas, negative, positive
 
 STATEMENTS = (
     *definitions.STATEMENTS,
@@ -15,5 +15,4 @@ STATEMENTS = (
     *inner_risk.STATEMENTS,
     *criteria.STATEMENTS,
     *lemmas.STATEMENTS,
-    *quantities.STATEMENTS,
 )

@@ -1,7 +1,12 @@
-"""The project's own lemmas. docs/lemmas.md has their proofs, or docs/errata.md if they mend the paper."""
+"""The project's own lemmas. lemmas.toml states and proves them; here are the parts that the audit checks."""
+
+import tomllib
+from dataclasses import replace
+from pathlib import Path
 
 import sympy as sp
 
+from symcalib.model.lemma import MANUAL, WrittenLemma
 from symcalib.model.statement import Calibration, Fact, Facts, ForArbitraryLoss, OnInstances, Statement
 from symcalib.model.symbols import eta, gamma, t
 from symcalib.model.vocabulary import M_LOWER, M_UPPER, RISK, C, S, T, f, phi
@@ -27,10 +32,10 @@ from .notation import (
     v,
 )
 
-
-def written_proof(name: str, words: str, uses: tuple[str, ...] = (), page: str = "lemmas") -> Statement:
-    """A lemma that is proved in the manual only. The audit reports it as cited."""
-    return Statement(name, words=words, uses=uses, source=f"the symcalib manual, docs/{page}.md")
+WRITTEN_LEMMAS = {
+    name: WrittenLemma(**fields)
+    for name, fields in tomllib.loads(Path(__file__).with_name("lemmas.toml").read_text("utf-8")).items()
+}
 
 
 def _bad(etas: Formula, best: sp.Expr, members: Formula, occurring: Formula = sp.true) -> tuple[Fact, Fact]:
@@ -44,7 +49,7 @@ def _least_even_risk(kind: Formula) -> sp.Expr:
 
 _LOW, _HIGH = compare(left, "<=", 0), compare(r, ">=", 0)
 
-STATEMENTS = (
+_CHECKED = (
     Statement(
         "lemma-general-criterion",
         Facts(
@@ -57,39 +62,10 @@ STATEMENTS = (
                 *_bad(ANY_ETA, eta, all_of(_HIGH, compare(eta, "<", 1)), occurring=_LOW),
             ),
         ),
-        words="On any family, a surrogate is calibrated exactly if the bad hypotheses stay above its "
-        "minimal inner risk. Which are bad depends on whether both signs, or only one, can be robust at the "
+        words="Which hypotheses are bad depends on whether both signs, or only one, can be robust at the "
         "input. That is a case analysis of the target.",
-        uses=("definition-4", "proposition-5"),
         checks=(ForArbitraryLoss(),),
         note="The cases of the standard target are proved in the manual only.",
-    ),
-    written_proof(
-        "lemma-centre",
-        "If the even part of the loss is least at 0, a narrowest hypothesis centred on 0 straddles and is "
-        "optimal at η = ½, provided that it is constant on the ball or the loss is convex.",
-        uses=("lemma-general-criterion",),
-    ),
-    written_proof(
-        "lemma-slopes-at-zero",
-        "On networks, a supremum-based loss that falls on the left of 0 is not calibrated. One that never "
-        "increases, with slope 0 on the left of 0 and a negative slope on the right, is.",
-        uses=("lemma-one-neuron", "lemma-even-part"),
-    ),
-    written_proof(
-        "lemma-additive-bias",
-        "Where a bias is added, the values of each kind of hypothesis fill an interval, and the narrowest "
-        "balls have the bias at an end of its range or the score where the width has a local minimum.",
-        uses=("lemma-ball-bounds", "lemma-narrowest-ball"),
-    ),
-    written_proof(
-        "lemma-one-variable",
-        "At an input of norm t the score s = w·x fills [−t, t], and on the ball it fills [s − γ, s + γ].",
-    ),
-    written_proof(
-        "lemma-ball-bounds",
-        "For f(x) = h(w·x) with h continuous, M̲ and M̄ are the extremes of h on [s − γ, s + γ].",
-        uses=("lemma-one-variable",),
     ),
     Statement(
         "lemma-ends-of-the-ball",
@@ -104,20 +80,6 @@ STATEMENTS = (
         ),
         words="The supremum-based loss is φ(M̲) for y = +1 and φ(−M̄) for y = −1.",
         checks=PROOF,
-    ),
-    written_proof(
-        "lemma-one-neuron",
-        "Over each kind of hypothesis, single neurons reach the same infima as networks of any width.",
-    ),
-    written_proof(
-        "lemma-all-functions",
-        "Every measurable function is matched or beaten by one of its own kind with at most two values on "
-        "the ball.",
-    ),
-    written_proof(
-        "lemma-narrowest-ball",
-        "Of the continuous hypotheses of one kind with the same M̲, those with the least M̄ have the least "
-        "supremum-based loss.",
     ),
     Statement(
         "lemma-balance",
@@ -141,7 +103,6 @@ STATEMENTS = (
             ),
             "glm",
         ),
-        uses=("lemma-general-criterion", "lemma-ends-of-the-ball"),
         checks=(
             OnInstances(
                 (
@@ -167,7 +128,6 @@ STATEMENTS = (
             ),
             "linear",
         ),
-        uses=("lemma-balance",),
         checks=(
             OnInstances(
                 (example("hinge"), example("rho-margin", rho=1), example("1 if t <= 1/4, 0 otherwise")),
@@ -177,11 +137,6 @@ STATEMENTS = (
         ),
         checked_with=WRITTEN,
         note="The manual proves it for every symmetric family to which lemma-balance applies.",
-    ),
-    written_proof(
-        "lemma-candidates",
-        "An infimum over an interval is a value or a one-sided limit at an end, a breakpoint or a "
-        "stationary point.",
     ),
     Statement(
         "lemma-far-end",
@@ -202,15 +157,15 @@ STATEMENTS = (
         ),
         words="A positive value that wins at η = ½ wins for every larger η. This replaces Lemma 24(3) in the "
         "proofs of Theorems 13 and 14.",
-        uses=("lemma-24.2",),
         checks=PROOF,
     ),
-    written_proof(
-        "lemma-domination",
-        "Let a surrogate be at least c > 0 wherever the adversarial loss is 1, and never negative. It is "
-        "consistent on each distribution on which its minimal risk is 0. For a margin-based loss with "
-        "infimum 0, the premises of Theorem 21 make that so.",
-        uses=("definition-1",),
-        page="errata",
-    ),
 )
+
+
+def _statement(name: str, lemma: WrittenLemma) -> Statement:
+    """The audit reports as cited a lemma that has only its written proof."""
+    cited = Statement(name, words=" ".join(lemma.statement.split()), source=MANUAL)
+    return replace(next((each for each in _CHECKED if each.id == name), cited), uses=tuple(lemma.uses))
+
+
+STATEMENTS = tuple(_statement(name, lemma) for name, lemma in WRITTEN_LEMMAS.items())

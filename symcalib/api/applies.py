@@ -7,21 +7,22 @@ from typing import Any
 
 import sympy as sp
 
-from symcalib.api.derive import as_sympy_would
+from symcalib.api.results import Printable, theirs
 from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits, run
 from symcalib.audit import applying
 from symcalib.model.audit import Application
-from symcalib.model.errors import is_internal
 from symcalib.model.problem import Problem
 from symcalib.reading.expressions import Source
 from symcalib.reading.own_symbols import OwnSymbols
 from symcalib.reading.problems import Sources, read_problem
 from symcalib.reading.written_family import FamilySource
-from symcalib.report.applications import applications_document, applications_text
+from symcalib.report.answers.applies import application_fields, applications_document
+from symcalib.report.document import Document
+from symcalib.report.json_fields import Fields, problem_fields
 
 
 @dataclass(frozen=True, repr=False)
-class Applications:
+class Applications(Printable):
     """What `applies` found."""
 
     _found: tuple[Application, ...]
@@ -32,23 +33,17 @@ class Applications:
     @property
     def theorems(self) -> dict[str, Application]:
         """By id. Each `applies` under a condition, and then gives its `conclusion`; None is undecided."""
-
-        def theirs(formula: sp.Basic | None) -> sp.Basic | None:
-            return None if formula is None else as_sympy_would(self._own.restore(formula))
-
         return {
-            x.id: replace(x, applies=theirs(x.applies), conclusion=theirs(x.conclusion)) for x in self._found
+            x.id: replace(x, applies=theirs(x.applies, self._own), conclusion=theirs(x.conclusion, self._own))
+            for x in self._found
         }
 
-    @property
-    def internal_error(self) -> bool:
-        return is_internal(self.reason)
-
-    def to_dict(self) -> dict[str, Any]:
+    def _document(self) -> Document:
         return applications_document(self._found, self._problem, self.reason)
 
-    def __str__(self) -> str:
-        return applications_text(self._found, self._problem, self.reason)
+    def _fields(self) -> Fields:
+        theorems = list(map(application_fields, self._found))
+        return {"theorems": theorems, "reason": self.reason, **problem_fields(self._problem)}
 
     def __repr__(self) -> str:
         names = [each.id for each in self._found if each.applies not in (None, sp.false)]

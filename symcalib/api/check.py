@@ -1,36 +1,41 @@
 """`check`: a user's own claims, each proved or refuted."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from symcalib.api.batch import run_batch
+from symcalib.api.results import Printable
 from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits
 from symcalib.audit.claims import checking
 from symcalib.model.audit import CheckedClaim, WrittenClaim
-from symcalib.model.errors import InputError, is_internal
+from symcalib.model.errors import InputError
 from symcalib.reading.claims import read_claims
-from symcalib.report.claims import claims_document, claims_text, summary
+from symcalib.report.answers.check import claim_fields, claims_document, summary
+from symcalib.report.document import Document
+from symcalib.report.json_fields import Fields
 
 
 @dataclass(frozen=True, repr=False)
-class Claims:
+class Claims(Printable):
     """What `check` found. Each entry has the attributes that are keys in the JSON."""
 
     claims: tuple[CheckedClaim, ...]
     bounds: tuple[CheckedClaim, ...]
 
-    @property
-    def internal_error(self) -> bool:
-        return any(is_internal(each.reason) for each in self.claims + self.bounds)
+    def _document(self) -> Document:
+        return claims_document(self.claims + self.bounds)
 
-    def to_dict(self) -> dict[str, Any]:
-        return claims_document(self.claims, self.bounds)
+    def _fields(self) -> Fields:
+        return {
+            "claims": list(map(claim_fields, self.claims)),
+            "bounds": list(map(claim_fields, self.bounds)),
+        }
 
-    def __str__(self) -> str:
-        return claims_text(self.claims + self.bounds)
+    def _reasons(self) -> Iterable[str | None]:
+        return (each.reason for each in self.claims + self.bounds)
 
     def __repr__(self) -> str:
         return f"<Claims: {summary(self.claims + self.bounds)}>"

@@ -8,88 +8,59 @@ from typing import TYPE_CHECKING, Any, Literal, NoReturn
 import sympy as sp
 
 from symcalib.api.pictures import picture, refuse_early, saved
+from symcalib.api.results import Exportable, formula_member, member, theirs
 from symcalib.api.running import DEFAULT_TIMEOUT, answered, refuse_bad_limits
 from symcalib.api.smtlib import answer_smtlib
-from symcalib.model.derivation import Answer, Inequality, Status, Step
-from symcalib.model.errors import InputError, is_internal
+from symcalib.model.derivation import Answer, Inequality
+from symcalib.model.errors import InputError
 from symcalib.model.evidence import Witness
 from symcalib.reading.expressions import Source
 from symcalib.reading.own_symbols import OwnSymbols
 from symcalib.reading.problems import Sources, read_problem
 from symcalib.reading.written_family import FamilySource
-from symcalib.report.documents import answer_document
-from symcalib.report.latex import answer_latex, verdict_latex
+from symcalib.report.answers.derive import answer_document, answer_fields, headline, verdict_latex
+from symcalib.report.document import Document
+from symcalib.report.json_fields import Fields
 from symcalib.report.notation import as_latex, as_text
 from symcalib.report.plots.files import PathLike
-from symcalib.report.text import answer_text, headline
 from symcalib.tasks import derive as pipeline
 from symcalib.tasks import uniform as uniform_pipeline
-from symcalib.terms import Formula, rewrite
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True, repr=False)
-class Result:
+class Result(Exportable):
     """What `derive` found. Formulas are SymPy objects in the caller's own symbols."""
 
     _answer: Answer
     _own: OwnSymbols
 
-    @property
-    def status(self) -> Status:
-        return self._answer.status
-
-    @property
-    def condition(self) -> Formula | None:
-        """Necessary and sufficient under `assumptions`; None if undecided."""
-        return self._theirs(self._answer.condition)
-
-    @property
-    def reason(self) -> str | None:
-        """Why the result is undecided."""
-        return self._answer.reason
-
-    @property
-    def internal_error(self) -> bool:
-        """Whether the result is undecided because of a bug in symcalib."""
-        return is_internal(self.reason)
-
-    @property
-    def sufficient(self) -> Formula | None:
-        """If undecided: a condition that was proved to imply calibration."""
-        return self._theirs(self._answer.sufficient)
-
-    @property
-    def necessary(self) -> Formula | None:
-        """If undecided: a condition that calibration was proved to imply."""
-        return self._theirs(self._answer.necessary)
-
-    @property
-    def assumptions(self) -> tuple[Formula, ...]:
-        return tuple(map(self._theirs, self._answer.assumptions))
+    status = member("_answer.status")
+    condition = formula_member(
+        "_answer.condition", "Necessary and sufficient under `assumptions`; None if undecided."
+    )
+    reason = member("_answer.reason", "Why the result is undecided.")
+    sufficient = formula_member(
+        "_answer.sufficient", "If undecided: a condition that was proved to imply calibration."
+    )
+    necessary = formula_member(
+        "_answer.necessary", "If undecided: a condition that calibration was proved to imply."
+    )
+    assumptions = formula_member("_answer.assumptions")
+    steps = member("_answer.steps")
 
     @property
     def inequalities(self) -> tuple[Inequality, ...]:
         """The loss is calibrated iff each `holds` is true throughout its `where`."""
-        return tuple(
-            Inequality(self._theirs(x.where), self._theirs(x.holds)) for x in self._answer.inequalities
-        )
+        pairs = ((each.where, each.holds) for each in self._answer.inequalities)
+        return tuple(Inequality(*theirs(pair, self._own)) for pair in pairs)
 
     @property
     def witness(self) -> Witness | None:
         found = self._answer.witness
-        return found and replace(
-            found, parameters={self._own.restore(x): v for x, v in found.parameters.items()}
-        )
-
-    @property
-    def steps(self) -> tuple[Step, ...]:
-        return self._answer.steps
-
-    def latex(self, standalone: bool = False) -> str:
-        return answer_latex(self._answer, standalone)
+        return found and replace(found, parameters=theirs(found.parameters, self._own))
 
     def bare_condition(self, form: Literal["latex", "text"] = "latex") -> str | None:
         """The condition alone, in LaTeX without dollar signs or in Unicode; None if undecided."""
@@ -118,11 +89,11 @@ class Result:
         refuse_early(path, force)
         return saved(picture(self._answer, kind, values, axes), path, force)
 
-    def to_dict(self) -> dict[str, Any]:
+    def _document(self) -> Document:
         return answer_document(self._answer)
 
-    def __str__(self) -> str:
-        return answer_text(self._answer)
+    def _fields(self) -> Fields:
+        return answer_fields(self._answer)
 
     def __repr__(self) -> str:
         return f"<Result: {headline(self._answer)}>"
@@ -134,14 +105,6 @@ class Result:
         raise TypeError(
             "a result is not true or false: it may be conditional or undecided. Test result.status"
         )
-
-    def _theirs(self, formula: Formula | None) -> Formula | None:
-        return None if formula is None else as_sympy_would(self._own.restore(formula))
-
-
-def as_sympy_would(formula: Formula) -> Formula:
-    """With the parts of each "and" and "or" in SymPy's order, so that == agrees with a typed formula."""
-    return rewrite(formula, lambda node: node.func(*node.args) if isinstance(node, sp.And | sp.Or) else node)
 
 
 def derive(
@@ -166,18 +129,8 @@ def derive(
     `timeout=None` runs without a limit, in the calling process. Bad input raises `InputError`.
     """
     refuse_bad_limits(timeout, seed)
-    problem, own = read_problem(
-        loss,
-        family,
-        sup=sup,
-        link=link,
-        weight=weight,
-        values=values,
-        assume=assume,
-        norm=norm,
-        target=target,
-        p=p,
-    )
+    flags: dict[str, Any] = {"link": link, "weight": weight, "values": values, "assume": assume, "norm": norm}
+    problem, own = read_problem(loss, family, sup=sup, target=target, p=p, **flags)
     if not isinstance(uniform, bool):
         raise InputError(f"uniform must be true or false, not {uniform!r}")
     problem = replace(problem, uniform=uniform)

@@ -7,9 +7,12 @@ import networkx as nx
 
 from symcalib.api.derive import Result
 from symcalib.api.pictures import refuse_early, saved
+from symcalib.api.results import Printable
 from symcalib.audit import dependencies, library
 from symcalib.audit.dependencies import Digraph
-from symcalib.report.graph import Edges, graph_document, graph_dot, graph_mermaid, graph_text
+from symcalib.report.answers.graph import Edges, graph_document, graph_dot, graph_fields, graph_mermaid
+from symcalib.report.document import Document
+from symcalib.report.json_fields import Fields
 from symcalib.report.plots.files import PathLike
 
 if TYPE_CHECKING:
@@ -19,7 +22,7 @@ _DERIVATION = "derivation"
 
 
 @dataclass(frozen=True, repr=False)
-class Graph:
+class Graph(Printable):
     """An edge runs from a node to one that it uses. Statuses are as recorded; `paper` confirms them."""
 
     _whole: Digraph
@@ -58,16 +61,16 @@ class Graph:
             edges = [edge for edge in edges if edge[2] in ("proof", "repair")]
         return saved(graph_figure(nodes, edges), path, force)
 
-    def to_dict(self) -> dict[str, Any]:
-        return graph_document(*self._parts())
-
-    def __str__(self) -> str:
+    def _document(self) -> Document:
         answers = {}
         for name in self._focus:
             answers[f"{name} ({self._whole.nodes[name]['status']}) rests on"] = self._reached([name])
             if name != _DERIVATION:
                 answers[f"On {name} rest"] = self._reached([name], upwards=True)
-        return graph_text(*self._parts(), answers)
+        return graph_document(*self._parts(), answers)
+
+    def _fields(self) -> Fields:
+        return graph_fields(*self._parts())
 
     def __repr__(self) -> str:
         return f"<Graph of {len(self.networkx)} statements and rules>"

@@ -1,17 +1,18 @@
 """`losses`: the catalogue."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, Self
+from typing import Self
 
 import sympy as sp
 
+from symcalib.api.results import Exportable
 from symcalib.model.sentence import Sentence, say
 from symcalib.model.symbols import t
 from symcalib.reading.catalogue import CATALOGUE, catalogue_name
 from symcalib.reading.expressions import read_formula, read_function
-from symcalib.report import latex_document
-from symcalib.report.documents import FORMAT
-from symcalib.report.notation import as_source, sentence_text
+from symcalib.report.document import Document, Listing
+from symcalib.report.json_fields import Fields
+from symcalib.report.notation import sentence_text
 from symcalib.terms import Formula, all_of
 
 
@@ -34,7 +35,7 @@ class NamedLoss(str):
         return f"<{self}: {sentence_text(_described(self))}>"
 
 
-class Catalogue(Mapping[str, NamedLoss]):
+class Catalogue(Exportable, Mapping[str, NamedLoss]):
     """The named losses, by name. Calling it returns it, as every command has a function of its name."""
 
     def __call__(self) -> Self:
@@ -52,22 +53,16 @@ class Catalogue(Mapping[str, NamedLoss]):
     def __len__(self) -> int:
         return len(CATALOGUE)
 
-    def latex(self, standalone: bool = False) -> str:
-        entries = (say("{name}: {loss}.", name=name, loss=_described(loss)) for name, loss in self.items())
-        items = [f"\\item {latex_document.paragraph(entry)}" for entry in entries]
-        body = "\n".join([r"\begin{itemize}", *items, r"\end{itemize}"])
-        return latex_document.standalone(body) if standalone else body
+    def _document(self) -> Document:
+        return [Listing([(name, _described(loss)) for name, loss in self.items()])]
 
-    def to_dict(self) -> dict[str, Any]:
-        entries = [
-            {"name": name, "loss": as_source(loss.formula), "assume": list(map(as_source, loss.assumptions))}
-            for name, loss in self.items()
-        ]
-        return {"format": FORMAT, "losses": entries}
+    def _fields(self) -> Fields:
+        return {
+            "losses": [{"name": name, "loss": x.formula, "assume": x.assumptions} for name, x in self.items()]
+        }
 
     def __repr__(self) -> str:
-        width = max(map(len, self))
-        return "\n".join(f"{name:{width}}  {sentence_text(_described(loss))}" for name, loss in self.items())
+        return str(self)
 
 
 def _described(loss: NamedLoss) -> Sentence:

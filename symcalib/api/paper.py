@@ -1,42 +1,36 @@
 """`paper`: the paper's statements and the project's lemmas, each checked afresh."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 from symcalib.api.batch import run_batch
+from symcalib.api.results import Exportable
 from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits
 from symcalib.audit import dependencies, library
 from symcalib.audit.checking import checked, checking, unfinished
 from symcalib.model.audit import Entry
-from symcalib.model.errors import is_internal
-from symcalib.report import latex_document
-from symcalib.report.paper import audit_document, audit_latex, audit_text, summary
+from symcalib.report.answers.paper import audit_document, entry_fields, summary
+from symcalib.report.document import Document
+from symcalib.report.json_fields import Fields
 
 
 @dataclass(frozen=True, repr=False)
-class Audit:
+class Audit(Exportable):
     """What `paper` found. Each statement has `id`, `uses`, `verdict`, `evidence` and `as_recorded`."""
 
     statements: tuple[Entry, ...]
     _seed: int
     _in_detail: bool
 
-    @property
-    def internal_error(self) -> bool:
-        return any(is_internal(each.outcome.reason) for each in self.statements)
+    def _document(self) -> Document:
+        return audit_document(self.statements, self._in_detail)
 
-    def latex(self, standalone: bool = False) -> str:
-        body = audit_latex(self.statements)
-        if standalone:
-            return latex_document.standalone(body)
-        return "\n".join([rf"\begingroup{latex_document.LOOSE_LINES}", body, r"\par\endgroup"])
+    def _fields(self) -> Fields:
+        return {"seed": self._seed, "statements": list(map(entry_fields, self.statements))}
 
-    def to_dict(self) -> dict[str, Any]:
-        return audit_document(self.statements, self._seed)
-
-    def __str__(self) -> str:
-        return audit_text(self.statements, self._in_detail)
+    def _reasons(self) -> Iterable[str | None]:
+        return (each.outcome.reason for each in self.statements)
 
     def __repr__(self) -> str:
         return f"<Audit: {summary(self.statements)}>"

@@ -4,28 +4,29 @@ import time
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 import sympy as sp
 
-from symcalib.api.derive import as_sympy_would
+from symcalib.api.pictures import saved
+from symcalib.api.results import Exportable, formula_member, member, theirs
 from symcalib.api.running import DEFAULT_TIMEOUT, answered, refuse_bad_limits
-from symcalib.model.derivation import Step
 from symcalib.model.errors import InputError, is_internal
-from symcalib.model.quantity import Enclosure, Precision, QuantityAnswer, Question
+from symcalib.model.quantity import QuantityAnswer, Question
 from symcalib.reading.expressions import Source
 from symcalib.reading.own_symbols import OwnSymbols
 from symcalib.reading.problems import Sources
 from symcalib.reading.questions import read_question
 from symcalib.reading.written_family import FamilySource
-from symcalib.report.plots.files import PathLike, save
-from symcalib.report.quantities import (
+from symcalib.report.answers.quantities import (
     formula_latex,
     quantity_document,
+    quantity_fields,
     quantity_headline,
-    quantity_latex,
-    quantity_text,
 )
+from symcalib.report.document import Document
+from symcalib.report.json_fields import Fields
+from symcalib.report.plots.files import PathLike
 from symcalib.tasks import quantities as quantity_pipeline
 from symcalib.terms import Formula
 
@@ -38,56 +39,33 @@ _SHARE_FOR_BOUNDS = 1 / 3
 
 
 @dataclass(frozen=True, repr=False)
-class Quantity:
+class Quantity(Exportable):
     """What `delta` or `psi` found, in the caller's own symbols. A formula that was not found is None."""
 
     _answer: QuantityAnswer
     _own: OwnSymbols
 
-    @property
-    def status(self) -> Precision:
-        """`exact`, `bounded` (see `bounds`) or `undecided`."""
-        return self._answer.status
-
-    @property
-    def delta(self) -> sp.Expr | None:
-        """The calibration function, in `epsilon`. From `psi`, the one of which ψ is the envelope."""
-        return self._theirs(self._answer.delta)
-
-    @property
-    def psi(self) -> sp.Expr | None:
-        return self._theirs(self._answer.psi)
-
-    @property
-    def surrogate_risk(self) -> sp.Expr | None:
-        """From `delta`: the minimal inner risk, in `t` and `eta` unless they are fixed."""
-        return self._theirs(self._answer.surrogate_risk)
-
-    @property
-    def target_risk(self) -> sp.Expr | None:
-        return self._theirs(self._answer.target_risk)
-
-    @property
-    def bounds(self) -> tuple[Enclosure, ...]:
-        """Without a closed form: a proved `lower` and `upper` bound at each of some values of `epsilon`."""
-        return self._answer.enclosures
-
-    @property
-    def reason(self) -> str | None:
-        """Why there is no closed form."""
-        return self._answer.reason
-
-    @property
-    def internal_error(self) -> bool:
-        return is_internal(self.reason)
+    status = member("_answer.status", "`exact`, `bounded` (see `bounds`) or `undecided`.")
+    delta = formula_member(
+        "_answer.delta",
+        "The calibration function, in `epsilon`. From `psi`, the one of which ψ is the envelope.",
+    )
+    psi = formula_member("_answer.psi")
+    surrogate_risk = formula_member(
+        "_answer.surrogate_risk",
+        "From `delta`: the minimal inner risk, in `t` and `eta` unless they are fixed.",
+    )
+    target_risk = formula_member("_answer.target_risk")
+    bounds = member(
+        "_answer.enclosures",
+        "Without a closed form: a proved `lower` and `upper` bound at each of some values of `epsilon`.",
+    )
+    reason = member("_answer.reason", "Why there is no closed form.")
+    steps = member("_answer.steps")
 
     @property
     def assumptions(self) -> tuple[Formula, ...]:
-        return tuple(map(self._theirs, (*self._answer.assumptions, *self._answer.question.restrictions)))
-
-    @property
-    def steps(self) -> tuple[Step, ...]:
-        return self._answer.steps
+        return tuple(theirs(self._answer.assumptions + self._answer.question.restrictions, self._own))
 
     def plot(self, path: PathLike | None = None, force: bool = False) -> "Figure":
         """The graph over ε, also saved if there is a path. Every other symbol must have been fixed."""
@@ -101,19 +79,13 @@ class Quantity:
             raise InputError("a plot runs over epsilon, so epsilon cannot be fixed")
         if loose := [x for x in answer.question.other_symbols if any(x in f.free_symbols for f in formulas)]:
             raise InputError(f"a plot needs numbers: fix {', '.join(map(str, loose))}")
-        figure = quantity_figure(answer)
-        if path is not None:
-            save(figure, path, force)
-        return figure
+        return saved(quantity_figure(answer), path, force)
 
-    def latex(self, standalone: bool = False) -> str:
-        return quantity_latex(self._answer, standalone)
-
-    def to_dict(self) -> dict[str, Any]:
+    def _document(self) -> Document:
         return quantity_document(self._answer)
 
-    def __str__(self) -> str:
-        return quantity_text(self._answer)
+    def _fields(self) -> Fields:
+        return quantity_fields(self._answer)
 
     def __repr__(self) -> str:
         return f"<Quantity: {quantity_headline(self._answer)}>"
@@ -123,9 +95,6 @@ class Quantity:
 
     def __bool__(self) -> NoReturn:
         raise TypeError("a quantity is not true or false. Test its status")
-
-    def _theirs(self, term: sp.Basic | None) -> sp.Basic | None:
-        return None if term is None else as_sympy_would(self._own.restore(term))
 
 
 def delta(

@@ -3,24 +3,26 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 import sympy as sp
 
+from symcalib.api.results import Printable, member
 from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits, run
 from symcalib.audit import library
 from symcalib.audit import risks as computing
 from symcalib.model.distribution import Atom, Bounds, PlaneRisks, Vector
-from symcalib.model.errors import InputError, is_internal
+from symcalib.model.errors import InputError
 from symcalib.model.problem import Problem
 from symcalib.reading.distributions import Numbers, read_direction, read_distribution
 from symcalib.reading.expressions import Source
 from symcalib.reading.problems import Sources, read_problem
-from symcalib.report.risks import headline, risks_document, risks_text
+from symcalib.report.answers.risks import headline, risks_document, risks_fields
+from symcalib.report.document import Document
+from symcalib.report.json_fields import Fields
 
 
 @dataclass(frozen=True, repr=False)
-class Risks:
+class Risks(Printable):
     """What `risks` found. A risk has a `lower` and an `upper` bound, which are equal where it is exact."""
 
     _found: PlaneRisks
@@ -28,10 +30,11 @@ class Risks:
     _atoms: tuple[Atom, ...]
     _w: Vector | None
 
-    @property
-    def consistent(self) -> bool | None:
-        """Whether minimising the surrogate risk minimises the adversarial one on this distribution."""
-        return self._found.consistent
+    consistent = member(
+        "_found.consistent",
+        "Whether minimising the surrogate risk minimises the adversarial one on this distribution.",
+    )
+    reason = member("_found.reason", "Why it stopped early.")
 
     @property
     def hypothesis(self) -> dict[str, Bounds]:
@@ -43,21 +46,12 @@ class Risks:
         """Their infima over the linear family, and bayes: that of the last over all functions."""
         return dict(self._found.minimal)
 
-    @property
-    def reason(self) -> str | None:
-        """Why it stopped early."""
-        return self._found.reason
-
-    @property
-    def internal_error(self) -> bool:
-        return is_internal(self.reason)
-
-    def to_dict(self) -> dict[str, Any]:
-        return risks_document(self._found, self._problem, self._atoms, self._w)
-
-    def __str__(self) -> str:
+    def _document(self) -> Document:
         refuted = [name for name, each in library.statements().items() if each.correction]
-        return risks_text(self._found, self._problem, self._atoms, self._w, refuted)
+        return risks_document(self._found, self._problem, self._atoms, self._w, refuted)
+
+    def _fields(self) -> Fields:
+        return risks_fields(self._found, self._problem, self._atoms, self._w)
 
     def __repr__(self) -> str:
         return f"<Risks: {headline(self._found)}>"

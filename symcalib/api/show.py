@@ -1,24 +1,23 @@
 """`show`: how a loss was read, and the conditions under which it has each property."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 import sympy as sp
 
-from symcalib.api.derive import as_sympy_would
+from symcalib.api.results import Exportable, formula_member, theirs
 from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits, run
-from symcalib.model.errors import is_internal
 from symcalib.model.problem import Problem
 from symcalib.model.survey import Failure, Finding, ShapeAnswer
 from symcalib.model.symbols import gamma
 from symcalib.reading.expressions import Source
 from symcalib.reading.own_symbols import OwnSymbols
 from symcalib.reading.problems import Sources, read_problem
-from symcalib.report import latex_document
-from symcalib.report.loss_survey import shape_document, shape_latex, shape_text
+from symcalib.report.answers.show import shape_document, shape_fields
+from symcalib.report.document import Document
+from symcalib.report.json_fields import Fields
 from symcalib.report.notation import as_text
 from symcalib.tasks import show as loss_survey
 from symcalib.tasks.worker import Job
@@ -26,11 +25,13 @@ from symcalib.terms import Formula, conjuncts, sorted_symbols
 
 
 @dataclass(frozen=True, repr=False)
-class Shape:
+class Shape(Exportable):
     """What `show` found, in the caller's own symbols."""
 
     _answer: ShapeAnswer
     _own: OwnSymbols
+
+    assumptions = formula_member("_answer.assumptions")
 
     @property
     def loss(self) -> sp.Expr:
@@ -38,42 +39,30 @@ class Shape:
         return self._own.restore(self._answer.problem.loss)
 
     @property
-    def assumptions(self) -> tuple[Formula, ...]:
-        return tuple(map(self._theirs, self._answer.assumptions))
-
-    @property
     def properties(self) -> dict[str, Formula | None]:
         """For each property a necessary and sufficient condition under `assumptions`; None if undecided."""
-        return {name: self._theirs(found.condition) for name, found in self._answer.findings.items()}
+        return {name: theirs(found.condition, self._own) for name, found in self._answer.findings.items()}
 
     @property
     def failures(self) -> dict[str, Failure]:
         """Where a property fails: `parameters`, the margins `t` that show it, and the `values` there."""
         return {
-            name: replace(shown, parameters={self._own.restore(x): v for x, v in shown.parameters.items()})
+            name: replace(shown, parameters=theirs(shown.parameters, self._own))
             for name, found in self._answer.findings.items()
             if (shown := found.failure)
         }
 
-    @property
-    def internal_error(self) -> bool:
-        return any(is_internal(found.reason) for found in self._answer.findings.values())
-
-    def latex(self, standalone: bool = False) -> str:
-        body = shape_latex(self._answer)
-        return latex_document.standalone(body) if standalone else body
-
-    def to_dict(self) -> dict[str, Any]:
+    def _document(self) -> Document:
         return shape_document(self._answer)
 
-    def __str__(self) -> str:
-        return shape_text(self._answer)
+    def _fields(self) -> Fields:
+        return shape_fields(self._answer)
+
+    def _reasons(self) -> Iterable[str | None]:
+        return (found.reason for found in self._answer.findings.values())
 
     def __repr__(self) -> str:
         return f"<Shape of {as_text(self._answer.problem.loss)}>"
-
-    def _theirs(self, formula: Formula | None) -> Formula | None:
-        return None if formula is None else as_sympy_would(self._own.restore(formula))
 
 
 def show(

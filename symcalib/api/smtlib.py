@@ -6,8 +6,8 @@ import sympy as sp
 
 from symcalib.model.derivation import Answer, Obligation
 from symcalib.model.sentence import say
+from symcalib.report.answers.derive import headline
 from symcalib.report.notation import as_source, sentence_source
-from symcalib.report.text import headline
 from symcalib.solver.polynomial.radicals import without_radicals
 from symcalib.solver.polynomial.smtlib import script
 from symcalib.terms import (

@@ -5,11 +5,10 @@ from contextlib import closing
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 import sympy as sp
 
-from symcalib.api.derive import as_sympy_would
+from symcalib.api.results import Exportable, theirs
 from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits
 from symcalib.model.errors import InputError, is_internal
 from symcalib.model.problem import Problem
@@ -21,7 +20,11 @@ from symcalib.reading.own_symbols import OwnSymbols
 from symcalib.reading.problems import Sources, listed
 from symcalib.reading.tables import Question, read_table
 from symcalib.reading.written_family import Family, FamilySource
-from symcalib.report import latex_document, tables
+from symcalib.report.answers.table import cell_fields, records, table_document
+from symcalib.report.document import Document
+from symcalib.report.json_fields import Fields
+from symcalib.report.printers.markdown import markdown
+from symcalib.report.printers.spreadsheet import comma_separated
 from symcalib.tasks import derive as pipeline
 from symcalib.tasks import supervisor
 from symcalib.tasks.worker import Progress
@@ -33,7 +36,7 @@ counter: ContextVar[Callable[[int, int], None]] = ContextVar("counter", default=
 
 
 @dataclass(frozen=True, repr=False)
-class Table:
+class Table(Exportable):
     """What `table` found."""
 
     _rows: tuple[tuple[Cell, ...], ...]
@@ -42,34 +45,34 @@ class Table:
     @property
     def cells(self) -> tuple[Cell, ...]:
         """Row by row: `loss`, `family`, `sup`, `status`, `condition`, `assumptions` and `reason`."""
-        cells = (cell for row in self._rows for cell in row)
-        return tuple(_theirs(cell, asked.own) for cell, asked in zip(cells, self._questions, strict=True))
-
-    @property
-    def internal_error(self) -> bool:
-        return any(is_internal(cell.reason) for row in self._rows for cell in row)
+        return tuple(
+            _theirs(cell, asked.own) for cell, asked in zip(self._cells, self._questions, strict=True)
+        )
 
     def markdown(self) -> str:
-        return tables.table_markdown(self._rows, self._problems)
+        return markdown(self._document())
 
     def csv(self) -> str:
-        return tables.table_csv(self._rows)
+        return comma_separated(records(self._cells))
 
-    def latex(self, standalone: bool = False) -> str:
-        body = tables.table_latex(self._rows, self._problems)
-        return latex_document.standalone(body) if standalone else body
+    def _document(self) -> Document:
+        return table_document(self._rows, self._problems)
 
-    def to_dict(self) -> dict[str, Any]:
-        return tables.table_document(self._rows, self._problems)
+    def _fields(self) -> Fields:
+        return {"cells": list(map(cell_fields, self._cells, self._problems))}
 
-    def __str__(self) -> str:
-        return tables.table_text(self._rows, self._problems)
+    def _reasons(self) -> Iterable[str | None]:
+        return (cell.reason for cell in self._cells)
 
     def __repr__(self) -> str:
         return f"<Table of {len(self._questions)} cells>"
 
     def _repr_markdown_(self) -> str:
         return self.markdown()
+
+    @property
+    def _cells(self) -> list[Cell]:
+        return [cell for row in self._rows for cell in row]
 
     @property
     def _problems(self) -> list[Problem]:
@@ -163,12 +166,5 @@ def _derivation(cell: Cell, problem: Problem, seed: int) -> Iterator[Progress[Ce
 
 
 def _theirs(cell: Cell, own: OwnSymbols) -> Cell:
-    def restored(formula: sp.Basic) -> sp.Basic:
-        return as_sympy_would(own.restore(formula))
-
-    return replace(
-        cell,
-        condition=None if cell.condition is None else restored(cell.condition),
-        assumptions=tuple(map(restored, cell.assumptions)),
-        narrowed=tuple(map(restored, cell.narrowed)),
-    )
+    formulas = {name: getattr(cell, name) for name in ("condition", "assumptions", "narrowed")}
+    return replace(cell, **theirs(formulas, own))

@@ -12,7 +12,7 @@ from symcalib.model.statement import Consistency, Dominates, ForAllParameters, O
 from symcalib.model.symbols import s, t
 from symcalib.reading.distributions import read_distribution
 from symcalib.report import prose
-from symcalib.report.risks import masses
+from symcalib.report.answers.risks import masses
 from symcalib.terms import Formula, all_of, between, compare, exists, for_all, for_all_of, implies
 from symcalib.terms.errors import Undecided
 

@@ -6,12 +6,17 @@ from difflib import get_close_matches
 from importlib import import_module
 
 from symcalib.model.errors import InputError
+from symcalib.model.lemma import WrittenLemma
 from symcalib.model.statement import Statement
 
 
 def statements() -> dict[str, Statement]:
     # The folder theorems/ ships under this name, which a type checker cannot follow.
     return {each.id: each for each in import_module("symcalib.theorems").STATEMENTS}
+
+
+def written_lemmas() -> dict[str, WrittenLemma]:
+    return dict(import_module("symcalib.theorems.lemmas").WRITTEN_LEMMAS)
 
 
 def matching(name: str, ids: Iterable[str]) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from symcalib.model.errors import INTERNAL, is_internal
+from symcalib.report.document import Headline
 
 BUG_REPORT = "This is a bug in symcalib; please report it, with the input."
 
@@ -13,6 +14,6 @@ def no_verdict(reason: str | None) -> str:
     return f"Internal error: {reason.removeprefix(INTERNAL).rstrip('.')}. {BUG_REPORT}"
 
 
-def alarm(reasons: Iterable[str | None]) -> list[str]:
+def alarm(reasons: Iterable[str | None]) -> Headline | None:
     """The headline of a document with several entries, if one of them has an internal error."""
-    return [no_verdict(reason) for reason in reasons if is_internal(reason)][:1]
+    return next((Headline(no_verdict(reason)) for reason in reasons if is_internal(reason)), None)

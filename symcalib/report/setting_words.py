@@ -30,5 +30,8 @@ TARGET_WORDS = {
 
 def departures(setting: Setting) -> list[str]:
     """For a caption: how the setting differs from the paper's."""
-    surrogate = [] if setting.surrogate == CLASSICAL.surrogate else [setting.surrogate.name]
-    return surrogate if setting.target == CLASSICAL.target else [*surrogate, f"{setting.target.name} target"]
+    names = {
+        setting.surrogate.name: setting.surrogate.name != CLASSICAL.surrogate.name,
+        f"{setting.target.name} target": setting.target.name != CLASSICAL.target.name,
+    }
+    return [name for name, differs in names.items() if differs]

@@ -5,6 +5,7 @@ import re
 import sympy as sp
 
 from symcalib.model.sentence import Sentence, joined, say
+from symcalib.model.setting import MARGIN, SUPREMUM
 from symcalib.model.statement import PREMISES, Calibration, Consistency, Fact, Facts, Hypothesis, Statement
 from symcalib.model.vocabulary import NOTATION
 from symcalib.terms import Formula, subterms
@@ -16,7 +17,7 @@ FAMILIES = {
     "nn": "ReLU networks",
     "all": "all measurable functions",
 }
-SURROGATES = {False: "margin-based", True: "supremum-based"}
+SURROGATES = {each.sees_ball: each.name for each in (MARGIN, SUPREMUM)}  # by the flag `sup`
 
 
 def title(name: str) -> str:

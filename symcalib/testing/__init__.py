@@ -17,7 +17,7 @@ from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits
 from symcalib.audit import library
 from symcalib.model.audit import WrittenClaim
 from symcalib.reading.claims import read_claims
-from symcalib.report.claims import explanation
+from symcalib.report.answers.check import explanation
 from symcalib.report.notation import sentence_text
 
 __all__ = ["claim_tests", "statement_tests"]

@@ -7,7 +7,7 @@ from typing import Any
 import sympy as sp
 
 from symcalib.report.plots.files import require_matplotlib
-from symcalib.report.wrapping import wrapped
+from symcalib.report.printers.wrapping import wrapped
 
 require_matplotlib()
 

@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch, Patch
 from matplotlib.path import Path
 
-from symcalib.report.graph import COLOURS, Edges, Nodes
+from symcalib.report.answers.graph import COLOURS, Edges, Nodes
 from symcalib.report.plots.curves import GREEN, GREY, ORANGE, legend_below, new_axes
 
 # In inches.

@@ -3,10 +3,10 @@
 from symcalib.model.quantity import QuantityAnswer
 from symcalib.model.symbols import epsilon
 from symcalib.report import prose
+from symcalib.report.answers.quantities import LETTERS
 from symcalib.report.notation import as_text, sentence_text
 from symcalib.report.plots.curves import BLUE, GREY, ORANGE, draw_curve, new_axes
 from symcalib.report.plots.numbers import evaluated
-from symcalib.report.quantities import LETTERS
 from symcalib.report.setting_words import departures
 
 import numpy as np  # isort: skip (importing curves first gives the advice for a missing matplotlib)

@@ -14,12 +14,12 @@ from matplotlib.patches import Patch
 from symcalib.model.derivation import Answer
 from symcalib.model.errors import InputError
 from symcalib.model.symbols import gamma
+from symcalib.report.answers.derive import headline
 from symcalib.report.notation import as_text
 from symcalib.report.plots.boundaries import boundaries
 from symcalib.report.plots.curves import legend_below, new_axes
 from symcalib.report.plots.numbers import Array, evaluated
 from symcalib.report.plots.setting import Values, Window, caption, simple_values
-from symcalib.report.text import headline
 from symcalib.terms import Formula, all_of, sorted_symbols, substitute
 
 Windows = Mapping[sp.Symbol, Window | None]

@@ -1,4 +1,4 @@
-"""What every LaTeX export is made of: displays, paragraphs, and the document around them."""
+"""Sentences and formulas in LaTeX, set in the line or displayed as their size demands."""
 
 import re
 from textwrap import fill
@@ -6,23 +6,11 @@ from textwrap import fill
 import sympy as sp
 
 from symcalib.model.sentence import Sentence
-from symcalib.report.latex_lines import MOST_CASES, breakable, is_wide
 from symcalib.report.notation import as_latex, latex_pieces
+from symcalib.report.notation.latex_line_breaks import MOST_CASES, breakable, is_wide
 
 _ONE_LINE = 30  # em; a list in LaTeX's narrow default page has room for it
 _IN_THE_LINE = 20
-
-# Loose lines are better than a formula in the margin, or one that is cut after a plus sign.
-LOOSE_LINES = r"\setlength{\emergencystretch}{.5\linewidth}\binoppenalty=9000 \relpenalty=3000\relax"
-
-_PREAMBLE = rf"""\documentclass{{article}}
-\usepackage{{amsmath, amssymb, amsthm, longtable}}
-\usepackage[margin=1in]{{geometry}}
-{LOOSE_LINES}"""
-
-
-def standalone(body: str) -> str:
-    return "\n".join([_PREAMBLE, r"\begin{document}", body, r"\end{document}"])
 
 
 def display(term: sp.Basic, ending: str = "") -> str:
@@ -40,7 +28,7 @@ def paragraph(sentence: Sentence) -> str:
             blocks += [_displayed(broken + ending, whole + ending), words.removeprefix(ending)]
         else:
             blocks[-1] += f"${_signed(broken)}${words}"
-    blocks[::2] = [_wrapped(text.strip()) for text in blocks[::2]]
+    blocks[::2] = [filled(text.strip()) for text in blocks[::2]]
     return "\n".join(filter(None, blocks))
 
 
@@ -50,7 +38,7 @@ def _displayed(broken: str, whole: str) -> str:
         return rf"\[ {_signed(punctuated)} \]"
     layout = r"\leftskip=3em \lineskiplimit=3pt \lineskip=4pt \hspace*{-2em}%"
     return "\n".join(
-        [rf"\begin{{flushleft}}{layout}", _wrapped(rf"$\displaystyle {_signed(broken)}$"), r"\end{flushleft}"]
+        [rf"\begin{{flushleft}}{layout}", filled(rf"$\displaystyle {_signed(broken)}$"), r"\end{flushleft}"]
     )
 
 
@@ -59,6 +47,6 @@ def _signed(formula: str) -> str:
     return re.sub(r"(\\text\{[^{}]* \} +)-", r"\1{-}", formula)
 
 
-def _wrapped(source: str) -> str:
+def filled(source: str) -> str:
     """TeX reads a file a line at a time, into a buffer of fixed size."""
     return fill(source, 110, break_long_words=False, break_on_hyphens=False)

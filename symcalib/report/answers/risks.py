@@ -1,19 +1,18 @@
-"""Risks on a finite distribution, as text and JSON."""
+"""The answer of `risks`: consistency on a finite distribution."""
 
 from collections.abc import Collection, Sequence
 
 import sympy as sp
 
 from symcalib.model.distribution import Atom, Bounds, Met, PlaneRisks, Vector
-from symcalib.model.errors import is_internal
 from symcalib.model.problem import Problem
 from symcalib.model.sentence import Sentence, joined, say
 from symcalib.model.setting import MARGIN
 from symcalib.report import prose
-from symcalib.report.documents import FORMAT, Document, problem_fields
-from symcalib.report.notation import as_source, sentence_text
+from symcalib.report.document import Document, Headline, Section
+from symcalib.report.json_fields import Fields, picked, problem_fields
+from symcalib.report.notation import sentence_text
 from symcalib.report.reasons import no_verdict
-from symcalib.report.text import section
 
 _NAMES = {
     "adversarial": "Adversarial",
@@ -30,24 +29,20 @@ def headline(found: PlaneRisks) -> str:
 
 
 def masses(atoms: Sequence[Atom]) -> Sentence:
-    each = [
-        say(
-            f"{{mass}} at x = {{x}} with y = {'+' if atom.label > 0 else '−'}1",
-            mass=atom.mass,
-            x=pair(atom.x),
-        )
-        for atom in atoms
-    ]
-    return joined(each, "; ")
+    template = "{mass} at x = {x} with y = {y}"
+    labels = {1: "+1", -1: "−1"}
+    return joined(
+        [say(template, mass=each.mass, x=pair(each.x), y=labels[each.label]) for each in atoms], "; "
+    )
 
 
 def pair(vector: Vector) -> Sentence:
     return say("({first}, {second})", first=vector[0], second=vector[1])
 
 
-def risks_text(
+def risks_document(
     found: PlaneRisks, problem: Problem, atoms: Sequence[Atom], w: Vector | None, refuted: Collection[str]
-) -> str:
+) -> Document:
     def rows(risks: dict[str, Bounds]) -> list[Sentence]:
         differs = problem.setting.surrogate != MARGIN
         shown = {name: risk for name, risk in risks.items() if differs or name != "margin"}
@@ -59,48 +54,35 @@ def risks_text(
             say("Surrogate, among the adversarially optimal: {risk}", risk=_bounds(found.best_optimal))
         )
     if found.witness:
-        minimal.append(
-            say(
-                "At or near w = {w} the surrogate risk is minimal and the adversarial risk is not.",
-                w=pair(found.witness),
-            )
-        )
-    sections = {
-        "Problem": [
-            prose.loss(problem),
-            say(
-                "Family: linear, in the plane, with {values}.", values=prose.assignments(dict(problem.values))
-            ),
-            say("Mass: {masses}.", masses=masses(atoms)),
-        ],
-        f"Risks of w = {w and sentence_text(pair(w))}": rows(found.hypothesis),
-        "Minimal risks": minimal,
-        "Theorems": [_theorem(name, met, name in refuted) for name, met in found.theorems.items()],
-        "Stopped": [Sentence((f"{found.reason}.",))] * bool(found.reason and found.consistent is not None),
-    }
-    blocks = (section(name, map(sentence_text, said)) for name, said in sections.items() if said)
-    return "\n\n".join([headline(found), *blocks])
+        template = "At or near w = {w} the surrogate risk is minimal and the adversarial risk is not."
+        minimal.append(say(template, w=pair(found.witness)))
+    family = say(
+        "Family: linear, in the plane, with {values}.", values=prose.assignments(dict(problem.values))
+    )
+    return [
+        Headline(headline(found)),
+        Section("Problem", [prose.loss(problem), family, say("Mass: {masses}.", masses=masses(atoms))]),
+        Section(f"Risks of w = {w and sentence_text(pair(w))}", rows(found.hypothesis)),
+        Section("Minimal risks", minimal),
+        Section("Theorems", [_theorem(name, met, name in refuted) for name, met in found.theorems.items()]),
+        Section("Stopped", [f"{found.reason}."]) if found.reason and found.consistent is not None else None,
+    ]
 
 
-def risks_document(found: PlaneRisks, problem: Problem, atoms: Sequence[Atom], w: Vector | None) -> Document:
-    def bounds(risks: dict[str, Bounds]) -> Document:
-        return {name: {"lower": as_source(x.lower), "upper": as_source(x.upper)} for name, x in risks.items()}
+def risks_fields(found: PlaneRisks, problem: Problem, atoms: Sequence[Atom], w: Vector | None) -> Fields:
+    def bounds(risks: dict[str, Bounds]) -> Fields:
+        return {name: picked(risk, "lower", "upper") for name, risk in risks.items()}
 
     return {
-        "format": FORMAT,
-        "consistent": found.consistent,
-        "reason": found.reason,
-        "internal_error": is_internal(found.reason),
-        "w": w and list(map(as_source, w)),
+        **picked(found, "consistent", "reason", "witness", "premises"),
+        "w": w,
         "hypothesis": bounds(found.hypothesis),
         "minimal": bounds(found.minimal),
-        "witness": found.witness and list(map(as_source, found.witness)),
-        "premises": dict(found.premises),
         "theorems": [
             {"id": name, "applies": met.applies, "obstacle": met.obstacle and sentence_text(met.obstacle)}
             for name, met in found.theorems.items()
         ],
-        "points": [[*map(as_source, atom.x), str(atom.label), as_source(atom.mass)] for atom in atoms],
+        "points": [[*atom.x, str(atom.label), atom.mass] for atom in atoms],
         **problem_fields(problem),
     }
 

@@ -5,15 +5,15 @@ from typing import ClassVar
 
 import sympy as sp
 
-from symcalib.report.arrangement import flat_cases, indicated
-from symcalib.report.mathematics import (
+from symcalib.report.notation.arrangement import flat_cases, indicated
+from symcalib.report.notation.mathematics import (
     GREEK,
     MathematicsWriter,
     is_word,
     letter_and_subscript,
     may_precede_bracket,
 )
-from symcalib.report.writer import Binding, Factor, Written
+from symcalib.report.notation.writer import Binding, Factor, Written
 
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")

@@ -5,16 +5,16 @@ from typing import ClassVar
 
 import sympy as sp
 
-from symcalib.report.arrangement import flat_cases, indicated
-from symcalib.report.latex_prose import greek_command, name_in_mathematics
-from symcalib.report.mathematics import (
+from symcalib.report.notation.arrangement import flat_cases, indicated
+from symcalib.report.notation.latex_words import greek_command, name_in_mathematics
+from symcalib.report.notation.mathematics import (
     GREEK,
     MathematicsWriter,
     is_word,
     letter_and_subscript,
     may_precede_bracket,
 )
-from symcalib.report.writer import Binding, Factor, Written
+from symcalib.report.notation.writer import Binding, Factor, Written
 
 _CONSTANTS = {sp.oo: r"\infty", sp.pi: r"\pi", sp.E: "e", sp.true: r"\text{true}", sp.false: r"\text{false}"}
 _FUNCTIONS = {

@@ -7,8 +7,8 @@ from typing import ClassVar
 
 import sympy as sp
 
-from symcalib.report.arrangement import Link, chains, guarded, interval, link
-from symcalib.report.writer import Binding, Factor, Writer, Written
+from symcalib.report.notation.arrangement import Link, chains, guarded, interval, link
+from symcalib.report.notation.writer import Binding, Factor, Writer, Written
 from symcalib.terms import Binder, Exists, ForAll, Formula, Infimum
 
 _SMALL = "alpha beta gamma delta epsilon zeta eta theta iota kappa lamda mu nu xi pi rho sigma tau upsilon"

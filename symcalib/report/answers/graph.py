@@ -1,10 +1,10 @@
-"""The dependency graph as text, JSON, DOT and Mermaid. Ids are the project's own, never a user's text."""
+"""The answer of `graph`, also in DOT and Mermaid. Ids are the project's own, never a user's text."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from symcalib.report.documents import FORMAT, Document
-from symcalib.report.text import section
+from symcalib.report.document import Document, Section
+from symcalib.report.json_fields import Fields
 
 Nodes = Mapping[str, Mapping[str, Any]]
 Edges = Sequence[tuple[str, str, str]]  # a node, one that it uses, and the kind of use
@@ -20,9 +20,8 @@ COLOURS = {
 }
 
 
-def graph_document(nodes: Nodes, edges: Edges) -> Document:
+def graph_fields(nodes: Nodes, edges: Edges) -> Fields:
     return {
-        "format": FORMAT,
         "nodes": [
             {"id": name, **node, "uses": {used: kind for user, used, kind in edges if user == name}}
             for name, node in nodes.items()
@@ -31,7 +30,7 @@ def graph_document(nodes: Nodes, edges: Edges) -> Document:
     }
 
 
-def graph_text(nodes: Nodes, edges: Edges, answers: Mapping[str, Sequence[str]]) -> str:
+def graph_document(nodes: Nodes, edges: Edges, answers: Mapping[str, Sequence[str]]) -> Document:
     """`answers` has a title for each list of ids. Without any, every node is listed with what it uses."""
     listing = [
         f"{name} ({node['status']}){' ← ' * bool(used)}{', '.join(used)}"
@@ -45,9 +44,9 @@ def graph_text(nodes: Nodes, edges: Edges, answers: Mapping[str, Sequence[str]])
         for name, node in nodes.items()
         if node["through"]
     ]
-    sections = [section(title, [", ".join(ids) or "nothing"]) for title, ids in answers.items()]
-    sections = sections or [section("Statements and rules, with what their written proofs use", listing)]
-    return "\n\n".join(filter(None, [*sections, section("Proofs that pass through a refuted step", tainted)]))
+    sections = [Section(title, [", ".join(ids) or "nothing"]) for title, ids in answers.items()]
+    sections = sections or [Section("Statements and rules, with what their written proofs use", listing)]
+    return [*sections, Section("Proofs that pass through a refuted step", tainted)]
 
 
 def graph_dot(nodes: Nodes, edges: Edges) -> str:

@@ -6,12 +6,12 @@ from collections.abc import Callable
 import sympy as sp
 
 from symcalib.model.sentence import Sentence
-from symcalib.report.arrangement import spoken
-from symcalib.report.latex_lines import breakable
-from symcalib.report.latex_math import LatexWriter
-from symcalib.report.latex_prose import TERM, alternating, escape_latex
-from symcalib.report.sympy_source import SourceWriter
-from symcalib.report.unicode_math import UnicodeWriter
+from symcalib.report.notation.arrangement import spoken
+from symcalib.report.notation.latex_line_breaks import breakable
+from symcalib.report.notation.latex_math import LatexWriter
+from symcalib.report.notation.latex_words import TERM, alternating, escape_latex
+from symcalib.report.notation.sympy_source import SourceWriter
+from symcalib.report.notation.unicode_math import UnicodeWriter
 
 __all__ = [
     "as_latex",
@@ -49,7 +49,7 @@ def sentence_text(sentence: Sentence) -> str:
 
 
 def sentence_latex(sentence: Sentence) -> str:
-    """With every term in the line, however long. `latex_document.paragraph` displays the long ones."""
+    """With every term in the line, however long. `printers.latex_paragraphs` displays the long ones."""
     pieces = [words_or_formula for words_or_formula, _ in latex_pieces(sentence)]
     return "".join(f"${piece}$" if place % 2 else piece for place, piece in enumerate(pieces))
 

@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from symcalib.report.writer import Binding, Factor, Writer, Written
+from symcalib.report.notation.writer import Binding, Factor, Writer, Written
 from symcalib.terms import Binder
 
 

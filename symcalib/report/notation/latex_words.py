@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from symcalib.report.mathematics import GREEK
+from symcalib.report.notation.mathematics import GREEK
 
 
 def greek_command(name: str) -> str:

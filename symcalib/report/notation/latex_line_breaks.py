@@ -8,9 +8,9 @@ import re
 
 import sympy as sp
 
-from symcalib.report.arrangement import flat_cases, indicated
-from symcalib.report.latex_math import LatexWriter, is_tall
-from symcalib.report.writer import Binding, Factor, Written
+from symcalib.report.notation.arrangement import flat_cases, indicated
+from symcalib.report.notation.latex_math import LatexWriter, is_tall
+from symcalib.report.notation.writer import Binding, Factor, Written
 from symcalib.terms import Binder, Infimum, Supremum
 
 _UNBROKEN = 16  # em: the widest part that is kept on one line

@@ -1,65 +1,44 @@
-"""Which theorems apply to a problem, as text and JSON."""
+"""The answer of `applies`: which theorems cover a problem."""
 
 from collections.abc import Sequence
 
 import sympy as sp
 
 from symcalib.model.audit import Application, Tested
-from symcalib.model.errors import is_internal
 from symcalib.model.problem import Problem
 from symcalib.model.sentence import Sentence, joined, say
 from symcalib.report import prose
-from symcalib.report.documents import FORMAT, Document, problem_fields, source
-from symcalib.report.notation import as_source, sentence_source, sentence_text
+from symcalib.report.document import Document, Section
+from symcalib.report.json_fields import Fields, picked
+from symcalib.report.notation import sentence_text
 from symcalib.report.reasons import alarm
-from symcalib.report.text import section
 
 
-def applications_text(found: Sequence[Application], problem: Problem, reason: str | None) -> str:
+def applications_document(found: Sequence[Application], problem: Problem, reason: str | None) -> Document:
     elsewhere: dict[str, list[str]] = {}
     for each in found:
         if each.elsewhere:
             elsewhere.setdefault(each.elsewhere, []).append(each.id)
     usable = [each for each in found if each.applies not in (None, sp.false)]
-    sections = {
-        "Apply": [line for each in usable for line in _applying(each)] or [say("None.")],
-        "Do not apply": _stopped([each for each in found if each.applies is sp.false and not each.elsewhere]),
-        "Undecided": [
-            *_stopped([each for each in found if each.applies is None]),
-            *[Sentence((f"Stopped: {reason}.",))] * bool(reason),
-        ],
-        "About another setting": [say(f"{', '.join(ids)}: {about}.") for about, ids in elsewhere.items()],
-        "Problem": prose.setting(problem, problem.assumptions),
-    }
-    blocks = (section(name, map(sentence_text, said)) for name, said in sections.items() if said)
-    return "\n\n".join([*alarm([reason]), *blocks])
-
-
-def applications_document(found: Sequence[Application], problem: Problem, reason: str | None) -> Document:
-    theorems = [
-        {
-            "id": each.id,
-            "applies": source(each.applies),
-            "conclusion": source(each.conclusion),
-            "inequalities": each.inequalities and sentence_source(each.inequalities),
-            "elsewhere": each.elsewhere,
-            "hypotheses": [
-                {
-                    "hypothesis": sentence_text(tested.hypothesis),
-                    "condition": source(tested.condition),
-                    "point": {as_source(name): as_source(value) for name, value in tested.point.items()},
-                }
-                for tested in each.hypotheses
-            ],
-        }
-        for each in found
+    failing = [each for each in found if each.applies is sp.false and not each.elsewhere]
+    undecided = _stopped([each for each in found if each.applies is None])
+    return [
+        alarm([reason]),
+        Section("Apply", [line for each in usable for line in _applying(each)] or ["None."]),
+        Section("Do not apply", _stopped(failing)),
+        Section("Undecided", [*undecided, reason and f"Stopped: {reason}."]),
+        Section("About another setting", [f"{', '.join(ids)}: {about}." for about, ids in elsewhere.items()]),
+        Section("Problem", prose.setting(problem, problem.assumptions)),
     ]
+
+
+def application_fields(found: Application) -> Fields:
     return {
-        "format": FORMAT,
-        "theorems": theorems,
-        "reason": reason,
-        "internal_error": is_internal(reason),
-        **problem_fields(problem),
+        **picked(found, "id", "applies", "conclusion", "inequalities", "elsewhere"),
+        "hypotheses": [
+            {"hypothesis": sentence_text(each.hypothesis), **picked(each, "condition", "point")}
+            for each in found.hypotheses
+        ],
     }
 
 

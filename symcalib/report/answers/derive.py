@@ -1,0 +1,259 @@
+"""The answer of `derive`: on a terminal a verdict, and on a page a proposition with its proof."""
+
+import sympy as sp
+
+from symcalib.model.derivation import Answer
+from symcalib.model.errors import is_internal
+from symcalib.model.evidence import Witness
+from symcalib.model.problem import ExpressionFamily, Networks, Problem
+from symcalib.model.sentence import Sentence, joined, say
+from symcalib.model.setting import LABELS, Triple
+from symcalib.model.symbols import t
+from symcalib.report import definitions, prose
+from symcalib.report.checks import checks_section
+from symcalib.report.document import (
+    Block,
+    Display,
+    Document,
+    Headline,
+    Items,
+    Latex,
+    Proof,
+    Prose,
+    Section,
+    Wordings,
+)
+from symcalib.report.json_fields import Fields, picked, problem_fields
+from symcalib.report.notation import as_latex, as_text
+from symcalib.report.reasons import BUG_REPORT, no_verdict
+from symcalib.report.setting_words import SURROGATE_WORDS, TARGET_WORDS
+from symcalib.terms import Formula, all_of, compare
+
+
+def answer_document(answer: Answer) -> Document:
+    problem, steps = answer.problem, prose.with_legend(answer.steps)
+    is_open = answer.status == "undecided"
+    # On a page the inequalities stand before the step that solves them.
+    place = len(steps) if is_open else len(steps) - 1
+    items = Items([*steps[:place], Wordings(formal=[_inequalities_item(answer)]), *steps[place:]], True)
+    progress = "The derivation got this far; it has not passed the final checks." if is_open else None
+    opening = Wordings(formal=[*definitions.of_calibration(problem), progress]) if steps else None
+    argument: Document = [
+        Section("Derivation", [opening, items], "running"),
+        Wordings(brief=[Section("Inequalities", _inequalities(answer))]),
+        Section("Witness", [Wordings(formal=[_closing(answer)]), *_witness(answer)], "running"),
+    ]
+    return [
+        Wordings([Headline(headline(answer))], [_question(answer) if is_open else _proposition(answer)]),
+        Section("Proved so far", _partial_conditions(answer), "running"),
+        Wordings(brief=[Section("Problem", prose.setting(problem, answer.assumptions))]),
+        *(argument if is_open else [Proof(argument)]),
+        Section("Notes", list(map(Prose, answer.notes)), "remarks"),
+        checks_section(answer.symbolic, answer.random),
+    ]
+
+
+def answer_fields(answer: Answer) -> Fields:
+    lower, upper = answer.bounds or (None, None)
+    return {
+        **picked(answer, "status", "condition", "reason", "sufficient", "necessary"),
+        "uniform": answer.problem.uniform,
+        **problem_fields(answer.problem),
+        "assumptions": answer.assumptions,
+        "lower": lower,
+        "upper": upper,
+        "inequalities": [{"for": each.where, "holds": each.holds} for each in answer.inequalities],
+        "witness": answer.witness and _witness_fields(answer.witness),
+        **picked(answer, "steps", "notes"),
+        "checks": picked(answer, "symbolic", "random"),
+    }
+
+
+def headline(answer: Answer) -> str:
+    calibrated = _calibrated(answer.problem)
+    if answer.status == "conditional":
+        return f"{calibrated.capitalize()} if and only if  {as_text(answer.condition)}"
+    if answer.status == "undecided":
+        return no_verdict(answer.reason)
+    verdict = calibrated.capitalize() if answer.status == "calibrated" else f"Not {calibrated}"
+    which = "all" if answer.status == "calibrated" else "any"
+    return (
+        f"{verdict} for {which} admissible values of the parameters" if answer.problem.parameters else verdict
+    )
+
+
+def verdict_latex(answer: Answer) -> str | None:
+    """One formula for MathJax, which knows no text mode. None if there is no verdict."""
+    if answer.status == "conditional":
+        verdict = _calibrated(answer.problem).capitalize()
+        return rf"$\displaystyle \text{{{verdict} if and only if}} \quad {as_latex(answer.condition)}$"
+    return None if answer.status == "undecided" else rf"$\text{{{headline(answer)}}}$"
+
+
+def _calibrated(problem: Problem) -> str:
+    return "uniformly calibrated" if problem.uniform else "calibrated"
+
+
+def _proposition(answer: Answer) -> Section:
+    loss, calibrated = _terms_of_the_question(answer.problem)
+    verdict: list[Block] = [
+        Latex(f"Then {loss} is {calibrated} if and only if"),
+        Display(answer.condition, "."),
+    ]
+    if answer.status == "calibrated":
+        verdict = [Latex(f"Then {loss} is {calibrated}.")]
+    elif answer.status == "not_calibrated":
+        scope = ", whatever the parameters" if answer.problem.parameters else ""
+        verdict = [Latex(f"Then {loss} is not {calibrated}{scope}.")]
+    return Section("Proposition", [*_setting(answer), *verdict], "proposition")
+
+
+def _question(answer: Answer) -> Section:
+    loss, calibrated = _terms_of_the_question(answer.problem)
+    title = f"Internal error. {BUG_REPORT}" if is_internal(answer.reason) else "Undecided"
+    why = f"No answer is claimed: {str(answer.reason).rstrip('.')}."
+    return Section(title.rstrip("."), [*_setting(answer), Latex(f"Is {loss} {calibrated}?"), why])
+
+
+def _terms_of_the_question(problem: Problem) -> tuple[str, str]:
+    """In LaTeX: the loss, and what it is claimed to be."""
+    name, target = problem.setting.surrogate.name, TARGET_WORDS[problem.setting.target.name].latex
+    return (
+        rf"the {name} loss $\ell(f, x, y) = {SURROGATE_WORDS[name].latex}$",
+        "uniformly " * problem.uniform + rf"$\mathcal{{H}}$-calibrated with respect to {target}",
+    )
+
+
+def _setting(answer: Answer) -> list[Block]:
+    problem = answer.problem
+    known = all_of(*(compare(name, "==", value) for name, value in problem.values), *answer.assumptions)
+    norm = r"$\ell_2$" if problem.p == 2 else rf"$\ell_{{{as_latex(problem.p)}}}$"
+    return [
+        say("Let {known}, and let" if known is not sp.true else "Let", known=known),
+        Display(compare(sp.Function("phi")(t), "==", problem.loss), "."),
+        say("Consider inputs of dimension at least 2 with {norms},", norms=prose.norms(problem)),
+        Latex(f"in the {norm} norm{', and measure weights in its dual' * (problem.p != 2)}."),
+        _family(problem),
+    ]
+
+
+def _family(problem: Problem) -> Block:
+    family = problem.family
+    if isinstance(family, Networks):
+        return [
+            Latex(r"Let $\mathcal{H}$ consist of the networks $f(x) = \sum_j u_j \max\{0, w_j \cdot x\}$"),
+            say("of any width with ‖u‖₁ ≤ {u} and every ‖wⱼ‖ ≤ {w}.", u=family.outer, w=family.inner),
+        ]
+    if not isinstance(family, ExpressionFamily):
+        return say("Let ℋ consist of all measurable functions.")
+    ranges = [
+        say("{name} ∈ ℝ" if each.formula is sp.true else "{range}", name=each.symbol, range=each.formula)
+        for each in family.weights
+    ]
+    *first, last = say("s = w·x"), say("‖w‖ = 1"), *ranges
+    template = "Let ℋ consist of the functions f(x) = {h}, where {first} and {last}."
+    return say(template, h=family.expression, first=joined(first, ", "), last=last)
+
+
+def _partial_conditions(answer: Answer) -> list[Sentence]:
+    """Those that say something: "false" suffices for anything, and "true" is necessary for anything."""
+    found = [
+        (f"It is {_calibrated(answer.problem)} if {{condition}}.", answer.sufficient, sp.false),
+        (f"It is {_calibrated(answer.problem)} only if {{condition}}.", answer.necessary, sp.true),
+    ]
+    return [say(template, condition=each) for template, each, empty in found if each not in (None, empty)]
+
+
+def _inequalities(answer: Answer) -> list[str]:
+    settled = {sp.true: "always holds", sp.false: "never holds"}
+    lines = [
+        f"for {as_text(each.where)}:  {settled.get(each.holds) or as_text(each.holds)}"
+        for each in answer.inequalities
+    ]
+    return [*lines, *prose.legend(each.holds for each in answer.inequalities)]
+
+
+def _inequalities_item(answer: Answer) -> Block:
+    """Grouped by range, if they say more than the condition does."""
+    claims = [each.holds for each in answer.inequalities]
+    only_the_condition = all_of(*claims) == answer.condition
+    if not claims or (only_the_condition and (answer.status == "conditional" or answer.problem.uniform)):
+        return None
+    ranges: dict[Formula, list[Formula]] = {}
+    for each in answer.inequalities:
+        ranges.setdefault(each.where, []).append(each.holds)
+    cases = (_case(where, group) for where, group in ranges.items())
+    return [say("With ϕ written out, the criterion is as follows."), *cases, *prose.legend(claims)]
+
+
+def _case(where: Formula, claims: list[Formula]) -> Block:
+    claims = [claim for claim in claims if claim is not sp.true]
+    if not claims or sp.false in claims:
+        return say("Where {where}, it always {does}.", where=where, does="fails" if claims else "holds")
+    *others, last = claims
+    leading: list[Block] = [[Display(claim), "and"] for claim in others]
+    return [say("Where {where}, it is", where=where), *leading, Display(last, ".")]
+
+
+def _closing(answer: Answer) -> str | None:
+    if answer.witness:
+        outside = " outside the condition" if answer.status == "conditional" else ""
+        return f"Finally, a counterexample{outside}."
+    endings = {"calibrated": f"Hence the loss is {_calibrated(answer.problem)}.", "undecided": None}
+    return endings.get(answer.status, "This is the claim.")
+
+
+def _witness(answer: Answer) -> list[Sentence]:
+    found = answer.witness
+    if found is None:
+        return []
+    place = say(
+        "Take {parameters}, an input of norm t = {t}, and η = {eta}.",
+        parameters=prose.assignments(found.parameters),
+        t=found.t,
+        eta=found.eta,
+    )
+    lower, value, upper = (
+        map(_spread, found.sequence) if found.sequence else (found.lower, found.value, found.upper)
+    )
+    triple = say("M̲ = {lower}, f(x) = {value} and M̄ = {upper}", lower=lower, value=value, upper=upper)
+    template = "The hypothesis with {triple} has the minimal inner risk {risk}, yet {fault}."
+    if not found.exact:
+        template = (
+            "A minimiser of the inner risk has no closed form. It lies within 10⁻¹³ of the hypothesis with "
+            "{triple}, whose inner risk is {risk}, and {fault}."
+        )
+    if found.sequence:
+        template = (
+            "The witness is a sequence: for large n, the hypotheses with {triple} are not optimal for the "
+            "target, yet their inner risks tend to the infimum {risk}."
+        )
+    if found.limit:
+        template = (
+            "The witness is a limit: as the norm tends to this one, hypotheses that lose 1 for the target "
+            "tend to the one with {triple}, and their inner risks and the minimal one all tend to {risk}."
+        )
+    return [place, say(template, triple=triple, risk=found.risk, fault=_fault(answer.problem, found))]
+
+
+def _spread(term: sp.Expr) -> sp.Expr:
+    """1/n − 1 shows its limit, and (1 − n)/n does not."""
+    return sp.expand_mul(term) if term.is_rational_function() else term
+
+
+def _fault(problem: Problem, found: Witness) -> str:
+    """Why the target ranks the witness below some other hypothesis."""
+    triple = Triple(found.lower, found.value, found.upper)
+    low, high = (problem.setting.target.errs(triple, label) for label in LABELS)
+    return {
+        (sp.true, sp.true): "it is not robust: on the ball it errs for both labels",
+        (sp.false, sp.true): "it predicts +1 although y = −1 is likelier",
+        (sp.true, sp.false): "it predicts −1 although y = +1 is likelier",
+    }.get((low, high), "it is not optimal for the target")
+
+
+def _witness_fields(witness: Witness) -> Fields:
+    return {
+        **picked(witness, "parameters", "t", "eta", *Triple._fields, "risk", "limit", "exact"),
+        "sequence": witness.sequence and Triple(*witness.sequence)._asdict(),
+    }

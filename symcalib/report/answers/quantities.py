@@ -1,0 +1,129 @@
+"""The answers of `delta` and `psi`."""
+
+import sympy as sp
+
+from symcalib.model.quantity import Enclosure, QuantityAnswer, Question
+from symcalib.model.sentence import Sentence, joined, say
+from symcalib.model.symbols import eta, t
+from symcalib.report import definitions, prose
+from symcalib.report.checks import checks_section
+from symcalib.report.document import Block, Display, Document, Headline, Items, Latex, Section, Wordings
+from symcalib.report.json_fields import Fields, picked, problem_fields
+from symcalib.report.notation import as_latex, as_text
+from symcalib.report.reasons import no_verdict
+from symcalib.terms import compare
+
+LETTERS = {"delta": "δ", "psi": "ψ"}
+
+_RISK_BOUND = "ψ(R_target(f) − R*_target + gap_target) ≤ R_surrogate(f) − R*_surrogate + gap_surrogate"
+_RISK_BOUND_LATEX = r"""\[ \psi\bigl(R_{\mathrm{target}}(f) - R^*_{\mathrm{target}}
++ \Gamma_{\mathrm{target}}\bigr) \le R_{\mathrm{surrogate}}(f) - R^*_{\mathrm{surrogate}}
++ \Gamma_{\mathrm{surrogate}}. \]
+Here $R$ is the risk, $R^*$ its infimum over the family, and the minimisability gap $\Gamma \ge 0$ is $R^*$
+less the expected minimal inner risk."""
+_FOR_EVERY = "For every distribution on these inputs and every f in the family,"
+_GAPS = (
+    "R is the risk and R* its infimum over the family. Each minimisability gap is R* less the expected "
+    "minimal inner risk; it is never negative, and need not be 0."
+)
+_BOUNDED = "No closed form was found. These bounds are proved by interval arithmetic:"
+
+
+def quantity_headline(answer: QuantityAnswer) -> str:
+    name = _named(answer.question)
+    if answer.value is not None:
+        return f"{name} = {as_text(answer.value)}"
+    return f"Only bounds on {name}: {answer.reason}" if answer.enclosures else no_verdict(answer.reason)
+
+
+def quantity_document(answer: QuantityAnswer) -> Document:
+    setting = Section("Problem", _setting(answer), "running")
+    enclosures = [_enclosure(answer.question, each) for each in answer.enclosures]
+    bounds = Section("Bounds", [_BOUNDED, Items(enclosures)] if enclosures else [], "running")
+    headline = Headline(quantity_headline(answer))
+    stated: Block = headline if answer.value is None else ["Then", Display(_equation(answer), ".")]
+    risk_bound: list[Block] = [say(_FOR_EVERY), Wordings([_RISK_BOUND, _GAPS], [Latex(_RISK_BOUND_LATEX)])]
+    if answer.psi == 0 and not answer.question.epsilon.is_number:
+        risk_bound.append(say("As ψ = 0, the bound says nothing here."))
+    opening = Wordings(formal=definitions.of_the_ball(answer.question.problem)) if answer.steps else None
+    return [
+        Wordings([headline, bounds, setting], [setting, stated, bounds]),
+        Section("Minimal inner risks", _least_risks(answer), "running"),
+        Section("Risk bound", risk_bound, "running") if _has_risk_bound(answer) else None,
+        Section("Derivation", [opening, Items(prose.with_legend(answer.steps), numbered=True)]),
+        checks_section(answer.symbolic, answer.random),
+    ]
+
+
+def quantity_fields(answer: QuantityAnswer) -> Fields:
+    question = answer.question
+    own = picked(answer, "surrogate_risk", "target_risk")
+    if question.name == "psi":
+        own = {"psi": answer.psi, "risk_bound": _RISK_BOUND if _has_risk_bound(answer) else None}
+    return {
+        **picked(answer, "status", "delta"),
+        **own,
+        "reason": answer.reason,
+        "bounds": [picked(each, "epsilon", "lower", "upper") for each in answer.enclosures],
+        **problem_fields(question.problem),
+        **picked(question, "epsilon", "eta", "norm"),
+        "assumptions": (*answer.assumptions, *question.restrictions),
+        "steps": answer.steps,
+        "checks": picked(answer, "symbolic", "random"),
+    }
+
+
+def formula_latex(answer: QuantityAnswer) -> str | None:
+    """One formula for MathJax. None if there is no closed form."""
+    return None if answer.value is None else rf"$\displaystyle {as_latex(_equation(answer))}$"
+
+
+def _arguments(question: Question) -> list[sp.Expr]:
+    return [question.epsilon, *(x for x in (question.norm, question.eta) if x in (t, eta))]
+
+
+def _named(question: Question) -> str:
+    return f"{LETTERS[question.name]}({', '.join(map(as_text, _arguments(question)))})"
+
+
+def _equation(answer: QuantityAnswer) -> sp.Basic:
+    return compare(sp.Function(answer.question.name)(*_arguments(answer.question)), "==", answer.value)
+
+
+def _setting(answer: QuantityAnswer) -> list[Sentence]:
+    question = answer.question
+    ranging = [name for name, place in (("η", question.eta), ("the norm t", question.norm)) if place is None]
+    asked = [say("the calibration function δ (Definition 4)")]
+    if question.eta not in (None, eta):
+        asked.append(say("at η = {eta}", eta=question.eta))
+    if ranging:
+        asked.append(say(f"as an infimum over {' and '.join(ranging)}"))
+    template = "Asked: the convex envelope ψ of {asked}." if question.name == "psi" else "Asked: {asked}."
+    assumptions = (*answer.assumptions, *question.restrictions)
+    return [*prose.setting(question.problem, assumptions), say(template, asked=joined(asked, ", "))]
+
+
+def _least_risks(answer: QuantityAnswer) -> list[Sentence]:
+    risks = {"surrogate": answer.surrogate_risk, "target": answer.target_risk}
+    return [
+        say(f"The minimal inner risk of the {name} is {{risk}}.", risk=risk)
+        for name, risk in risks.items()
+        if risk is not None
+    ]
+
+
+def _has_risk_bound(answer: QuantityAnswer) -> bool:
+    return answer.question.name == "psi" and answer.status != "undecided"
+
+
+def _decimal(bound: sp.Expr) -> sp.Expr | str:
+    """Rounded bounds are decimals, and read better so."""
+    if not bound.is_Rational or 10**9 % bound.q:
+        return bound
+    whole, rest = divmod(int(bound * 10**9), 10**9)
+    return f"{whole}.{rest:09d}".rstrip("0").rstrip(".")
+
+
+def _enclosure(question: Question, bounds: Enclosure) -> Sentence:
+    template = f"{{lower}} ≤ {LETTERS[question.name]}({{epsilon}}) ≤ {{upper}}"
+    return say(template, lower=_decimal(bounds.lower), epsilon=bounds.epsilon, upper=_decimal(bounds.upper))

@@ -1,0 +1,88 @@
+"""The tree that every format prints.
+
+A `Sentence` is a paragraph of prose and terms. A `str` is one of literal text, such as what a user typed. A
+list holds blocks that run on without a gap. `None`, and a section or list with nothing in it, print nothing.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+import sympy as sp
+
+from symcalib.model.derivation import Step
+from symcalib.model.sentence import Sentence
+
+Block: TypeAlias = (
+    "Sentence | str | Step | Headline | Prose | Display | Latex | Section | Proof | Items | Listing | Table"
+    " | Wordings | list[Block] | None"
+)
+Document: TypeAlias = Sequence[Block]
+
+
+@dataclass(frozen=True)
+class Headline:
+    """It stays on one line, so that a script can take it."""
+
+    words: Sentence | str
+
+
+@dataclass(frozen=True)
+class Prose:
+    """The project's own writing, in which *stars* emphasise, and a statement's id or number cites it."""
+
+    words: Sentence
+
+
+@dataclass(frozen=True)
+class Display:
+    term: sp.Basic
+    ending: str = ""  # the sentence's punctuation
+
+
+@dataclass(frozen=True)
+class Latex:
+    """Typeset by hand, and left out of every other format."""
+
+    source: str
+
+
+@dataclass(frozen=True)
+class Section:
+    """A terminal shows every style alike. On a page, running text and remarks do without the title."""
+
+    title: str
+    body: Document
+    style: Literal["titled", "running", "remarks", "small", "proposition", "lemma"] = "titled"
+
+
+@dataclass(frozen=True)
+class Proof:
+    body: Document
+
+
+@dataclass(frozen=True)
+class Items:
+    items: Document
+    numbered: bool = False
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Labels, each with its entry beside it."""
+
+    rows: Sequence[tuple[str, Block]]
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    rows: Sequence[Sequence[Sentence | str]]  # the first is the head
+
+
+@dataclass(frozen=True)
+class Wordings:
+    """Where a terminal wants the result at a glance, and a paper wants it stated in full."""
+
+    brief: Document = ()
+    formal: Document = ()

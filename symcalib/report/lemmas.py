@@ -1,0 +1,53 @@
+"""The project's own lemmas as documents: the appendix of an export, and the page of the manual."""
+
+import re
+from collections.abc import Collection, Mapping
+
+from symcalib.model.lemma import WrittenLemma
+from symcalib.model.sentence import Sentence
+from symcalib.report.document import Block, Document, Headline, Items, Latex, Proof, Prose, Section
+
+NOTATION = """The input has norm t, and the dimension is at least 2. There are these *kinds* of hypothesis:
+one is *low* if M̲ ≤ 0, *high* if M̄ ≥ 0, and *straddles* if it is both; one that is not low is *positive*, and
+one that is not high is *negative*. Its surrogate losses for y = +1 and y = −1 are L₊ and L₋, so its inner
+risk is ηL₊ + (1 − η)L₋, and S = L₊ + L₋. Its *ends* (l, r) are (M̲, M̄) for a supremum-based surrogate and
+(f(x), f(x)) for a margin-based one. A family f(x) = h(s) is *unbroken* if h is continuous in s = w·x and its
+weights together. Only the lemmas that say so need that."""
+
+_INTRODUCTION = """The rules rest on these, besides the paper's statements. Their proofs are written out here
+and are not checked by machine; each use has its hypotheses proved, and its conclusion is tested by the random
+check. This page is made from `theorems/lemmas.toml`."""
+
+
+def lemma_title(name: str) -> str:
+    """Lemma (even part) for lemma-even-part."""
+    kind, _, rest = name.partition("-")
+    return f"{kind.capitalize()} ({rest.replace('-', ' ')})"
+
+
+def appendix(lemmas: Mapping[str, WrittenLemma], names: Collection[str]) -> Document:
+    comment = Latex("% From here on: the lemmas, which a paper needs only once.")
+    stated = [block for name in lemmas if name in names for block in _stated(lemma_title(name), lemmas[name])]
+    return [[comment, Section("The lemmas used", written(NOTATION))], *stated] if stated else []
+
+
+def page(lemmas: Mapping[str, WrittenLemma]) -> Document:
+    stated = [block for name, lemma in lemmas.items() for block in _stated(name, lemma)]
+    return [Headline("The project's own lemmas"), *written(_INTRODUCTION), *written(NOTATION), *stated]
+
+
+def written(text: str) -> list[Block]:
+    def prose(words: str) -> Prose:
+        return Prose(Sentence((" ".join(words.split()),)))
+
+    blocks: list[Block] = []
+    for paragraph in text.strip().split("\n\n") if text else []:
+        items = re.split(r"^\d\. ", paragraph, flags=re.MULTILINE)[1:]
+        is_list = paragraph.startswith("1. ")
+        blocks.append(Items(list(map(prose, items)), numbered=True) if is_list else prose(paragraph))
+    return blocks
+
+
+def _stated(title: str, lemma: WrittenLemma) -> Document:
+    statement = Section(title, written(lemma.statement), "lemma")
+    return [statement, Proof(written(lemma.proof)), *written(lemma.remark)]

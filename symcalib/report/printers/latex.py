@@ -1,0 +1,155 @@
+"""A document as LaTeX, followed by the lemmas that its steps rest on."""
+
+import re
+from collections.abc import Mapping
+
+from symcalib.model.derivation import Step
+from symcalib.model.lemma import WrittenLemma
+from symcalib.model.sentence import Sentence, joined
+from symcalib.report.document import (
+    Block,
+    Display,
+    Document,
+    Headline,
+    Items,
+    Latex,
+    Listing,
+    Proof,
+    Prose,
+    Section,
+    Table,
+    Wordings,
+)
+from symcalib.report.lemmas import appendix, lemma_title
+from symcalib.report.notation import escape_latex, sentence_latex, sentence_text
+from symcalib.report.printers.latex_paragraphs import display, filled, paragraph
+
+# Loose lines are better than a formula in the margin, or one that is cut after a plus sign.
+_LOOSE_LINES = r"\setlength{\emergencystretch}{.5\linewidth}\binoppenalty=9000 \relpenalty=3000\relax"
+_PREAMBLE = r"""\documentclass{article}
+\usepackage{amsmath, amssymb, amsthm, longtable}
+\usepackage[margin=1in]{geometry}"""
+_PROPOSITION = r"\ifdefined\proposition\else\newtheorem{proposition}{Proposition}\fi"
+
+_NUMBERED = re.compile(r"(Theorem|Lemma|Corollary|Proposition|Definition)\s(\d+(?:\.\d+|\(\d+\))?)")
+_OWN = re.compile(r"(\()?(lemma(?:-[a-z]+)+)(?(1)\))")
+_EMPHASIS = re.compile(r"(?<!\S)\*([a-z][a-z\s]*)\*")
+
+
+def latex(document: Document, lemmas: Mapping[str, WrittenLemma], standalone: bool = False) -> str:
+    """Without `standalone`, a fragment that needs amsmath, amssymb and amsthm, and for a table longtable."""
+    printer = _Printer(lemmas)
+    body = printer.all(document)
+    body += printer.all(appendix(lemmas, printer.proved))
+    if standalone:
+        return "\n".join([_PREAMBLE, _LOOSE_LINES, _environment("document", "\n\n".join(body))])
+    return "\n".join([rf"\begingroup{_LOOSE_LINES}", "\n\n".join(body), r"\par\endgroup"])
+
+
+class _Printer:
+    def __init__(self, lemmas: Mapping[str, WrittenLemma]) -> None:
+        self.lemmas = lemmas
+        self.proved: set[str] = set()  # those that the steps so far need, and that the appendix will prove
+
+    def all(self, blocks: Document) -> list[str]:
+        return [printed for block in blocks for printed in self.printed(block) if printed]
+
+    def run(self, blocks: Document) -> str:
+        return "\n".join(self.all(blocks))
+
+    def printed(self, block: Block) -> list[str]:
+        match block:
+            case Wordings(_, formal):
+                return self.all(formal)
+            case Section(title, body, style):
+                parts = self.all(body)
+                return [_section(escape_latex(title), parts, style)] if parts else []
+        return [self.piece(block)]
+
+    def piece(self, block: Block) -> str:
+        match block:
+            case str():
+                return filled(escape_latex(block))
+            case Sentence():
+                return paragraph(block)
+            case Headline(words):
+                return rf"\noindent {self.piece(words).removesuffix('.')}."
+            case Prose(words):
+                cited = _NUMBERED.sub(r"\1~\2 of AMMZ", _EMPHASIS.sub(r"\\emph{\1}", paragraph(words)))
+                return _OWN.sub(lambda x: f"[{self.citation(x[2])}]" if x[1] else self.citation(x[2]), cited)
+            case Display(term, ending):
+                return display(term, ending)
+            case Latex(source):
+                return source
+            case Step():
+                return f"{paragraph(block.result)}\n{{\\small [{self.grounds(block)}.]}}"
+            case list():
+                return self.run(block)
+            case Proof(body):
+                return _environment("proof", "\n\n".join(self.all(body)))
+            case Items(items, numbered):
+                return _list("enumerate" if numbered else "itemize", [f" {x}" for x in self.all(items)])
+            case Listing(rows):
+                entries = [f"[{{{escape_latex(label.strip())}}}] {self.run([x])}" for label, x in rows]
+                return _list("description", entries)
+            case Table(title, rows):
+                return _table(escape_latex(title), [list(map(self.piece, row)) for row in rows])
+        return ""
+
+    def grounds(self, step: Step) -> str:
+        """What the step rests on."""
+        pending = list(step.uses)
+        for name in pending:
+            if name in self.lemmas and name not in self.proved:
+                self.proved.add(name)
+                pending += self.lemmas[name].uses
+        grounds = [self.citation(name) for name in step.uses]
+        said = sentence_text(step.result)
+        conditions = list(dict.fromkeys(each.about for each in step.obligations))
+        if step.uses and any(sentence_text(about) not in said for about in conditions):
+            listed = sentence_latex(joined(conditions, ", and that "))
+            grounds.append(f"only the solver checked that {listed}")
+        elif step.obligations or not step.uses:
+            grounds.append("only the solver checked this")
+        note = "; ".join(grounds)
+        return note[0].upper() + note[1:]
+
+    def citation(self, name: str) -> str:
+        kind, _, number = name.partition("-")
+        if re.fullmatch(r"[0-9.]+", number):
+            return f"AMMZ, {kind.capitalize()}~{number}"
+        cited = escape_latex(lemma_title(name))
+        return cited if name in self.proved else f"{cited} of the symcalib manual"
+
+
+def _section(title: str, parts: list[str], style: str) -> str:
+    body = "\n".join(parts)
+    match style:
+        case "running":
+            return body
+        case "remarks":
+            return "\n\n".join(rf"\medbreak\noindent\emph{{Remark.}} {part}" for part in parts)
+        case "small":
+            return rf"\smallbreak{{\small\noindent\emph{{{title}.}} {body}\par}}"
+        case "proposition":
+            return "\n".join([_PROPOSITION, _environment("proposition", body)])
+        case "lemma":
+            body = rf"{{\itshape {body}\par}}"
+    return rf"\medbreak\noindent\textbf{{{title}.}} {body}"
+
+
+def _list(kind: str, items: list[str]) -> str:
+    return _environment(kind, *(rf"\item{item}" for item in items)) if items else ""
+
+
+def _table(title: str, rows: list[list[str]]) -> str:
+    count = len(rows[0])
+    column = rf"p{{\dimexpr\linewidth/{count}-2\tabcolsep\relax}}"
+    head, *body = (" & ".join(rf"\raggedright {x}" for x in row) + r" \tabularnewline" for row in rows)
+    opening = rf"\begin{{longtable}}{{{column * count}}}"
+    caption = rf"\multicolumn{{{count}}}{{l}}{{\textbf{{{title}}}}} \\"
+    return "\n".join([opening, caption, r"\hline", head, r"\hline \endhead", *body, r"\hline\end{longtable}"])
+
+
+def _environment(name: str, *lines: str) -> str:
+    return "\n".join([rf"\begin{{{name}}}", *lines, rf"\end{{{name}}}"])
