@@ -8,6 +8,7 @@ from term_values import assert_same_function, value
 
 from symcalib.model.errors import InputError
 from symcalib.reading.expressions import read_formula, read_function, read_term
+from symcalib.reading.problems import read_problem
 
 t = sp.Symbol("t")
 
@@ -73,6 +74,7 @@ MEANINGS = {
     "log(1 + exp(1 - t))": ['def cost(z):\n    """Soft hinge."""\n    return np.log1p(np.exp(1 - z))'],
     "log(1 + exp(-t))": [
         r"L(y, f) = \log(1 + e^{-y*f})",
+        "np.log(1 + np.exp(-t), e)",
         "-torch.mean(F.logsigmoid(z))",
         "-(y*F.logsigmoid(logits) + (1 - y)*F.logsigmoid(-logits)).mean()",
     ],
@@ -114,7 +116,16 @@ CAUSES = {
         "F.relu(1 - prediction*t)",
         "max(0, m - p)",
         "max(0, 1 - t*(w*x + b))",
+        "torch.clamp(1 - t * h, min=0)",
+        "F.relu(1 - x*t)",
+        "F.relu(t - x)",
+        "(t - sigmoid(x))**2",
+        "def f(x, t): return (1 - x)**t",
         "-t*log(p) - (1 - t)*log(1 - p)",
+        "-t*np.log(y + 1e-7) - (1 - t)*np.log(1 - y + 1e-7)",
+        "F.relu(self.margin - self.gap)",
+        "def ramp(r, s): return np.clip(1 - r, 0, 1 - s)",
+        "F.softplus(-s * cosine)",
         "log(1 + exp(x)) - t*x",
         "(t - o)^2",
         "F.relu(1 - t*y_out)",
@@ -125,23 +136,29 @@ CAUSES = {
         r"\ell(y) = \max(0, 1 - t \cdot y)",
         r"\log(1 + e^{-y \theta})",
         "log(1 + exp(t)) - y*t",
+        "(target - sigmoid(t))**2",
+        "1{y != sign(t)}",
+        "-y*log(sigmoid(t)) - (1 - y)*log(1 - sigmoid(t))",
+        "y*relu(1 - d) + (1 - y)*d**2",
+        "F.relu(1 - y*self.d)",
         "max(0, 1 - y*(w*x + b))",
     ],
     "only as the product": [r"\max(0, 1 - y_i(w^T x_i + b))", "F.softplus(logits) - labels"],
     "reserved for the variable": ["F.softplus(-scores / self.t)"],
-    "is a setting": ["F.relu(self.margin - self.gap)"],
     "declared as": [
         "def f(a, z): return relu(1 - a)",
+        "def loss(t): return relu(1 - gap)",
         "g(x) = log(1 + exp(-x_i))",
         r"\phi(t) = \log(1 + e^{-T})",
     ],
-    "may both be the variable": ["g(x) = log(1 + exp(-x*x_i))"],
-    "no variable": [r"\log(1 + e^{-\gamma})"],
+    "may both be the variable": ["g(x) = log(1 + exp(-x*x_i))", r"\ell(x) = x_k^2 - x"],
     "number of an equation": [
         "max(0, 1 - z)      (12)",
         "max(0, 1 - z)^2 (2.10a)",
         "max(0, 1 - z) (4-1)",
         "max(0, 1 - z) (P)",
+        "exp(-z) (AdaBoost)",
+        "exp(-z) (3e)",
         r"\max(0, 1 - z) \left(3\right)",
         r"\max(0, 1 - z) \;\;\; (4)",
         "(3) max(0, 1 - z)",
@@ -157,6 +174,7 @@ CAUSES = {
         "max(0.0L, 1.0L - z)",
         "max(0, 1.0f - f)",
         "max(0, 0.5d - z)",
+        "exp(-2f*t)",
         "$max(0, 1.0f - z)$",
     ],
     "some entries only": ["out[z < 1] = 1 - z[z < 1] / 2", "loss[mask] = 1 - z", "loss[m] = 1 - z"],
@@ -171,16 +189,12 @@ CAUSES = {
     ],
     "index or a transpose": [r"\max(0, 1 - z^{(i)})", r"\exp(-w^T z)"],
     "another statement": ["l = 1 - z\nrelu(z)"],
-    "lost in copying": ["log(1 + e−z)"],
+    "lost in copying": ["log(1 + e−z)", "log(1 + e-t)", "ℓ(t) = e−t"],
     "one example": ["z + z.mean()", "relu(1 - z).mean()**2", "relu(1 - z).sum(dim=1)", "mean(z, 1)"],
-    "is an axis": ["torch.max(1 - z, 0)", "K.max(1 - z, -1)"],
-    "is not a base": ["np.log(1 + np.exp(-z), 2)"],
+    "is an axis": ["torch.max(1 - z, dim)", "K.max(1 - z, -1)"],
     "depends on the library": [
-        "LeakyReLU()(t)",
-        "nn.leaky_relu(t)",
-        "self.leaky_relu(t)",
         "nn.gelu(t)",
-        "hard_sigmoid(t)",
+        "K.hard_sigmoid(t)",
         "tf.keras.activations.hard_sigmoid(t)",
     ],
     "unknown library": ["ops.leaky_relu(t)", "backend.clip(t, 0)"],
@@ -189,12 +203,14 @@ CAUSES = {
         "t + Hinge_loss^2",
         "t + c*rho-margin",
         "t + zero_one",
+        "lamda*0-1 + t",
+        "t + a*sq_hinge",
         "t + lamda*sigmoid",
         "t + hinge_term",
         r"t + \lambda \ell_{\mathrm{logistic}}",
         t + sp.Symbol("ramp"),
     ],
-    "names a function": ["t + lamda*bce", "t + L_{01}", "t + exp_loss"],
+    "names a function": ["t + lamda*bce", "t + L_{01}", "t + exp_loss", "t + a*xent"],
 }
 
 
@@ -229,6 +245,11 @@ def test_text_that_could_be_misread_is_refused(typed, cause):
 )
 def test_an_odd_root_is_the_real_root(source, at_minus_eight):
     assert value(read_function(source, t), {"t": -8}) == pytest.approx(at_minus_eight)
+
+
+@pytest.mark.parametrize("fixed", [{"values": {"n": 3}}, {"assume": "n = 3"}])
+def test_the_index_of_a_root_may_be_fixed_at_an_odd_number(fixed):
+    assert value(read_problem(r"\sqrt[n]{t}", **fixed)[0].loss, {"t": -8}) == pytest.approx(-2)
 
 
 @pytest.mark.parametrize(

@@ -50,12 +50,8 @@ def add(*parts: sp.Expr) -> sp.Expr:
     return _checked(sp.Add(*parts), parts)
 
 
-def negate(term: sp.Expr) -> sp.Expr:
-    return -term
-
-
 def subtract(first: sp.Expr, second: sp.Expr) -> sp.Expr:
-    return add(first, negate(second))
+    return add(first, -second)
 
 
 def multiply(*parts: sp.Expr) -> sp.Expr:
@@ -117,10 +113,10 @@ def sqrt(term: sp.Expr) -> sp.Expr:
     return power(term, sp.S.Half)
 
 
-def root(term: sp.Expr, index: sp.Expr) -> sp.Expr:
+def root(term: sp.Expr, index: sp.Expr, is_odd: bool) -> sp.Expr:
     """The real root: an odd one has the sign of the term."""
     exponent, value = reciprocal(index), approximate(term)
-    if not (index.is_Integer and index.is_odd):
+    if not is_odd:
         return power(term, exponent)
     if value is not None and value < 0:
         return -power(-term, exponent)

@@ -42,12 +42,13 @@ CATALOGUE: dict[str, tuple[str, ...]] = {
 _OTHER_SPELLINGS = {"0-1": "zero-one", "0/1": "zero-one", "gce": "generalised-cross-entropy"}
 _UNHYPHENATED = {name.replace("-", ""): name for name in CATALOGUE} | _OTHER_SPELLINGS
 _TITLE = re.compile(r"^(?:l|ell|phi|loss|my)_", re.IGNORECASE)
-_ENDING = re.compile(r"(?<=[a-z])(?:loss|term|fn|[0-9]+)$")
+_ENDING = re.compile(r"(?<=[a-z])(?:loss|term|fn|val|value|[0-9]+)$|^sq(?=h)|(?<=e)sq$")
+_SOME_LOSS = re.compile(r"(?!max|min|clip|cap|base|target|ref)\w*loss", re.IGNORECASE)  # and no level of one
 _ABBREVIATIONS = frozenset({"01", "exp", "log", "sq", "sig"})  # of losses, after a title such as ell_
 # Losses and activations that have no entry here or in the table of functions.
 _FUNCTIONS = frozenset(
     {"huber", "bce", "mse", "mae", "nll", "crossentropy", "softmargin", "smoothhinge", "ce", "quadratic"}
-    | {"softmax", "mish", "selu", "celu", "prelu", "hardswish", "softshrink", "identity"}
+    | {"softmax", "mish", "selu", "celu", "prelu", "hardswish", "softshrink", "identity", "xent"}
 )
 
 
@@ -60,7 +61,7 @@ def catalogue_name(text: str) -> str | None:
 def refuse_as_number(name: str, is_function: bool = False) -> None:
     """In lamda*hinge, hinge would otherwise be a parameter."""
     bare = _ENDING.sub("", normalised(_TITLE.sub("", name)).replace("-", ""))
-    if entry := _UNHYPHENATED.get(bare):
+    if entry := _UNHYPHENATED.get(bare) or catalogue_name(name):
         formula, *ranges = CATALOGUE[entry]
         advice = "".join(f', with --assume "{each}"' for each in ranges)
         advice += "; for a difference, put spaces around the minus" if "-" in name else ""
@@ -70,7 +71,7 @@ def refuse_as_number(name: str, is_function: bool = False) -> None:
             f"write ({formula}) in its place{advice}"
         )
     is_abbreviated = bare in _ABBREVIATIONS and _TITLE.match(name)
-    if bare in _FUNCTIONS or is_abbreviated or (name.lower().endswith("loss") and not is_short(name)):
+    if bare in _FUNCTIONS or is_abbreviated or (_SOME_LOSS.fullmatch(name) and not is_short(name)):
         raise Refusal(f"{quoted(name)} names a function, and is not a number; write its formula in its place")
 
 

@@ -17,6 +17,7 @@ class Cursor:
         self.tokens = tokens
         self.index = 0
         self.token = tokens[0]
+        self.remarks: list[str] = []  # on what was assumed
 
     def peek(self, ahead: int) -> Token:
         return self.tokens[min(self.index + ahead, len(self.tokens) - 1)]

@@ -14,12 +14,12 @@ from symcalib.model.symbols import gamma
 from symcalib.reading.from_sympy import convert, plain_name
 from symcalib.reading.measure import measure, within_limits
 from symcalib.reading.notices import notify
-from symcalib.reading.operands import SCORE, Parser
+from symcalib.reading.operands import SCORE, Given, Parser
 from symcalib.reading.ranges import weight_of
 from symcalib.reading.refusal import Refusal, explained
-from symcalib.reading.typed_function import Reading, function_from_text, refuse_hidden_products, renamed
+from symcalib.reading.typed_function import function_from_text, refuse_hidden_products, renamed
 from symcalib.reading.values import Value, extended, formula, is_formula, real
-from symcalib.reading.variable import choose_variable, guess, only_exponents
+from symcalib.reading.variable import choose_variable, guesses, only_exponents
 from symcalib.terms import Formula
 
 Source: TypeAlias = str | sp.Basic | int | float | Fraction
@@ -27,28 +27,27 @@ Source: TypeAlias = str | sp.Basic | int | float | Fraction
 
 def read_function(source: Source, variable: sp.Symbol, what: str = "loss") -> sp.Expr:
     """A real function, written in `variable` whatever the source calls its argument."""
-    return _reading(source, variable, what).term
+    return _reading(source, variable, what, {})[0]
 
 
-def read_users_function(source: Source, variable: sp.Symbol, what: str) -> sp.Expr:
+def read_users_function(source: Source, variable: sp.Symbol, what: str, given: Given) -> sp.Expr:
     """The same, with a notice of what had to be guessed."""
-    reading = _reading(source, variable, what)
-    for remark in filter(None, (reading.guess, *reading.remarks)):
-        notify(what, source, remark)
-    if what == "loss" and gamma in reading.term.free_symbols:
-        notify(what, source, "gamma is tied to the radius of the perturbations; if it is not that, call it q")
-    return reading.term
+    term, remarks = _reading(source, variable, what, given)
+    if what == "loss" and gamma in term.free_symbols:
+        remarks.append("gamma is tied to the radius of the perturbations; if it is not that, call it q")
+    notify(what, source, remarks)
+    return term
 
 
-def _reading(source: Source, variable: sp.Symbol, what: str) -> Reading:
+def _reading(source: Source, variable: sp.Symbol, what: str, given: Given) -> tuple[sp.Expr, list[str]]:
     with explained(what, source):
         if isinstance(source, str):
-            return function_from_text(source, variable)
+            return function_from_text(source, variable, given)
         is_named = isinstance(source, sp.Lambda)
         term = within_limits(real(convert(source.expr if isinstance(source, sp.Lambda) else source)))
         own = _callers_variable(source, variable) if isinstance(source, sp.Basic) else None
         name = None if own is None else plain_name(own)
-        return Reading(renamed(term, name, variable), None if is_named else guess(name, term, variable.name))
+        return renamed(term, name, variable), [] if is_named else [*guesses(name, term, variable.name)]
 
 
 def variable_of(expr: sp.Expr, variable: sp.Symbol) -> sp.Symbol | None:
@@ -66,7 +65,7 @@ def plain_symbol(symbol: sp.Symbol) -> sp.Symbol:
 def read_term(source: Source, what: str, infinite: bool = False) -> sp.Expr:
     """A real term, with its names as they are."""
     with explained(what, source):
-        value = _read(source, as_conditions=False)
+        value = _read(source, what, as_conditions=False)
         if is_formula(value):
             raise Refusal("expected a number or an expression, found a condition")
         return within_limits(extended(value) if infinite else real(value))
@@ -74,7 +73,7 @@ def read_term(source: Source, what: str, infinite: bool = False) -> sp.Expr:
 
 def read_formula(source: Source, what: str) -> Formula:
     with explained(what, source):
-        condition = within_limits(formula(_read(source, as_conditions=True)))
+        condition = within_limits(formula(_read(source, what, as_conditions=True)))
         if measure(condition).infinite:
             raise Refusal("infinity is not a real number")
         return condition
@@ -87,7 +86,7 @@ def read_weight(source: Source) -> Weight:
         return weight_of(condition)
 
 
-def _read(source: Source, as_conditions: bool) -> Value:
+def _read(source: Source, what: str, as_conditions: bool) -> Value:
     if not isinstance(source, str):
         return convert(source)
     parser = Parser(source)
@@ -96,6 +95,7 @@ def _read(source: Source, as_conditions: bool) -> Value:
     if SCORE.name in parser.seen:
         raise Refusal("f(x) has a meaning only in a loss, as y*f(x)", parser.seen[SCORE.name].start)
     refuse_hidden_products(parser, ["s"])
+    notify(what, source, parser.remarks)
     return value
 
 

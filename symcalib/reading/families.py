@@ -25,7 +25,7 @@ def read_family(source: Source, link: Source | None, weights: Sequence[Source]) 
     if name == "glm":
         if link is None:
             raise InputError("the family glm needs a link: give --link, for example --link 'tanh(s)'")
-        return _with_bias(read_users_function(link, s, "link"), name)
+        return _with_bias(read_users_function(link, s, "link", {}), name)
     named: dict[str, Family] = {
         "linear": ExpressionFamily(s, name="linear"),
         "relu": _with_bias(greatest(0, s), "relu"),

@@ -3,6 +3,7 @@
 import re
 
 from symcalib.reading.cursor import Cursor
+from symcalib.reading.functions import lookup
 from symcalib.reading.refusal import Refusal, quoted
 from symcalib.reading.tokens import CLOSING, EQUATION_NUMBER, NAMED, WIDE_SPACE, is_latex
 
@@ -15,20 +16,25 @@ _INDEX = r"\s*-?\s*\w+\s*|\s*(?:[kn]|idx|index)\s*[-+]\s*[0-9]+\s*|(?=[^][]*\b[i
 _SUBSCRIPT = re.compile(rf"(?:\[(?:{_INDEX})\]|\(\s*[ij]\s*\))(?!\s*(?:[_^]\s*\{{?\+|[₊⁺]))")
 _ARRAYS = ("t", "x", "z")  # longer names are refused before any bracket
 _SLICE = re.compile(r"\[[^\[\]()]*(?::|\.\.\.)")
-_SUPERSCRIPT = re.compile(r"\^\s*(?:[ijT]\b|\{\s*(?:[ijT]|\(\s*\w+\s*\))\s*\})|⁽\w⁾|ⁱ")
+_SUPERSCRIPT = re.compile(r"\^\s*(?:[ijT]\b|\{\s*(?:[ijT]|\(\s*[i-nt]\s*\))\s*\})|⁽[ⁱᵏᵐⁿᵗ]⁾|ⁱ")
+_BRACKETED = re.compile(r"\^\s*\{\s*\(\s*\w+\s*\)\s*\}|⁽\w⁾")
 # After a formula, and set off from it, also (P), (SVM), (0.1) and (A-1).
 _NUMBER_AFTER = re.compile(
-    rf"{EQUATION_NUMBER}|(?:(?<=\s)\((?:[A-Z]+|[a-d]|0\.[0-9]+)\)|(?<=\s\s)\([A-Z]+-[0-9]+\))[\s$.,]*\Z"
+    rf"(?<![\w)}}]){EQUATION_NUMBER}|(?:{EQUATION_NUMBER}|(?<=\s\s)\([A-Z]+-[0-9]+\)"
+    r"|(?<=\s)\((?:[A-Z][A-Za-z]*|[a-d]|[0-9]+[a-h]|0\.[0-9]+)\))[\s$.,]*\Z"
 )
 _NUMBER_BEFORE = re.compile(rf"\s*(?:{EQUATION_NUMBER}|[0-9]+\.)\s+")
 
 
 def refuse_false_power(cursor: Cursor, text: str) -> None:
     """The cursor is at the mark of an exponent, after a name."""
-    if cursor.peek(-1).text not in ("e", "E") and _SUPERSCRIPT.match(text, cursor.token.start):
-        raise Refusal(
-            "this may be an index or a transpose; leave it out, or write ** for a power", cursor.token.start
-        )
+    start = cursor.token.start
+    if cursor.peek(-1).text in ("e", "E"):
+        return
+    if _SUPERSCRIPT.match(text, start):
+        raise Refusal("this may be an index or a transpose; leave it out, or write ** for a power", start)
+    if raised := _BRACKETED.match(text, start):
+        cursor.remarks.append(f"{raised[0]} is taken for a power; leave it out if it is an index")
 
 
 def refuse_false_product(cursor: Cursor, text: str) -> None:
@@ -44,7 +50,10 @@ def refuse_false_product(cursor: Cursor, text: str) -> None:
         raise Refusal("this line may begin another statement; give one formula, or write *", token.start)
     if WIDE_SPACE.search(text, previous.stop, token.start) and token.kind not in ("indicator", "number"):
         raise Refusal("a wide space may set off a remark; leave the remark out, or write *", token.start)
-    if _SUBSCRIPT.match(text, token.start) or _SLICE.match(text, token.start) or _is_mask(cursor, text):
+    is_mask = _is_mask(cursor, text)
+    if is_mask and previous.text == "t":
+        cursor.remarks.append("the condition after t is taken for an indicator, and not for a mask")
+    elif is_mask or _SUBSCRIPT.match(text, token.start) or _SLICE.match(text, token.start):
         raise Refusal(
             "this may be an index or a mask; give the loss of one example, or write * for a product",
             token.start,
@@ -52,8 +61,10 @@ def refuse_false_product(cursor: Cursor, text: str) -> None:
     typed = previous.kind == "number" and _TYPED_NUMBER.match(text, previous.start)
     if not typed or token.kind != "word":
         return
-    is_code = previous.text.endswith((".", ".0")) or not (is_latex(text) or "^{" in text)
-    if is_code and ("." in previous.text or not _stands_alone(token.text, text)):
+    names = {each.text for each in cursor.tokens if each.kind in ("word", "name") and not lookup(each.text)}
+    # The letter is a name if it also stands alone, or if there is no other to be the variable.
+    is_name = "." not in previous.text if _stands_alone(token.text, text) else names <= {token.text, "e"}
+    if previous.text.endswith((".", ".0")) or not (is_name or is_latex(text) or "^{" in text):
         raise Refusal(
             f"{quoted(typed[0])} may be a number with a type, or a product; "
             f"write a plain decimal, or {previous.text}*{token.text}",

@@ -1,12 +1,13 @@
 """What a term shows of the roles of its names, whatever they are called."""
 
 from contextlib import suppress
+from functools import cache
+from math import isclose, nan
 
 import sympy as sp
 
 from symcalib.reading.from_sympy import convert
 from symcalib.reading.refusal import Refusal
-from symcalib.reading.values import relation
 from symcalib.terms import subterms
 
 
@@ -23,16 +24,48 @@ def of_the_margin(term: sp.Expr, label: str, score: str, margin: sp.Symbol) -> t
     return None
 
 
-def penalises_more(term: sp.Expr, name: str, sign: int) -> bool:
-    """Whether the term is greater at one large value of this sign than at its negative. Only a hint."""
-    others = dict.fromkeys(term.free_symbols, sp.S.Half)
-    with suppress(Refusal):
-        first, second = (convert(term, others | {sp.Symbol(name): sp.S(x)}) for x in (3 * sign, -3 * sign))
-        return relation(first, ">", second) is sp.true
-    return False
+def falls_instead(term: sp.Expr, name: str, other: str) -> bool:
+    """Whether the term rises with the name and falls with the other, at one point. Only a hint."""
+    rise, fall = (_value(term, {x: 3}) - _value(term, {x: -3}) for x in (name, other))
+    return rise > 0 > fall
 
 
-def inside_functions(term: sp.Expr) -> set[str]:
-    """The names that occur in more than sums, products and quotients."""
-    nodes = (node for node in subterms(term) if node.args and not (node.is_Add or node.is_Mul))
-    return {x.name for node in nodes if not (node.is_Pow and node.exp == -1) for x in node.free_symbols}
+def acts_as_label(term: sp.Expr, label: str, score: str, negative_labels: tuple[int, ...] = (-1, 0)) -> bool:
+    """Whether the label is only a factor, or both classes give one function of the margin at a few points."""
+    return only_scales(term, label, score) or any(
+        all(
+            isclose(_value(term, {label: 1, score: x}), _value(term, {label: y, score: -x}))
+            for x in (-2, 1, 3)
+        )
+        for y in negative_labels
+    )
+
+
+def _value(term: sp.Expr, point: dict[str, int]) -> float:
+    with suppress(Refusal, TypeError):
+        return float(convert(term, {x: sp.S(point.get(x.name, sp.S.Half)) for x in term.free_symbols}))
+    return nan
+
+
+def is_probability(term: sp.Expr, name: str, label: str) -> bool:
+    """Whether the term has the cross-entropy's shape: two logarithms of the name, and none of the label."""
+    inside = [node.free_symbols for node in subterms(term) if isinstance(node, sp.log)]
+    return sum(sp.Symbol(name) in each for each in inside) > 1 and sp.Symbol(label) not in set().union(
+        *inside
+    )
+
+
+def only_scales(term: sp.Expr, name: str, other: str) -> bool:
+    """Whether the name occurs only to multiply or divide the other, as a label or a temperature does."""
+    scale, scaled = sp.Symbol(name), sp.Symbol(other)
+
+    def holds(factor: sp.Expr, symbol: sp.Expr) -> bool:
+        return any(symbol in sp.Mul.make_args(part) for part in sp.Add.make_args(factor))
+
+    @cache
+    def visit(node: sp.Basic) -> bool:
+        if node.is_Mul and any(holds(x, scaled) and not holds(x, scale) for x in node.args):
+            return all(holds(x, scale) or x == 1 / scale or visit(x) for x in node.args)
+        return node != scale and all(map(visit, node.args))
+
+    return scale in term.free_symbols and visit(term)

@@ -1,7 +1,7 @@
 """Telling the user how an input was read, where it could have been meant otherwise."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from symcalib.reading.refusal import shortened
@@ -9,8 +9,9 @@ from symcalib.reading.refusal import shortened
 _LOG = logging.getLogger("symcalib")
 
 
-def notify(what: str, source: object, remark: str) -> None:
-    _LOG.warning("Note: in the %s '%s', %s", what, shortened(source), remark, extra={"source": str(source)})
+def notify(what: str, source: object, remarks: Iterable[str]) -> None:
+    for each in dict.fromkeys(remarks):
+        _LOG.warning("Note: in the %s '%s', %s", what, shortened(source), each, extra={"source": str(source)})
 
 
 @contextmanager

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
+from typing import TypeAlias
 
 import sympy as sp
 
@@ -12,10 +14,15 @@ from symcalib.reading.coverage import by_cases
 from symcalib.reading.cursor import at
 from symcalib.reading.grammar import RELATIONS, Grammar
 from symcalib.reading.limits import MAX_PARAMETERS
+from symcalib.reading.measure import needs_of_power
 from symcalib.reading.refusal import Refusal, quoted
+from symcalib.reading.substitution import with_values
 from symcalib.reading.tokens import CLOSING, NAMED, Token, is_latex
 from symcalib.reading.values import Value, extended, formula, is_formula, real
 from symcalib.reading.variable import looks_like_argument, looks_like_parameter
+
+# The names that assumptions and fixed values speak of, each with its value or else itself.
+Given: TypeAlias = Mapping[sp.Symbol, sp.Expr]
 
 SCORE = sp.Symbol("f(x)")  # stands for f(x) in y·f(x) until the margin is found
 _REDUCED = sp.Dummy("mean")
@@ -32,7 +39,7 @@ _WITH_SETTINGS = ("softplus", "leakyrelu", "elu", "hardtanh")
 _ROOTS = {"√": 2, "∛": 3, "∜": 4}
 _SPELT_OUT = re.compile(r"[^\W\d]\w*(?:-[^\W\d]\w*){1,2}")
 _LOST_EXPONENT = re.compile(r"-[0-9.]*[^\W\d]")
-_AXIS = re.compile(r",\s*(?:-?[0-9]+|dim|axis)\s*\)")
+_ZERO_ONE = re.compile(r"(?:0-1|(?<=\*)0/1)(?![\w.*/^])")
 _WHOLE_TYPES = ("int", "int32", "int64", "long")
 # Other methods take no argument, so K.log(t) with an unknown module K is never the logarithm of K to base t.
 _METHODS_WITH_ARGUMENTS = frozenset(
@@ -42,12 +49,13 @@ _METHODS_WITH_ARGUMENTS = frozenset(
 
 
 class Parser(Grammar):
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, given: Given | None = None) -> None:
         super().__init__(text)
+        self.given = given or {}
+        self.typed = text
         self.latex = is_latex(self.text)
         self.declared: list[str] = []  # by a header
         self.seen: dict[str, Token] = {}  # where each name first occurs
-        self.remarks: list[str] = []  # on what was assumed
         self.reductions: list[tuple[Token, sp.Expr]] = []  # each mean or sum over examples, with its term
 
     def of_one_example(self, loss: Value) -> Value:
@@ -70,6 +78,8 @@ class Parser(Grammar):
             self.advance()
             if token.text == "1" and self.token.kind == "_" and self.peek(1).kind in _BRACKETS:
                 return self._indicator(token)
+            if _ZERO_ONE.match(self.text, token.start):
+                at(token, refuse_as_number, self.text[token.start : token.start + 3])
             if token.text.isdigit() and token.text[0] == "0" != token.text:
                 raise Refusal("a number begins with 0; write 1000 for 1,000 and 0.05 for 0,05", token.start)
             return at(token, arithmetic.decimal, token.text)
@@ -120,7 +130,10 @@ class Parser(Grammar):
         radicand = at(first, real, self.operand_within_limit())
         if first.kind not in CLOSING and self.sees_operand() and self.touches_previous():
             raise Refusal("it is unclear where the root ends; write sqrt(a*b) or sqrt(a)*b", self.token.start)
-        return at(sign, arithmetic.root, radicand, index)
+        fixed = at(sign, with_values, index, self.given)
+        if fixed.free_symbols and needs_of_power(radicand, sp.S.Half):
+            self.remarks.append("a negative number has a root only if the index is fixed at an odd number")
+        return at(sign, arithmetic.root, radicand, index, fixed.is_odd is True)
 
     def _indicator(self, sign: Token) -> sp.Expr:
         subscripted = self.accept("_")
@@ -186,7 +199,10 @@ class Parser(Grammar):
         if name != word:
             at(token, refuse_as_number, name)
         if name == "e" and _LOST_EXPONENT.match(self.text, token.stop):
-            raise Refusal("an exponent may have been lost in copying; write e^(-t), or e - t", token.start)
+            cause = "an exponent may have been lost in copying; write e^(-t), or e - t"
+            if self.typed[token.stop] != "-" or self.peek(-2).kind == "+":  # a typeset minus, or 1 + e-t
+                raise Refusal(cause, token.start)
+            self.remarks.append(f"e- begins a difference, but {cause}")
         if name in names.CONSTANTS and not token.owned:
             self.last_name = ("e", self.index) if names.CONSTANTS[name] is sp.E else self.last_name
             return names.CONSTANTS[name]
@@ -259,7 +275,6 @@ class Parser(Grammar):
 
     def _call(self, token: Token, function: str) -> Value:
         base = exponent = None
-        has_axis = is_layer = False
         if function == "log" and self.accept("_"):
             base = at(self.token, real, self.operand_within_limit())
         if self.accept("^"):
@@ -271,13 +286,12 @@ class Parser(Grammar):
         if self.token.kind in _BRACKETS:
             is_unseen = self.latex and self.token.text == "{" and self.peek(1).kind not in CLOSING
             arguments, keywords = self._arguments(function)
-            has_axis = len(arguments) == 2 and _AXIS.match(self.text, self._last_comma()) is not None
             if is_unseen and len(arguments) == 1 and self.token.kind == "^":
                 raise Refusal(
                     f"the exponent may belong to the argument; write {function}(a^b) or {function}(a)^b",
                     self.token.start,
                 )
-            if is_layer := self.token.kind == "(" and _is_layer(token, function, arguments):
+            if self.token.kind == "(" and _is_layer(token, function, arguments):
                 arguments = [self._bracket(), *arguments]
             elif self.token.kind == "(" and _may_be_layer(token, function, arguments):
                 raise Refusal(
@@ -294,12 +308,9 @@ class Parser(Grammar):
                 )
         else:
             raise Refusal(f"{quoted(token.text)} is a function; write {token.text}(...)", token.start)
-        spelling = f"self.{token.text}" if token.owned else token.text
-        at(token, frameworks.refuse_other_meanings, spelling, function, arguments, has_axis)
-        keywords, remark = at(
-            token, frameworks.with_defaults, spelling, function, arguments, keywords, is_layer
+        keywords = at(
+            token, frameworks.as_in_library, token.text, function, arguments, keywords, self.remarks
         )
-        self.remarks += [remark] if remark else []
         value = at(
             token, functions.call, function, arguments if base is None else [*arguments, base], keywords
         )
@@ -313,9 +324,6 @@ class Parser(Grammar):
             raise Refusal(functions.unknown(token.text), token.start)
         self.reductions.append((token, at(token, real, arguments[0])))
         return _REDUCED
-
-    def _last_comma(self) -> int:
-        return self.text.rfind(",", 0, self.peek(-1).start)
 
     def _arguments(self, function: str) -> tuple[list[Value], dict[str, Value]]:
         opening = self.advance()

@@ -14,6 +14,7 @@ from symcalib.reading.expressions import Source, read_formula, read_term, read_u
 from symcalib.reading.families import read_family
 from symcalib.reading.limits import MAX_ENTRIES, MAX_LENGTH, MAX_PARAMETERS
 from symcalib.reading.named_losses import written_out
+from symcalib.reading.operands import Given
 from symcalib.reading.own_symbols import OwnSymbols
 from symcalib.reading.refusal import explained, shortened
 from symcalib.reading.substitution import with_values
@@ -39,25 +40,26 @@ def read_problem(
     norm: Source | None = None,
     target: str = "adversarial",
     p: Source = 2,
-    values_to_come: bool = False,
+    to_come: Given | None = None,
 ) -> tuple[Problem, OwnSymbols]:
     """The problem in plain symbols, and the way back to the caller's.
 
-    With `values_to_come`, a parameter that needs a value may still lack it.
+    With `to_come`, the names that may yet be restricted, a parameter that needs a value may still lack it.
     """
     if not isinstance(target, str) or target not in TARGETS:
         raise InputError(f"the target must be adversarial or standard, not {target!r}")
     if not isinstance(sup, bool):
         raise InputError(f"sup must be true or false, not {sup!r}")
-    if not isinstance(values, Mapping | None):
-        raise InputError("values must map names to values, as in {'gamma': '1/5'}")
     loss, ranges = written_out(loss)
     family, weights = unpacked(family, listed(weight))
-    values, assumed = values or {}, [*ranges, *listed(assume)]
+    values, assumed = mapped(values), [*ranges, *listed(assume)]
     _refuse_too_many([*weights, *assumed, *values.values()])
     own = OwnSymbols.of(loss, [family, norm, *weights, *assumed, *values, *values.values()], link)
+    stated = [part for source in assumed for part in conjuncts(read_formula(source, "assumption"))]
+    fixed = {_read_name(name): read_term(value, f"value of {name}") for name, value in values.items()}
+    given = {name: name for name in sorted_symbols(*stated)} | _equated(stated) | fixed
     problem = Problem(
-        loss=read_users_function(loss, t, "loss"),
+        loss=read_users_function(loss, t, "loss", to_come or given),
         family=read_family(family, link, weights),
         setting=Setting(
             SUPREMUM if sup else MARGIN,
@@ -67,8 +69,6 @@ def read_problem(
         p=_read_exponent(p),
     )
     problem = _without_name_clash(problem)
-    stated = [part for source in assumed for part in conjuncts(read_formula(source, "assumption"))]
-    fixed = {_read_name(name): read_term(value, f"value of {name}") for name, value in values.items()}
     known = set(problem.parameters).union(*(value.free_symbols for value in fixed.values()))
     _refuse_reserved(problem, [*stated, *fixed.values()])
     _refuse_unknown(fixed, known, "--set")
@@ -80,7 +80,7 @@ def read_problem(
     assumptions = [*stated, *own.assumptions({*known, *fixed, *sorted_symbols(*stated)}), *_standing(problem)]
     problem = _with_values(replace(problem, assumptions=tuple(dict.fromkeys(assumptions))), fixed)
     equated = _equated(problem.assumptions)
-    if not values_to_come:
+    if to_come is None:
         if isinstance(problem.family, ExpressionFamily):
             own.refuse_unmet_ranges(problem.family.weights, problem.assumed)
         own.refuse_unmet_kinds(equated | dict(problem.values), only=own.theirs)
@@ -91,6 +91,12 @@ def listed(sources: Sources) -> list[Source]:
     if sources is None:
         return []
     return list(sources) if isinstance(sources, Iterable) and not isinstance(sources, str) else [sources]
+
+
+def mapped(values: Mapping[str | sp.Symbol, Source] | None) -> dict[str | sp.Symbol, Source]:
+    if not isinstance(values, Mapping | None):
+        raise InputError("values must map names to values, as in {'gamma': '1/5'}")
+    return dict(values or {})
 
 
 def _refuse_too_many(entries: list[Source]) -> None:

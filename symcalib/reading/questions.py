@@ -11,7 +11,7 @@ from symcalib.model.quantity import Question
 from symcalib.model.symbols import epsilon, eta, t
 from symcalib.reading.expressions import Source, read_formula, read_term
 from symcalib.reading.own_symbols import OwnSymbols
-from symcalib.reading.problems import Sources, listed, read_problem
+from symcalib.reading.problems import Sources, listed, mapped, read_problem
 from symcalib.reading.values import relation
 from symcalib.reading.written_family import FamilySource
 from symcalib.terms import Formula, between, compare, conjuncts, substitute
@@ -34,9 +34,7 @@ def read_question(
     **setting: Any,
 ) -> tuple[Question, OwnSymbols]:
     """`setting` has the other arguments of `read_problem`."""
-    if not isinstance(values, Mapping | None):
-        raise InputError("values must map names to values, as in {'gamma': '1/5'}")
-    values, kept = dict(values or {}), [_read_kept(each) for each in listed(keep)]
+    values, kept = mapped(values), [_read_kept(each) for each in listed(keep)]
     own = OwnSymbols.of(None, [*values, *listed(keep), *listed(assume)])
     fixed: dict[sp.Symbol, sp.Expr] = {}
     for key in list(values):

@@ -14,7 +14,7 @@ from symcalib.reading.expressions import Source, read_formula, read_term, read_w
 from symcalib.reading.families import NAMES
 from symcalib.reading.notices import each_notice_once
 from symcalib.reading.own_symbols import OwnSymbols
-from symcalib.reading.problems import read_problem
+from symcalib.reading.problems import mapped, read_problem
 from symcalib.reading.written_family import Family, FamilySource
 from symcalib.terms import conjuncts
 
@@ -42,19 +42,16 @@ def read_table(
     """Row by row. A value or an assumption goes to the cells that have its parameters."""
     if not (losses and families):
         raise InputError("a table needs at least one loss and one family")
-    if not isinstance(values, Mapping | None):
-        raise InputError("values must map names to values, as in {'gamma': '1/5'}")
+    values = mapped(values)
     pairs = list(product(losses, _columns(families, link, weights)))
-    bare = [
-        read_problem(loss, family, link=link, values_to_come=True, **shared) for loss, (family, link) in pairs
-    ]
+    names = {name: read_term(name, "name in --set").free_symbols for name in values}
+    stated = [read_formula(source, "assumption") for source in assume]
+    parts = [part for formula in stated for part in conjuncts(formula)]
+    mentions = [*(("--set", each) for each in names.values()), *(("--assume", x.free_symbols) for x in parts)]
+    given = {name: name for _, symbols in mentions for name in symbols}
+    bare = [read_problem(loss, family, link=link, to_come=given, **shared) for loss, (family, link) in pairs]
     known = {G, Lambda, W}.union(*(problem.parameters for problem, _ in bare))
-    names = {name: read_term(name, "name in --set").free_symbols for name in values or {}}
-    stated = [(source, read_formula(source, "assumption")) for source in assume]
-    for flag, symbols in [
-        *(("--set", symbols) for symbols in names.values()),
-        *(("--assume", part.free_symbols) for _, formula in stated for part in conjuncts(formula)),
-    ]:
+    for flag, symbols in mentions:
         if not any(symbols & known <= {G, Lambda, W, *problem.parameters} for problem, _ in bare) or not (
             symbols & known
         ):
@@ -63,13 +60,10 @@ def read_table(
     questions = []
     for (loss, (family, link)), (problem, own) in zip(pairs, bare, strict=True):
         missing = known - set(problem.parameters)
-        fixed = {name: value for name, value in (values or {}).items() if not names[name] & missing}
-        parts = [
-            part for _, formula in stated for part in conjuncts(formula) if not part.free_symbols & missing
-        ]
+        fixed = {name: value for name, value in values.items() if not names[name] & missing}
         own = OwnSymbols(OwnSymbols.of(0, assume).theirs | own.theirs)
         try:
-            assumed = list(map(own.restore, parts))
+            assumed = [own.restore(part) for part in parts if not part.free_symbols & missing]
             problem, own = read_problem(loss, family, link=link, values=fixed, assume=assumed, **shared)
         except InputError as error:
             questions.append(Question(loss, family, link, problem, own, str(error)))
