@@ -42,8 +42,17 @@ def test_a_gap_that_stays_zero_confirms_a_failure(name):
     assert (result.passed, result.inconclusive) == (True, 0)
 
 
-def test_the_failure_of_the_supremum_based_sigmoid_on_networks_is_confirmed():
-    random = symcalib.derive("sigmoid", family="nn", sup=True).to_dict()["checks"]["random"]
+@pytest.mark.parametrize(
+    ("loss", "family", "sup"),
+    [
+        ("sigmoid", "nn", True),
+        ("logistic", "relu", True),
+        ("logistic", "all", True),
+        ("tangent", "all", False),
+    ],
+)
+def test_a_derived_failure_between_irrational_infima_is_confirmed(loss, family, sup):
+    random = symcalib.derive(loss, family=family, sup=sup).to_dict()["checks"]["random"]
     assert (random["passed"], random["inconclusive"]) == (True, 0)
 
 

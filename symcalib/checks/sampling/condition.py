@@ -84,13 +84,7 @@ class _Trial:
     def expect_failure(self, instance: Instance, offered: Offer) -> str | None:
         if not isinstance(offered, tuple):
             before = self.points
-            findings = (
-                found
-                for norm, regions in self._inputs(instance)
-                for _, found in self._findings(instance, norm, regions)
-            )
-            if Finding.NO_GAP in findings:
-                self.conclusive += 1
+            if self._finds_failure(instance):
                 return None
             self.inconclusive += self.points - before
             return offered and "the condition fails, yet the criterion holds and no failure can be found"
@@ -100,13 +94,24 @@ class _Trial:
             return f"{claim}, which is outside the problem"
         regions = instance.regions(norm)
         finding = self._finding(instance, offered[0], regions, eta, 3 * _STEPS)
-        self.inconclusive += finding is Finding.INCONCLUSIVE
         self.conclusive += finding is Finding.NO_GAP
+        if finding is Finding.INCONCLUSIVE:
+            self.inconclusive += 1
+            self._finds_failure(instance)
         if finding is Finding.NOTHING_TO_SHOW:
             return f"{claim}, yet no hypothesis is bad there"
         if finding is Finding.POSITIVE_GAP:
             return f"{claim}, yet bad hypotheses stay above the minimal inner risk there"
         return self._try_real_hypotheses(instance, offered[0], regions)
+
+    def _finds_failure(self, instance: Instance) -> bool:
+        found = any(
+            finding is Finding.NO_GAP
+            for norm, regions in self._inputs(instance)
+            for _, finding in self._findings(instance, norm, regions)
+        )
+        self.conclusive += found
+        return found
 
     def _inputs(self, instance: Instance) -> Iterator[tuple[sp.Expr, Regions]]:
         for count, norm in enumerate(revealing_norms(instance, self._random), start=1):

@@ -107,7 +107,9 @@ class Instance:
         for outcome in Outcome:
             if outcome is not Outcome.STRADDLES or self.problem.target == "adversarial":
                 regions[outcome].inhabited = True
-                self._add_values(regions[outcome], outcome, [self._allowed(outcome)], [])
+                # As in `regions`, a value that a straddler takes is counted for it alone.
+                if outcome is Outcome.STRADDLES or self.problem.sup or self.problem.target == "standard":
+                    self._add_values(regions[outcome], outcome, [self._allowed(outcome)], [])
         if self.problem.sup and self.problem.target == "adversarial":
             sides = (
                 list(self._arcs_within(spans.closed(Interval(*ends))))

@@ -18,7 +18,7 @@ from symcalib.checks.sampling.gaps import Finding, bad_sets, compare
 from symcalib.checks.sampling.infima import Search
 from symcalib.checks.sampling.instance import Instance, Regions
 from symcalib.checks.sampling.intervals import ONE, ZERO, End, Interval, hull
-from symcalib.checks.sampling.pieces import constant
+from symcalib.checks.sampling.pieces import constant, number
 from symcalib.checks.sampling.target import outcomes_along
 from symcalib.model.symbols import s, t
 
@@ -70,9 +70,32 @@ def _levelled(patch: Patch, eta: fmpq, tolerance: fmpq) -> Patch:
     for share in (ZERO, ONE, *_PROBES):
         seen.append(inner_risk(patch.at(start + (stop - start) * share), eta))
         if not (risk := hull(seen)).bounded or risk.high - risk.low > tolerance:
-            return patch
+            return _Curved(patch)
     level = constant(risk + Interval(-tolerance, tolerance))
     return Arc(ZERO, ZERO, level, level)
+
+
+class _Curved:
+    """An arc on which a convex risk stays above its tangents. That settles a minimum at an end at once."""
+
+    def __init__(self, arc: Arc) -> None:
+        self._arc, self.losses = arc, arc.losses
+
+    @property
+    def halves(self) -> list["_Curved"]:
+        return [_Curved(half) for half in self._arc.halves]
+
+    def infimum(self, eta: fmpq) -> Interval:
+        arc, found = self._arc, self._arc.infimum(eta)
+        stretch = Interval(arc.low, arc.high)
+        slope = number(eta) * arc.plus.derivative + number(1 - eta) * arc.minus.derivative
+        if found.narrow or not stretch.bounded or slope.derivative.over(stretch).low < ZERO:
+            return found
+        tangents = (
+            inner_risk(losses, eta) + slope.limit(end) * (stretch - Interval(end))
+            for end, losses in zip((arc.low, arc.high), arc.ends, strict=True)
+        )
+        return Interval(max(found.low, *(tangent.low for tangent in tangents)), found.high)
 
 
 def _depth_of_loss(instance: Instance, norm: sp.Expr) -> int:
