@@ -15,6 +15,7 @@ from symcalib.audit import notes
 from symcalib.cli import main
 from symcalib.model.derivation import Answer
 from symcalib.reading.problems import read_problem
+from symcalib.terms.errors import Contradiction
 
 QUARTER = {"gamma": "1/4"}
 
@@ -115,10 +116,9 @@ def test_the_closed_forms_for_relu_are_the_papers():
     assert lower == read("-gamma") and note.startswith("Corollary 15 applies.")
 
 
-def test_a_theorem_that_contradicts_the_answer_withholds_the_verdict():
-    found = noted("rho-margin", "rho >= gamma")
-    assert (found["status"], found["condition"]) == ("undecided", None)
-    assert "Theorem 13 applies and contradicts" in found["reason"]
+def test_a_theorem_that_contradicts_the_answer_is_a_contradiction():
+    with pytest.raises(Contradiction, match="Theorem 13 applies and contradicts"):
+        noted("rho-margin", "rho >= gamma")
 
 
 def test_a_theorem_is_compared_only_where_it_applies():

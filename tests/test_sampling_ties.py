@@ -24,6 +24,7 @@ TIED = {
     "sigmoid": problem(sigmoid(t)),
     "tanh": problem(1 - tanh(t)),
     "erf": problem(1 - erf(t)),
+    "sup erf shifted left, all": problem(1 - erf(t + 1), ALL, sup=True),
     "sup tanh, all": problem(1 - tanh(t), ALL, sup=True),
     "sup sigmoid, networks": problem(SIGMOID, NETWORKS, sup=True),
     "sup atan, networks": problem(2 - atan(t), NETWORKS, sup=True),
@@ -52,7 +53,9 @@ def test_a_gap_that_stays_zero_confirms_a_failure(name):
     ],
 )
 def test_a_derived_failure_between_irrational_infima_is_confirmed(loss, family, sup):
-    random = symcalib.derive(loss, family=family, sup=sup).to_dict()["checks"]["random"]
+    random = symcalib.derive(loss, family=family, sup=sup, values={"gamma": "1/4"}).to_dict()["checks"][
+        "random"
+    ]
     assert (random["passed"], random["inconclusive"]) == (True, 0)
 
 

@@ -270,7 +270,9 @@ EXP: Piece = _Elementary(intervals.exp, lambda: EXP)
 LOG = _Elementary(intervals.log, lambda: power(Interval(-ONE)))
 TANH: Piece = _Elementary(intervals.tanh, lambda: Ratio(fmpq_poly([1, 0, -1])).after(TANH))
 ATAN = _Elementary(intervals.atan, lambda: Ratio(_UNIT, fmpq_poly([1, 0, 1])))
-ERF = _Elementary(
-    intervals.erf,
-    lambda: constant(from_ball(2 / arb.pi().sqrt())) * EXP.after(Ratio(fmpq_poly([0, 0, -1]))),
+ERF = _Elementary(intervals.erf, lambda: _BELL)
+# Its factor is computed at each use, since the working precision changes.
+_BELL: Piece = _Elementary(
+    lambda x: from_ball(2 / arb.pi().sqrt()) * intervals.exp(-intervals.power(x, Interval(fmpq(2)))),
+    lambda: Ratio(fmpq_poly([0, -2])) * _BELL,
 )
