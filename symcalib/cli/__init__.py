@@ -10,18 +10,10 @@ from typing import Any
 import click
 
 from symcalib import __version__
-from symcalib.cli.applies import applies
-from symcalib.cli.bounds import bounds
-from symcalib.cli.check import check
-from symcalib.cli.derive import derive
-from symcalib.cli.graph import graph
-from symcalib.cli.losses import losses
-from symcalib.cli.paper import paper
+from symcalib.cli.calibration import delta, derive, psi, table
 from symcalib.cli.plot import plot
-from symcalib.cli.quantities import delta, psi
-from symcalib.cli.risks import risks
-from symcalib.cli.show import show
-from symcalib.cli.table import table
+from symcalib.cli.statements import applies, check, graph, paper, risks
+from symcalib.cli.surveys import bounds, losses, show
 from symcalib.model.errors import InputError
 from symcalib.reading.notices import each_notice_once
 from symcalib.tasks.garbage_collection import collect_seldom
@@ -56,7 +48,10 @@ class _Group(click.Group):
             ctx.exit(INTERRUPTED)
 
 
-@click.group(cls=_Group)
+@click.group(
+    cls=_Group,
+    commands=[applies, bounds, check, delta, derive, graph, losses, paper, plot, psi, risks, show, table],
+)
 @click.version_option(__version__, prog_name="symcalib")
 def main() -> None:
     """Find out which surrogate losses are calibrated for adversarially robust classification.
@@ -65,18 +60,3 @@ def main() -> None:
     Example:
       symcalib derive "min(1, max(0, 1 - t/rho))" --assume "rho > 0"
     """
-
-
-main.add_command(applies)
-main.add_command(bounds)
-main.add_command(check)
-main.add_command(delta)
-main.add_command(derive)
-main.add_command(graph)
-main.add_command(losses)
-main.add_command(paper)
-main.add_command(plot)
-main.add_command(psi)
-main.add_command(risks)
-main.add_command(show)
-main.add_command(table)

@@ -85,12 +85,9 @@ input_options = _together(
     ),
 )
 
-problem_options = _together(
-    family_options,
-    click.option("--sup", is_flag=True, help="Use the supremum-based surrogate."),
-    parameter_options,
-    input_options,
-)
+sup_option = click.option("--sup", is_flag=True, help="Use the supremum-based surrogate.")
+
+problem_options = _together(family_options, sup_option, parameter_options, input_options)
 
 timeout_option = click.option(
     "--timeout", type=float, default=60, metavar="SECONDS", help="Give up after this long (default 60)."

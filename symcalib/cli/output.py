@@ -1,27 +1,46 @@
-"""Writing a result, and showing on a terminal what a long run is doing."""
+"""Writing a result in the chosen format, and the exit statuses."""
 
 import json
-import sys
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 import click
+
+from symcalib.cli.options import Decorator, format_options
+from symcalib.cli.progress import showing_progress
 
 FAILED = 1
 UNDECIDED = 3
 INTERNAL_ERROR = 4
 
+Outcome = tuple[Any, int]  # a result, and the exit status
 
-def emit(result: Any, form: str, standalone: bool = False) -> None:
-    """For any result with `__str__`, `to_dict` and `latex`."""
+
+def printed_as(*formats: str, counting: str | None = None) -> Decorator:
+    """Gives a command that returns an outcome its `--format`, and prints the result so."""
+
+    def decorate(command: Callable[..., Outcome]) -> Callable[..., Any]:
+        @wraps(command)
+        def printing(form: str, standalone: bool = False, **arguments: Any) -> None:
+            form = chosen_format(form, standalone)
+            with showing_progress(counting):
+                result, status = command(**arguments)
+            emit(result, form, standalone)
+            finish(result, status)
+
+        return format_options(*formats)(printing)
+
+    return decorate
+
+
+def emit(result: Any, form: str, standalone: bool) -> None:
     if form == "json":
         click.echo(json.dumps(result.to_dict(), indent=2))
-    elif form == "smtlib":
-        click.echo(result.smtlib())
+    elif form == "latex":
+        click.echo(result.latex(standalone))
     else:
-        click.echo(result.latex(standalone=standalone) if form == "latex" else str(result))
+        click.echo(str(result) if form == "text" else getattr(result, form)())
 
 
 def finish(result: Any, status: int) -> None:
@@ -33,23 +52,3 @@ def chosen_format(form: str, standalone: bool) -> str:
     if standalone and form not in ("text", "latex"):
         raise click.UsageError("--standalone belongs to --format latex")
     return "latex" if standalone else form
-
-
-@contextmanager
-def showing_activity() -> Iterator[None]:
-    from symcalib.api.running import watcher
-
-    if not sys.stderr.isatty():
-        yield
-        return
-    started = time.monotonic()
-
-    def show(activity: str) -> None:
-        click.echo(f"\r\x1b[K{activity} … (from {time.monotonic() - started:.0f} s)", err=True, nl=False)
-
-    token = watcher.set(show)
-    try:
-        yield
-    finally:
-        watcher.reset(token)
-        click.echo("\r\x1b[K", err=True, nl=False)

@@ -5,7 +5,8 @@ from click.core import ParameterSource
 
 import symcalib
 from symcalib.cli.options import LOSS_COMMAND, limit_options, not_a_flag, problem_options
-from symcalib.cli.output import UNDECIDED, finish, showing_activity
+from symcalib.cli.output import UNDECIDED, finish
+from symcalib.cli.progress import showing_progress
 
 
 @click.command(context_settings=LOSS_COMMAND)
@@ -52,7 +53,7 @@ def plot(subject: str | None, kind: str, output: str, force: bool, **arguments: 
     if subject is None:
         raise click.UsageError("Missing argument 'LOSS'.")
     refuse_early(output, force)
-    with showing_activity():
+    with showing_progress():
         figure, result = drawn(subject, kind, **arguments)
     saved(figure, output, force)
     if result is not None and result.reason:

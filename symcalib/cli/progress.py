@@ -1,15 +1,39 @@
-"""A progress bar for a batch of jobs, shown on a terminal only."""
+"""What a long run is doing, shown on a terminal only."""
 
 import sys
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+
+import click
+
+
+def showing_progress(counting: str | None = None) -> AbstractContextManager[None]:
+    """A bar for a batch, whose jobs are called `counting`; for a single job, the step that it is at."""
+    if not sys.stderr.isatty():
+        return nullcontext()
+    return _bar(counting) if counting else _activity()
 
 
 @contextmanager
-def progress_bar(unit: str) -> Iterator[None]:
-    if not sys.stderr.isatty():
+def _activity() -> Iterator[None]:
+    from symcalib.api.running import watcher
+
+    started = time.monotonic()
+
+    def show(activity: str) -> None:
+        click.echo(f"\r\x1b[K{activity} … (from {time.monotonic() - started:.0f} s)", err=True, nl=False)
+
+    token = watcher.set(show)
+    try:
         yield
-        return
+    finally:
+        watcher.reset(token)
+        click.echo("\r\x1b[K", err=True, nl=False)
+
+
+@contextmanager
+def _bar(unit: str) -> Iterator[None]:
     from tqdm import tqdm
 
     from symcalib.api.table import counter

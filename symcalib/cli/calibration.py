@@ -1,0 +1,138 @@
+"""The commands that ask whether a loss is calibrated, and how well."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+import symcalib
+from symcalib.cli.options import (
+    LOSS_COMMAND,
+    format_options,
+    input_options,
+    limit_options,
+    loss_argument,
+    not_a_flag,
+    parameter_options,
+    problem_options,
+    written_family_options,
+)
+from symcalib.cli.output import UNDECIDED, Outcome, chosen_format, emit, finish, printed_as
+from symcalib.cli.progress import showing_progress
+
+
+@click.command(context_settings=LOSS_COMMAND)
+@loss_argument
+@problem_options
+@click.option("--uniform", is_flag=True, help="Ask for uniform calibration: one δ for all inputs and all η.")
+@format_options("text", "json", "latex", "smtlib")
+@click.option("--bare", is_flag=True, help="Print only the condition, as text or LaTeX.")
+@limit_options
+def derive(form: str, standalone: bool, bare: bool, **arguments: Any) -> None:
+    """Derive the exact condition under which LOSS is calibrated.
+
+    \b
+    Example:
+      symcalib derive "min(1, max(0, 1 - t/rho))" --family relu --assume "rho > 0"
+    """
+    form = chosen_format(form, standalone)
+    if bare and (standalone or form not in ("text", "latex")):
+        raise click.UsageError("--bare goes with --format text or --format latex, without --standalone")
+    with showing_progress():
+        result = symcalib.derive(**arguments)
+    if not bare:
+        emit(result, form, standalone)
+    elif condition := result.bare_condition("latex" if form == "latex" else "text"):
+        click.echo(condition)
+        if untested := result.to_dict()["checks"]["random"]["reason"]:
+            click.echo(f"The random check has not passed: {untested}.", err=True)
+    else:
+        click.echo(str(result).splitlines()[0], err=True)
+    finish(result, UNDECIDED if result.status == "undecided" else 0)
+
+
+_plot_option = click.option("--plot", metavar="FILE", help="Also draw the graph, as .png, .svg or .pdf.")
+_force_option = click.option("--force", is_flag=True, help="Let --plot overwrite its file.")
+
+
+@click.command(context_settings=LOSS_COMMAND)
+@loss_argument
+@problem_options
+@click.option(
+    "--keep", multiple=True, metavar="eta|t", help="Leave it symbolic, and take no infimum. Repeatable."
+)
+@printed_as("text", "json", "latex")
+@_plot_option
+@_force_option
+@limit_options
+def delta(**arguments: Any) -> Outcome:
+    """Derive the calibration function of LOSS.
+
+    It is the infimum over eta and over the norm, unless --set, --norm or --keep says otherwise.
+
+    \b
+    Example:
+      symcalib delta "max(0, 1 - t)" --norm 1
+    """
+    return _quantity(symcalib.delta, **arguments)
+
+
+@click.command(context_settings=LOSS_COMMAND)
+@loss_argument
+@problem_options
+@printed_as("text", "json", "latex")
+@_plot_option
+@_force_option
+@limit_options
+def psi(**arguments: Any) -> Outcome:
+    """Derive the ψ-transform of LOSS, and its bound on the risk.
+
+    \b
+    Example:
+      symcalib psi "exp(-t)" --family all --target standard
+    """
+    return _quantity(symcalib.psi, **arguments)
+
+
+def _quantity(compute: Callable[..., Any], plot: str | None, force: bool, **arguments: Any) -> Outcome:
+    from symcalib.api.pictures import refuse_early
+
+    if plot is not None:
+        refuse_early(plot, force)
+    result = compute(**arguments)
+    if plot is not None and result.status != "undecided":
+        result.plot(plot, force)
+    return result, 0 if result.status == "exact" else UNDECIDED
+
+
+def _losses(ctx: click.Context, parameter: click.Parameter, texts: tuple[str, ...]) -> list[Any] | None:
+    return [not_a_flag(ctx, parameter, text) for text in texts] or None
+
+
+@click.command(context_settings=LOSS_COMMAND)
+@click.argument("losses", nargs=-1, metavar="[LOSS]...", callback=_losses)
+@click.option(
+    "--family",
+    "families",
+    multiple=True,
+    metavar="FAMILY",
+    help="Repeatable. Default: linear, relu, nn and all.",
+)
+@written_family_options
+@click.option("--sup/--margin", default=None, help="Only this kind of surrogate. Default: both.")
+@parameter_options
+@input_options
+@printed_as("text", "markdown", "csv", "json", "latex", counting="cell")
+@limit_options
+@click.option("--jobs", type=int, metavar="N", help="Cells at a time. Default: one on each core.")
+def table(families: tuple[str, ...], **arguments: Any) -> Outcome:
+    """Derive each LOSS, by default every named one, on each family.
+
+    --set and --assume apply to the cells that have their parameters. --timeout is for each cell.
+
+    \b
+    Example:
+      symcalib table hinge rho-margin --family linear --family relu --assume "G > 1 + gamma"
+    """
+    result = symcalib.table(families=families or None, **arguments)
+    return result, UNDECIDED if any(cell.status == "undecided" for cell in result.cells) else 0

@@ -1,0 +1,116 @@
+"""The commands about statements: the paper's, and a user's own claims."""
+
+from typing import Any
+
+import click
+
+import symcalib
+from symcalib.cli.options import (
+    LOSS_COMMAND,
+    limit_options,
+    loss_argument,
+    parameter_options,
+    problem_options,
+    sup_option,
+)
+from symcalib.cli.output import FAILED, UNDECIDED, Outcome, printed_as
+
+
+@click.command()
+@click.argument("name", metavar="[ID]", required=False)
+@printed_as("text", "json", "latex", counting="statement")
+@limit_options
+def paper(name: str | None, timeout: float, seed: int) -> Outcome:
+    """Check the paper's statements afresh, or the one with this ID.
+
+    Exits with 0 if each comes out as recorded, errata included. --timeout is for each statement.
+
+    \b
+    Example:
+      symcalib paper theorem-16.1
+    """
+    result = symcalib.paper(name, timeout=timeout, seed=seed)
+    surprises = {each.verdict for each in result.statements if not each.as_recorded}
+    return result, FAILED if surprises - {"unchecked"} else UNDECIDED if surprises else 0
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@printed_as("text", "json", counting="claim")
+@limit_options
+def check(files: tuple[str, ...], timeout: float, seed: int) -> Outcome:
+    """Prove or refute the claims in each FILE. --timeout is for each claim.
+
+    \b
+    A file is TOML, with tables such as:
+      [[claim]]
+      name = "Corollary 3"
+      loss = "min(1, max(0, 1 - t/rho))"
+      assume = ["rho > 0"]
+      condition = "rho > gamma"
+
+    \b
+    Example:
+      symcalib check claims.toml
+    """
+    result = symcalib.check(*files, timeout=timeout, seed=seed)
+    verdicts = {each.holds for each in result.claims + result.bounds}
+    return result, FAILED if False in verdicts else 0 if verdicts == {True} else UNDECIDED
+
+
+@click.command(context_settings=LOSS_COMMAND)
+@loss_argument
+@problem_options
+@printed_as("text", "json")
+@limit_options
+def applies(**arguments: Any) -> Outcome:
+    """Find which of the paper's theorems apply to LOSS, and what stops the others.
+
+    \b
+    Example:
+      symcalib applies ramp --family relu --set beta=1
+    """
+    result = symcalib.applies(**arguments)
+    undecided = result.reason or any(each.applies is None for each in result.theorems.values())
+    return result, UNDECIDED if undecided else 0
+
+
+@click.command(context_settings=LOSS_COMMAND)
+@loss_argument
+@click.option(
+    "--point",
+    "points",
+    multiple=True,
+    required=True,
+    metavar="X1,X2,Y[,MASS]",
+    help="A labelled point of the unit disc. Repeatable.",
+)
+@click.option("--w", metavar="W1,W2", help="Also compute the risks of this hypothesis, scaled to norm 1.")
+@sup_option
+@parameter_options
+@printed_as("text", "json")
+@limit_options
+def risks(**arguments: Any) -> Outcome:
+    """Decide whether LOSS is consistent on a finite distribution.
+
+    The points lie in the plane, and the hypotheses are linear.
+
+    \b
+    Example:
+      symcalib risks rho-margin --sup --set rho=1/2 --set gamma=1/2 --point 1,0,+1 --point 0,1,+1
+    """
+    result = symcalib.risks(**arguments)
+    return result, UNDECIDED if result.consistent is None or result.reason else 0
+
+
+@click.command()
+@click.argument("name", metavar="[ID]", required=False)
+@printed_as("text", "json", "dot", "mermaid")
+def graph(name: str | None) -> Outcome:
+    """Show what rests on what, or only what concerns the statement or rule ID.
+
+    \b
+    Example:
+      symcalib graph lemma-24.3
+    """
+    return symcalib.graph(name), 0
