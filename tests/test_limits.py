@@ -114,7 +114,7 @@ def test_a_pole_at_a_place_without_a_formula_is_not_taken_for_a_finite_value():
 def test_a_limit_at_the_end_of_a_range_is_taken_from_inside():
     # It is 2^(x/(x − 1)) times x^(−1/(x − 1)) − 1, and has no value at x = 1.
     function = exp(log(1 / x) / (x - 1)) * exp(x * log(2) / (x - 1)) - 2 * exp(log(2) / (x - 1))
-    assert Solver().condition(for_all(x, x > 1, compare(function, "<", 0)), sp.true).term is sp.true
+    assert Solver().condition(for_all(x, x > 1, compare(function, "<", 0)), sp.true) is sp.true
 
 
 def test_a_free_exponent_is_assumed_small_enough_to_bound_the_risk_below():

@@ -14,8 +14,8 @@ from known_quantities import computed, known_quantities
 from pdflatex import complaints, manuscript, needs_tex
 
 import symcalib
-from symcalib.checks.sampling.quantities import check_quantity, check_uniformity, enclosures
 from symcalib.cli import main
+from symcalib.crosscheck.quantities import check_quantity, check_uniformity, enclosures
 from symcalib.reading.questions import read_question
 from symcalib.solver.envelopes import convex_envelope
 from symcalib.solver.solver import Solver
@@ -113,7 +113,7 @@ def test_the_answer_is_in_the_symbols_of_the_caller():
     ],
 )
 def test_the_envelope_follows_chords_and_tangents_from_the_origin(function, envelope):
-    assert agree(convex_envelope(read(function), epsilon, sp.true, Solver()).term, read(envelope), [])
+    assert agree(convex_envelope(read(function), epsilon, sp.true, Solver()), read(envelope), [])
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from sampling_problems import HALF, RHO_MARGIN, a, b, beta, c, gamma, polyline, 
 from sympy import Abs, Eq, Max, Min, Piecewise
 from sympy import Rational as R
 
-from symcalib.checks.sampling import check_condition, check_witness, gap
+from symcalib.crosscheck import check_condition, check_witness, gap
 from symcalib.model.evidence import Witness
 from symcalib.model.problem import ExpressionFamily, Weight
 

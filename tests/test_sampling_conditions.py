@@ -27,7 +27,7 @@ from sampling_problems import (
 )
 from sympy import Rational as R
 
-from symcalib.checks.sampling import check_condition, families
+from symcalib.crosscheck import check_condition, families
 from symcalib.model.problem import ExpressionFamily, Networks, Weight
 
 

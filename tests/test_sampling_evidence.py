@@ -33,7 +33,7 @@ from sampling_problems import (
 from sympy import Abs, Max, exp, sqrt
 from sympy import Rational as R
 
-from symcalib.checks.sampling import check_bounds, check_witness, gap
+from symcalib.crosscheck import check_bounds, check_witness, gap
 from symcalib.model.evidence import Witness
 from symcalib.model.problem import ExpressionFamily, Weight
 

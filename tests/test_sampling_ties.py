@@ -7,7 +7,7 @@ from sympy import Max, Min, atan, erf, exp, tanh
 from sympy import Rational as R
 
 import symcalib
-from symcalib.checks.sampling import check_condition
+from symcalib.crosscheck import check_condition
 from symcalib.model.problem import ExpressionFamily
 from symcalib.tasks import derive as pipeline
 

@@ -35,7 +35,7 @@ def always(left, relation, right, where=sp.true):
 
 
 def is_true(formula):
-    return Solver().condition(formula, sp.true).term is sp.true
+    return Solver().condition(formula, sp.true) is sp.true
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_an_inequality_that_touches_holds_weakly_and_not_strictly(left, right, w
     ],
 )
 def test_a_condition_has_the_right_boundary(formula, given, inside, outside):
-    condition = Solver().condition(formula, given).term
+    condition = Solver().condition(formula, given)
     assert [bool(condition.subs(a, value)) for value in inside] == [True] * len(inside)
     assert [bool(condition.subs(a, value)) for value in outside] == [False] * len(outside)
 
@@ -143,7 +143,7 @@ def test_a_written_out_infimum_of_a_polyline_keeps_every_piece(seed):
         for (u, y), (v, w) in pairwise(points)
     ]
     polyline = cases(*lines[:-1], (lines[-1][0], sp.true))
-    written = Solver().closed_form(infimum(x, between(0, x, t), polyline), all_of(t >= 0, t <= 1)).term
+    written = Solver().closed_form(infimum(x, between(0, x, t), polyline), all_of(t >= 0, t <= 1))
     for end in (Rational(k, 24) for k in range(25)):
         expected = min([substitute(polyline, {x: end}), *(y for u, y in points if u <= end)])
         assert substitute(written, {t: end}) == expected

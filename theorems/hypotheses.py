@@ -10,7 +10,7 @@ from symcalib.model.sentence import say
 from symcalib.model.statement import Hypothesis
 from symcalib.model.symbols import G, gamma, s, t
 from symcalib.model.vocabulary import S, g, phi, rho
-from symcalib.solver import shape
+from symcalib.solver.oracle import Asking
 from symcalib.terms import (
     Formula,
     NeverRises,
@@ -24,7 +24,9 @@ from symcalib.terms import (
     greatest,
     least,
     negation,
+    shape,
     substitute,
+    unused,
 )
 
 from .notation import ANY_NORM, BEYOND_RADIUS, chain, u, v, z
@@ -53,7 +55,7 @@ FAVOURS_POSITIVE = given(for_all(t, BEYOND_RADIUS, compare(phi(-t), ">", phi(t))
 
 
 def _is_rho_margin(problem: Problem) -> Formula:
-    slope, margin = initial_slope(problem), shape.unused("u", problem.loss)
+    slope, margin = initial_slope(problem), unused("u", problem.loss)
     same = compare(problem.loss_at(margin), "==", least(1, greatest(0, 1 + slope * margin)))
     return all_of(for_all(margin, sp.true, same), compare(slope, "<", 0))
 
@@ -63,7 +65,7 @@ RHO_MARGIN = Hypothesis(
 )
 
 MONOTONE_LINK = (
-    Hypothesis("g is continuous", on=lambda problem: shape.continuous(meaning(g(s), problem), s)),
+    Hypothesis("g is continuous", on=lambda problem: shape.continuous(meaning(g(s), problem), s, Asking())),
     Hypothesis("g never decreases", NeverRises(s, sp.true, -g(s))),
 )
 BIAS_FLIPS_ORIGIN = (given(compare(g(-gamma) + G, ">", 0)), given(compare(g(gamma), "<", G)))
@@ -94,7 +96,7 @@ def _everywhere(problem: Problem, formula: Formula) -> Formula:
 
 
 def _regular(family: ExpressionFamily, problem: Problem) -> Formula:
-    score = shape.unused("r", family.expression, problem.assumed, box(family))
+    score = unused("r", family.expression, problem.assumed, box(family))
     ball = chain(s - problem.radius, "<=", score, "<=", s + problem.radius)
     value = substitute(family.expression, {s: score})
     return all_of(*(_some(family, for_all(score, ball, compare(value, sign, 0))) for sign in "><"))
@@ -110,7 +112,7 @@ def _contains_zero(family: ExpressionFamily, problem: Problem) -> Formula:
 def _symmetric(family: ExpressionFamily, problem: Problem) -> Formula:
     """A function of w·x that is not constant determines w up to its sign."""
     h = family.expression
-    twins = {each.symbol: shape.unused(each.symbol.name, h, problem.assumed) for each in family.weights}
+    twins = {each.symbol: unused(each.symbol.name, h, problem.assumed) for each in family.weights}
     mirrored = any_of(
         *(_everywhere(problem, compare(substitute(h, twins | {s: sign * s}), "==", -h)) for sign in (-1, 1))
     )

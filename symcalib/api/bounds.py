@@ -18,7 +18,6 @@ from symcalib.report.answers.bounds import bounds_document, bounds_fields, bound
 from symcalib.report.document import Document
 from symcalib.report.json_fields import Fields
 from symcalib.tasks import bounds as family_survey
-from symcalib.tasks import family_facts
 
 # Of the time limit. The facts come second to the bounds, and must not keep them waiting.
 _SHARE_FOR_FACTS = 1 / 10
@@ -79,7 +78,7 @@ def bounds(
     )
     if answer.reason:
         return Bounds(answer, FamilyFacts(), own)
-    facts, interruption = run(partial(family_facts.facts, problem), facts_limit, FamilyFacts())
+    facts, interruption = run(partial(family_survey.facts, problem), facts_limit, FamilyFacts())
     if is_internal(interruption):
         return Bounds(answer.stopped(str(interruption)), facts, own)
     return Bounds(answer, replace(facts, reason=facts.reason or interruption), own)

@@ -11,6 +11,7 @@ from symcalib.api.pictures import picture, refuse_early, saved
 from symcalib.api.results import Exportable, formula_member, member, theirs
 from symcalib.api.running import DEFAULT_TIMEOUT, answered, refuse_bad_limits
 from symcalib.api.smtlib import answer_smtlib
+from symcalib.audit.notes import annotated
 from symcalib.model.derivation import Answer, Inequality
 from symcalib.model.errors import InputError
 from symcalib.model.evidence import Witness
@@ -24,7 +25,6 @@ from symcalib.report.json_fields import Fields
 from symcalib.report.notation import as_latex, as_text
 from symcalib.report.plots.files import PathLike
 from symcalib.tasks import derive as pipeline
-from symcalib.tasks import uniform as uniform_pipeline
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -134,5 +134,5 @@ def derive(
     if not isinstance(uniform, bool):
         raise InputError(f"uniform must be true or false, not {uniform!r}")
     problem = replace(problem, uniform=uniform)
-    job = partial(uniform_pipeline.answer if uniform else pipeline.answer, problem, seed)
+    job = partial(annotated, partial(pipeline.answer, problem, seed))
     return Result(answered(job, timeout, Answer(problem, problem.assumptions)), own)

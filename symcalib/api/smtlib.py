@@ -8,7 +8,7 @@ from symcalib.model.derivation import Answer, Obligation
 from symcalib.model.sentence import say
 from symcalib.report.answers.derive import headline
 from symcalib.report.notation import as_source, sentence_source
-from symcalib.solver.polynomial.radicals import without_radicals
+from symcalib.solver.covering.radicals import without_radicals
 from symcalib.solver.polynomial.smtlib import script
 from symcalib.terms import (
     Exists,

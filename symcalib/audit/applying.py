@@ -12,12 +12,13 @@ from symcalib.audit.inequalities import criterion, reaches, shown
 from symcalib.audit.setting import Setting, admissible
 from symcalib.model.audit import Application, Tested
 from symcalib.model.problem import Problem
+from symcalib.model.setting import CLASSICAL, MARGIN, SUPREMUM
 from symcalib.model.statement import Calibration, Hypothesis
 from symcalib.model.symbols import t
 from symcalib.model.vocabulary import A_UPPER, f, phi
-from symcalib.report.statements import FAMILIES, SURROGATES, supposed
+from symcalib.report.statements import FAMILIES, supposed
 from symcalib.solver.solver import Values
-from symcalib.tasks import show as loss_survey
+from symcalib.tasks import show
 from symcalib.tasks.worker import Progress
 from symcalib.terms import Binder, Formula, all_of, conjuncts, contains, negation
 from symcalib.terms.errors import Undecided
@@ -61,17 +62,17 @@ def applications(problem: Problem, seed: int) -> Iterator[Progress[dict[str, App
 
 def _elsewhere(claim: Calibration, setting: Setting) -> str | None:
     problem = setting.problem
-    if problem.target != "adversarial" or problem.norm is not None or problem.p != 2:
+    if replace(problem.setting, surrogate=MARGIN) != CLASSICAL or problem.p != 2:
         return "the adversarial target on the whole unit ball of ℓ₂"
-    if claim.sup not in (None, problem.sup):
-        return f"the {SURROGATES[not problem.sup]} surrogate"
+    if claim.sup not in (None, problem.setting.surrogate == SUPREMUM):
+        return f"the {(SUPREMUM if claim.sup else MARGIN).name} surrogate"
     return None if setting.fits(claim) else FAMILIES[str(claim.family)]
 
 
 def _tested(hypothesis: Hypothesis, setting: Setting, seed: int) -> Tested:
     words, problem = supposed(hypothesis), setting.problem
     if hypothesis.shape:
-        *_, last = loss_survey.finding(hypothesis.shape, problem.loss, problem.assumptions, seed)
+        *_, last = show.finding(hypothesis.shape, problem.loss, problem.assumptions, seed)
         if (failure := last.known.failure) is None:
             return Tested(words, last.known.condition)
         names = sp.symbols(f"t_1:{len(failure.t) + 1}") if failure.t[1:] else [t]
@@ -79,7 +80,7 @@ def _tested(hypothesis: Hypothesis, setting: Setting, seed: int) -> Tested:
         return Tested(words, last.known.condition, values | dict(zip(names, failure.t, strict=True)))
     try:
         formula = setting.formula(hypothesis)
-        condition = setting.solver.condition(formula, setting.given).term
+        condition = setting.solver.condition(formula, setting.given)
     except Undecided:
         return Tested(words)
     return Tested(words, condition, {} if condition is sp.true else _failure(formula, condition, setting))
@@ -105,7 +106,7 @@ def _together(hypotheses: tuple[Tested, ...], setting: Setting) -> Formula | Non
     conditions = [each.condition for each in hypotheses]
     decided = all_of(*(each for each in conditions if each is not None))
     with suppress(Undecided):
-        decided = setting.solver.condition(decided, setting.given).term
+        decided = setting.solver.condition(decided, setting.given)
     return None if None in conditions and decided is not sp.false else decided
 
 
@@ -115,6 +116,6 @@ def _concluded(found: Application, claim: Calibration, setting: Setting) -> Appl
     if claim.iff.has(t, phi):
         found = replace(found, inequalities=shown(claim.iff, within, closed))
     with suppress(Undecided):
-        conclusion = within.solver.condition(criterion(claim.iff, within, closed), within.given).term
+        conclusion = within.solver.condition(criterion(claim.iff, within, closed), within.given)
         return replace(found, conclusion=conclusion)
     return found

@@ -5,8 +5,8 @@ from heapq import heappop, heappush
 import sympy as sp
 from flint import ctx, fmpq
 
-from symcalib.checks.sampling.evaluation import evaluate, holds
-from symcalib.checks.sampling.intervals import PRECISION, TOP, End, Interval
+from symcalib.crosscheck.evaluation import evaluate, holds
+from symcalib.crosscheck.intervals import PRECISION, TOP, End, Interval
 from symcalib.model.distribution import Bounds, Vector
 from symcalib.terms import Formula
 from symcalib.terms.errors import Undecided

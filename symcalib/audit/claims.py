@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import sympy as sp
 
-from symcalib.audit.comparison import failing_point, is_true_at, until_tested
+from symcalib.audit.comparison import failing_point, is_true_at
 from symcalib.audit.setting import Setting
 from symcalib.model.audit import CheckedClaim, WrittenClaim
 from symcalib.model.derivation import Answer
@@ -14,8 +14,7 @@ from symcalib.model.meaning import box
 from symcalib.model.survey import BoundsAnswer
 from symcalib.model.symbols import s
 from symcalib.solver.solver import Solver
-from symcalib.tasks import bounds as family_survey
-from symcalib.tasks import derive as pipeline
+from symcalib.tasks import bounds, derive
 from symcalib.tasks.worker import Progress
 from symcalib.terms import Formula, all_of, between, compare, equivalent, rebuild
 from symcalib.terms.branches import defined
@@ -29,9 +28,7 @@ def checking(claim: WrittenClaim, seed: int) -> Iterator[Progress[CheckedClaim |
     """
     known, judged = CheckedClaim(claim.file, claim.name), False
     reports: Iterator[Progress[Answer] | Progress[BoundsAnswer]] = (
-        family_survey.ball_bounds(claim.problem, seed)
-        if claim.bounds
-        else until_tested(pipeline.answer(claim.problem, seed))
+        bounds.ball_bounds(claim.problem, seed) if claim.bounds else derive.answer(claim.problem, seed)
     )
     try:
         for progress in reports:

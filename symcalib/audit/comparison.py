@@ -1,6 +1,6 @@
 """Comparing a claimed condition with the derived one."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from contextlib import suppress
 
 import sympy as sp
@@ -9,26 +9,16 @@ from symcalib.model.derivation import Answer
 from symcalib.model.problem import Problem
 from symcalib.solver.guessing.points import random_points
 from symcalib.solver.solver import Claim, Solver, Values
-from symcalib.tasks import derive as pipeline
-from symcalib.tasks.worker import Progress
+from symcalib.tasks import derive
 from symcalib.terms import Formula, all_of, negation, substitute
 from symcalib.terms.errors import Undecided
 
 
 def derivation(problem: Problem, seed: int, barred: Collection[str] = ()) -> Answer:
-    """The answer as soon as the random check is over, without the notes on theorems."""
-    *_, last = until_tested(pipeline.answer(problem, seed, barred))
+    *_, last = derive.answer(problem, seed, barred)
     if last.known.condition is None:
         raise Undecided(last.known.reason)
     return last.known
-
-
-def until_tested(reports: Iterator[Progress[Answer]]) -> Iterator[Progress[Answer]]:
-    for progress in reports:
-        yield progress
-        answer = progress.known
-        if answer.condition is not None and answer.random and answer.random.finished:
-            return
 
 
 def failing_point(formula: Formula, problem: Problem, solver: Solver) -> Values | None:

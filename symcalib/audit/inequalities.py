@@ -18,7 +18,7 @@ def reaches(setting: Setting, given: Formula) -> dict[sp.Expr, sp.Expr]:
     for name in (A_UPPER(t), A_LOWER(t)) if link_and_bound(setting.problem.family) else ():
         found[name] = setting.meaning(name)
         try:
-            form = setting.solver.closed_form(found[name], all_of(given, between(0, t, 1))).term
+            form = setting.solver.closed_form(found[name], all_of(given, between(0, t, 1)))
         except Undecided:
             continue
         found[name] = form if contains(form, *PIECEWISE, sp.Function) else sp.expand(form)
@@ -33,7 +33,7 @@ def shown(iff: Formula, setting: Setting, closed: dict[sp.Expr, sp.Expr]) -> Sen
     def written_out(node: sp.Basic) -> sp.Basic:
         if node.func == g:
             link = substitute(setting.meaning(g(t)), {t: node.args[0]})
-            return setting.solver.simplified(link, all_of(setting.given, between(0, t, 1))).term
+            return setting.solver.simplified(link, all_of(setting.given, between(0, t, 1)))
         return substitute(expanded(S(t)), {t: node.args[0]}) if node.func == S else node
 
     said = say("{formula}", formula=rewrite(formula, written_out))

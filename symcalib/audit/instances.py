@@ -54,7 +54,10 @@ def named(example: Example, claim: Claim) -> Setting:
 
 def described(setting: Setting) -> Sentence:
     problem = setting.problem
-    parts = [say("φ(t) = {loss}", loss=problem.loss), *[say("supremum-based")] * problem.sup]
+    parts = [
+        say("φ(t) = {loss}", loss=problem.loss),
+        *([say(surrogate.name)] if (surrogate := problem.setting.surrogate).sees_ball else []),
+    ]
     family = say(FAMILIES["linear"]) if problem.family.name == "linear" else prose.family(problem.family)
     return joined([*parts, say("on {family}", family=family)], ", ")
 

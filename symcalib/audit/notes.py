@@ -1,6 +1,8 @@
 """What `derive` adds to a decided answer: what follows for consistency, and what the paper's theorems say."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import reduce
 
 import sympy as sp
 
@@ -10,10 +12,12 @@ from symcalib.audit.setting import Setting
 from symcalib.model.derivation import Answer
 from symcalib.model.meaning import is_of_kind
 from symcalib.model.sentence import Sentence, joined, say
+from symcalib.model.setting import ADVERSARIAL, CLASSICAL, SUPREMUM
 from symcalib.model.statement import PREMISES, Calibration, Hypothesis
 from symcalib.report.statements import title
 from symcalib.solver.guessing.dead_cases import size
 from symcalib.solver.solver import Claim
+from symcalib.tasks.worker import Job, Progress
 from symcalib.terms import Formula, all_of, equivalent
 from symcalib.terms.errors import Contradiction, Undecided
 
@@ -28,6 +32,24 @@ _EFFORT = 1_000  # cells
 _TO_APPLIES = "`symcalib applies` tests the paper's theorems without this limit."
 
 
+def annotated(job: Job[Answer]) -> Iterator[Progress[Answer]]:
+    """The job's reports with their notes. Those on uniform calibration get the notes of the ordinary kind."""
+
+    def noted(answer: Answer, *adding: Callable[[Answer], Answer]) -> Answer:
+        if answer.condition is None or answer.calibrated is None:
+            return answer
+        plain = reduce(lambda x, add: add(x), adding, replace(answer, condition=answer.calibrated, notes=()))
+        return replace(answer, notes=(*plain.notes, *answer.notes))
+
+    for progress in job():
+        known = noted(progress.known, on_consistency)
+        is_last = progress.activity == "done" and known.condition is not None
+        # The verdict stands if time runs out.
+        yield Progress("comparing with the paper's theorems" if is_last else progress.activity, known)
+        if is_last:
+            yield Progress("done", noted(progress.known, on_consistency, with_theorems))
+
+
 def on_consistency(answer: Answer) -> Answer:
     problem = answer.problem
     fails = (
@@ -36,12 +58,12 @@ def on_consistency(answer: Answer) -> Answer:
     )
     if answer.status == "not_calibrated":
         return replace(answer, notes=(*answer.notes, say(f"As it is not calibrated, {fails}")))
-    if problem.target == "standard" or problem.p != 2:
+    if problem.setting.target != ADVERSARIAL or problem.p != 2:
         follows = (
             "It does on a distribution for which, for the surrogate and for the target, the minimal risk on "
             "the family is finite and is the mean of the minimal inner risks."
         )
-    elif problem.sup:
+    elif problem.setting.surrogate == SUPREMUM:
         follows = (
             "Theorem 22 is false. If φ ≥ 0 everywhere and φ ≥ c > 0 on the "
             "margins up to 0, the loss is consistent on a distribution for which the minimal "
@@ -63,13 +85,7 @@ def with_theorems(answer: Answer) -> Answer:
     """A theorem that applies and contradicts the answer is a `Contradiction`."""
     problem = replace(answer.problem, assumptions=answer.assumptions)
     name = next((name for kind, name in _THEOREMS.items() if is_of_kind(problem.family, kind)), None)
-    if (
-        name is None
-        or problem.sup
-        or problem.target != "adversarial"
-        or problem.norm is not None
-        or problem.p != 2
-    ):
+    if name is None or problem.setting != CLASSICAL or problem.p != 2:
         return answer
     setting = Setting(problem)
     if max(size(problem.loss), size(setting.family.expression)) > _LARGEST:
@@ -121,7 +137,7 @@ def _where_it_applies(claim: Calibration, setting: Setting) -> Formula:
             return sp.false
         if len(parameters) > _MOST_PARAMETERS:
             raise Undecided("too many parameters")
-        where = all_of(where, solver.condition(formula, given).term)
+        where = all_of(where, solver.condition(formula, given))
         if where is sp.false:
             break
     return where

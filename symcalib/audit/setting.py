@@ -1,19 +1,21 @@
 """One problem, seen through the vocabulary of the statements."""
 
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 
 import sympy as sp
 
-from symcalib.checks.sampling.evaluation import evaluate
+from symcalib.crosscheck.evaluation import evaluate
 from symcalib.model.meaning import box, initial_slope, is_of_kind, meaning
 from symcalib.model.problem import ExpressionFamily, Problem
+from symcalib.model.setting import LABELS, SUPREMUM, Label, Triple
 from symcalib.model.statement import Calibration, Consistency, Hypothesis
 from symcalib.model.symbols import G, Lambda, W, gamma, s, t
 from symcalib.model.vocabulary import M_LOWER, M_UPPER, RISK, f, rho
-from symcalib.solver import shape
+from symcalib.solver.oracle import Asking
 from symcalib.solver.solver import Claim, Solver
-from symcalib.tactics import continuity, domain, engine
+from symcalib.tactics import stages
+from symcalib.tactics.engine import Derivation
 from symcalib.terms import (
     Binder,
     Exists,
@@ -25,6 +27,7 @@ from symcalib.terms import (
     infimum,
     infimum_over,
     rewrite,
+    shape,
     substitute,
     supremum,
 )
@@ -43,13 +46,10 @@ class Setting:
 
     def formula(self, hypothesis: Hypothesis) -> Formula:
         """The hypothesis as a condition on the problem's parameters."""
-        if hypothesis.shape in ("continuous", "convex"):
-            proves = partial(self.solver.proves, given=self.given)
-            return getattr(shape, hypothesis.shape)(self.problem.loss, t, proves)
         if hypothesis.shape == "bounded" and evaluate(self.problem.loss, {}).bounded:
             return sp.true  # one enclosure, over all margins and parameters, is far cheaper than two extrema
         if hypothesis.shape:
-            return getattr(shape, hypothesis.shape)(self.problem.loss, t)
+            return shape.having(hypothesis.shape, self.problem.loss, t, Asking(self.solver, self.given))
         return hypothesis.on(self.problem) if hypothesis.on else self.meaning(hypothesis.formula)
 
     def meets(self, hypotheses: tuple[Hypothesis, ...]) -> bool:
@@ -62,7 +62,7 @@ class Setting:
     def fits(self, claim: Calibration | Consistency) -> bool:
         """Whether the claim is about this kind of family and of surrogate."""
         family = claim.family is None or is_of_kind(self.problem.family, claim.family)
-        return family and claim.sup in (None, self.problem.sup)
+        return family and claim.sup in (None, self.problem.setting.surrogate == SUPREMUM)
 
     def value(self, term: sp.Expr) -> sp.Expr:
         """Of a term without free symbols."""
@@ -84,14 +84,13 @@ class Setting:
         ball = (score, between(s - radius, score, s + radius), substitute(h, {s: score}))
         return infimum(*ball), supremum(*ball)
 
-    def surrogate(self, label: int, lower: sp.Expr, value: sp.Expr, upper: sp.Expr) -> sp.Expr:
+    def surrogate(self, label: Label, lower: sp.Expr, value: sp.Expr, upper: sp.Expr) -> sp.Expr:
         """Of a continuous hypothesis with these M̲, f(x) and M̄."""
-        if not self.problem.sup:
-            return self.problem.loss_at(label * value)
-        if self._never_increases:
-            return self.problem.loss_at(lower if label > 0 else -upper)
-        z = sp.Dummy("z")
-        return supremum(z, between(lower, z, upper), self.problem.loss_at(label * z))
+        surrogate = self.problem.setting.surrogate
+        left, right = surrogate.ends(Triple(lower, value, upper))
+        if left != right and self._never_increases:
+            return self.problem.loss_at(left if label > 0 else -right)
+        return surrogate.loss(self.problem.loss, label, left, right, sp.Dummy("z"))
 
     @cached_property
     def _never_increases(self) -> bool:
@@ -99,7 +98,7 @@ class Setting:
 
     @cached_property
     def _width(self) -> sp.Expr:
-        return -1 / self.solver.simplified(initial_slope(self.problem), self.given).term
+        return -1 / self.solver.simplified(initial_slope(self.problem), self.given)
 
     def _over_hypotheses(self, node: sp.Basic) -> sp.Basic:
         """A hypothesis is its score s at an input of norm t, and its weights."""
@@ -107,7 +106,7 @@ class Setting:
             return self.ball_bounds[node.func == M_UPPER]
         if node.func == RISK:
             (lower, upper), eta = self.ball_bounds, node.args[1]
-            positive, negative = (self.surrogate(y, lower, self.family.expression, upper) for y in (1, -1))
+            positive, negative = (self.surrogate(y, lower, self.family.expression, upper) for y in LABELS)
             return eta * positive + (1 - eta) * negative
         if not (isinstance(node, Binder) and node.variable == f):
             return node
@@ -118,7 +117,5 @@ class Setting:
 
 def admissible(problem: Problem) -> Setting:
     """Narrowed to the parameters for which the question makes sense, or refused, as by `derive`."""
-    state = engine.start(problem)
-    for rule in (domain.where_defined, continuity.without_jumps):
-        state, _ = engine.apply_stage(engine.Stage(rule.summary, (rule,)), state)
-    return Setting(replace(problem, assumptions=state.assumptions))
+    (derivation := Derivation.about(problem)).advance(stages.DOMAIN, stages.CONTINUITY)
+    return Setting(replace(problem, assumptions=derivation.facts.assumptions))

@@ -8,6 +8,7 @@ import sympy as sp
 from symcalib.model.errors import is_internal
 from symcalib.model.evidence import RandomCheck, SymbolicCheck, Witness
 from symcalib.model.problem import Problem
+from symcalib.model.proof import Proof
 from symcalib.model.sentence import Sentence
 from symcalib.model.symbols import eta, t
 from symcalib.terms import Formula, for_all_of
@@ -53,9 +54,9 @@ class Answer:
 
     problem: Problem
     assumptions: tuple[Formula, ...]  # the problem's, and those that the loss needs in order to make sense
-    status: Status = "undecided"
     condition: Formula | None = None
     reason: str | None = None  # why it is undecided
+    calibrated: Formula | None = None  # the condition for ordinary calibration, even if more was asked
     bounds: tuple[sp.Expr, sp.Expr] | None = None  # M̲ and M̄
     inequalities: tuple[Inequality, ...] = ()
     witness: Witness | None = None
@@ -65,12 +66,24 @@ class Answer:
     sufficient: Formula | None = None  # proved, where the exact condition was not found
     necessary: Formula | None = None
     notes: tuple[Sentence, ...] = ()
+    proof: tuple[Proof, ...] = ()
+
+    @property
+    def status(self) -> Status:
+        verdicts: dict[object, Status] = {
+            None: "undecided",
+            sp.true: "calibrated",
+            sp.false: "not_calibrated",
+        }
+        return verdicts.get(self.condition, "conditional")
 
     def stopped(self, cause: str) -> "Answer":
         """What stands if the work ends here. No verdict outlives an internal error."""
         if is_internal(cause):
             steps = self.steps if self.condition is None else self.steps[:-1]
-            claimless = replace(self, condition=None, witness=None, sufficient=None, necessary=None)
-            return replace(claimless, status="undecided", reason=cause, steps=steps, notes=())
+            claimless = replace(
+                self, condition=None, calibrated=None, witness=None, sufficient=None, necessary=None
+            )
+            return replace(claimless, reason=cause, steps=steps, notes=())
         reason = (self.reason or cause) if self.condition is None else None
         return replace(self, reason=reason, random=self.random and self.random.stopped(cause))

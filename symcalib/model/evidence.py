@@ -15,7 +15,7 @@ class Witness:
     terms in the symbol n, for all large n.
     """
 
-    parameters: dict[sp.Symbol, sp.Expr]  # every parameter, fixed ones and gamma included
+    parameters: dict[sp.Symbol, sp.Expr] = field(hash=False)  # every parameter, fixed ones and gamma included
     t: sp.Expr
     eta: sp.Expr
     lower: sp.Expr
@@ -48,6 +48,12 @@ class SymbolicCheck:
     @property
     def passed(self) -> bool:
         return self.failure is None and self.proved == self.obligations
+
+    def after(self, earlier: "SymbolicCheck | None") -> "SymbolicCheck":
+        """The tally of both. The earlier one has passed."""
+        earlier = earlier or SymbolicCheck()
+        counts = earlier.obligations + self.obligations, earlier.proved + self.proved
+        return SymbolicCheck(*counts, self.failure, self.refuted, earlier.outside + self.outside)
 
 
 @dataclass(frozen=True)

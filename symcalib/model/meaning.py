@@ -5,7 +5,6 @@ import sympy as sp
 from symcalib.model.problem import ExpressionFamily, Family, Problem
 from symcalib.model.symbols import G, gamma, s, t
 from symcalib.model.vocabulary import applied, expanded, g, phi, rho
-from symcalib.solver.shape import right_slope, unused
 from symcalib.terms import (
     Binder,
     all_of,
@@ -13,7 +12,9 @@ from symcalib.terms import (
     rewrite,
     substitute,
     subterms,
+    unused,
 )
+from symcalib.terms.shape import right_slope
 
 
 def meaning(term: sp.Basic, problem: Problem, width: sp.Expr = rho) -> sp.Basic:

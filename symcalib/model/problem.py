@@ -39,9 +39,17 @@ class ExpressionFamily:
     link: sp.Expr | None = None  # g, where the family was stated as g(s) + b with |b| ≤ G
 
     @property
+    def variables(self) -> list[sp.Symbol]:
+        return [s, *(weight.symbol for weight in self.weights)]
+
+    @property
+    def box(self) -> Formula:
+        return all_of(*(weight.formula for weight in self.weights))
+
+    @property
     def parameters(self) -> set[sp.Symbol]:
         ends = [end for weight in self.weights for end in (weight.low, weight.high)]
-        return set(sorted_symbols(self.expression, *ends)) - {s, *(weight.symbol for weight in self.weights)}
+        return set(sorted_symbols(self.expression, *ends)) - set(self.variables)
 
 
 @dataclass(frozen=True)
@@ -83,14 +91,6 @@ class Problem:
     values: tuple[tuple[sp.Symbol, sp.Expr], ...] = ()
     p: sp.Expr = EUCLIDEAN  # perturbations and inputs are measured in ℓp, weights in its dual
     uniform: bool = False  # Definition 3 in place of Definition 2
-
-    @property
-    def sup(self) -> bool:
-        return self.setting.surrogate.sees_ball
-
-    @property
-    def target(self) -> str:
-        return self.setting.target.name
 
     @property
     def norm(self) -> sp.Expr | None:

@@ -10,6 +10,7 @@ from symcalib.model.derivation import Step
 from symcalib.model.errors import is_internal
 from symcalib.model.evidence import RandomCheck, SymbolicCheck
 from symcalib.model.problem import AllFunctions, Problem
+from symcalib.model.proof import Proof
 from symcalib.model.symbols import epsilon, eta, t
 from symcalib.terms import Formula, compare
 
@@ -67,6 +68,7 @@ class QuantityAnswer:
     claims: tuple[Step, ...] = ()  # those of the steps that state a formula
     symbolic: SymbolicCheck | None = None
     random: RandomCheck | None = None
+    proof: tuple[Proof, ...] = ()
 
     @property
     def value(self) -> sp.Expr | None:

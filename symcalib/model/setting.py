@@ -1,5 +1,6 @@
 """What is compared with what, and where: a surrogate, a target, and the η and norms that are allowed."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -18,6 +19,9 @@ class Triple(NamedTuple):
     lower: sp.Expr
     value: sp.Expr
     upper: sp.Expr
+
+    def at(self, values: Mapping[sp.Symbol, sp.Expr]) -> "Triple":
+        return Triple(*(substitute(term, values) for term in self))
 
     def put_into(self, term: sp.Basic) -> sp.Basic:
         return substitute(term, dict(zip(ANY, self, strict=True)))
@@ -120,6 +124,12 @@ class Setting:
     def norm(self) -> sp.Expr | None:
         """The only allowed norm, if there is just one."""
         return self.norms.rhs if isinstance(self.norms, sp.Eq) else None
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the target asks for the right sign, at every η, on one sphere or in the whole ball."""
+        is_known = self.surrogate in (MARGIN, SUPREMUM) and self.target in TARGETS.values()
+        return is_known and self.etas == EVERY_ETA and self.norms == sphere(self.norm)
 
     @property
     def sees_ball(self) -> bool:

@@ -8,6 +8,7 @@ from symcalib.model.derivation import Step
 from symcalib.model.errors import is_internal
 from symcalib.model.evidence import RandomCheck, SymbolicCheck
 from symcalib.model.problem import Problem
+from symcalib.model.proof import Proof
 from symcalib.model.sentence import Sentence
 from symcalib.terms import Formula
 
@@ -25,6 +26,7 @@ class BoundsAnswer:
     notes: tuple[Sentence, ...] = ()
     symbolic: SymbolicCheck | None = None
     random: RandomCheck | None = None
+    proof: tuple[Proof, ...] = ()
 
     def stopped(self, cause: str) -> "BoundsAnswer":
         """What stands if the work ends here. No formula outlives an internal error."""
@@ -44,6 +46,18 @@ class FamilyFacts:
     criterion: str | None = None  # the id of the statement that applies to all admissible parameters
     reason: str | None = None
     symbolic: SymbolicCheck | None = None
+    proof: tuple[Proof, ...] = ()
+
+    def stopped(self, cause: str) -> "FamilyFacts":
+        return FamilyFacts(reason=cause) if is_internal(cause) else replace(self, reason=self.reason or cause)
+
+
+@dataclass(frozen=True)
+class Property:
+    """The question of when the problem's loss has one of the `PROPERTIES`."""
+
+    problem: Problem
+    name: str
 
 
 @dataclass(frozen=True)
@@ -63,6 +77,10 @@ class Finding:
     failure: Failure | None = None
     reason: str | None = None
     symbolic: SymbolicCheck | None = None
+    proof: tuple[Proof, ...] = ()
+
+    def stopped(self, cause: str) -> "Finding":
+        return Finding(reason=cause) if is_internal(cause) else replace(self, reason=self.reason or cause)
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 import sympy as sp
 
-from symcalib.solver.guessing.closed_forms import fitted
-from symcalib.solver.solver import Claim, Derived, Solver
+from symcalib.solver.fitting import fitted
+from symcalib.solver.solver import Solver
 from symcalib.solver.transcendental.closed_forms import Piecer
 from symcalib.solver.transcendental.kernels import is_transcendental
 from symcalib.terms import Binder, Formula, Infimum, all_of, conjuncts, contains, least, rebuild
@@ -16,7 +16,7 @@ from symcalib.terms.errors import OutOfEffort, Undecided
 Method = Callable[[sp.Expr, Formula, Sequence[sp.Symbol]], sp.Expr]
 
 
-def closed_form(term: sp.Expr, given: Formula, solver: Solver, first: Sequence[sp.Symbol] = ()) -> Derived:
+def closed_form(term: sp.Expr, given: Formula, solver: Solver, first: Sequence[sp.Symbol] = ()) -> sp.Expr:
     """Cases are told apart by the `first` symbols where they can be."""
     if not is_transcendental(term) and not is_transcendental(given):
         # A short formula for each inner infimum keeps the cells of the outer ones few.
@@ -40,19 +40,17 @@ def closed_form(term: sp.Expr, given: Formula, solver: Solver, first: Sequence[s
     return solver.simplified(least(*(pieced(_unnested(x, given, pieced), given, ()) for x in parts)), given)
 
 
-def _fitted_in_stages(term: sp.Expr, given: Formula, solver: Solver, first: Sequence[sp.Symbol]) -> Derived:
-    found: dict[tuple[sp.Expr, Formula], Derived] = {}
+def _fitted_in_stages(term: sp.Expr, given: Formula, solver: Solver, first: Sequence[sp.Symbol]) -> sp.Expr:
+    found: dict[tuple[sp.Expr, Formula], sp.Expr] = {}
 
     def fit(part: sp.Expr, context: Formula, outer: Sequence[sp.Symbol]) -> sp.Expr:
         absent = set(first) - part.free_symbols
         context = all_of(*(each for each in conjuncts(context) if absent.isdisjoint(each.free_symbols)))
         if (part, context) not in found:
             found[part, context] = fitted(part, context, solver, [*outer, *first])
-        return found[part, context].term
+        return found[part, context]
 
-    whole = fitted(_written_out(term, given, fit, ()), given, solver, first)
-    claims: list[Claim] = [claim for each in (*found.values(), whole) for claim in each.claims]
-    return Derived(whole.term, tuple(claims))
+    return fitted(_written_out(term, given, fit, ()), given, solver, first)
 
 
 def _is_one_infimum(term: sp.Basic) -> bool:

@@ -8,9 +8,8 @@ from itertools import pairwise
 
 import sympy as sp
 
-from symcalib.solver.guessing.closed_forms import fitted
-from symcalib.solver.shape import unused
-from symcalib.solver.solver import Derived, Solver
+from symcalib.solver.fitting import fitted
+from symcalib.solver.solver import Solver
 from symcalib.solver.tidying import neat, tidied
 from symcalib.solver.transcendental.cases import Case, is_regular
 from symcalib.solver.transcendental.closed_forms import Piecer, at_crossing
@@ -30,6 +29,7 @@ from symcalib.terms import (
     sorted_symbols,
     substitute,
     supremum,
+    unused,
 )
 from symcalib.terms.branches import defined
 from symcalib.terms.errors import Undecided, Unknown
@@ -37,16 +37,16 @@ from symcalib.terms.errors import Undecided, Unknown
 Corner = tuple[sp.Expr, sp.Expr]
 
 
-def convex_envelope(f: sp.Expr, x: sp.Symbol, given: Formula, solver: Solver) -> Derived:
+def convex_envelope(f: sp.Expr, x: sp.Symbol, given: Formula, solver: Solver) -> sp.Expr:
     """The greatest convex and lower semicontinuous function below f."""
     if not is_transcendental(supremum(x, sp.true, f)) and not is_transcendental(given):
         with suppress(Undecided):
             return _biconjugate(f, x, given, solver)
     compute, symbols = partial(_wrapped, f=f, x=x), [y for y in sorted_symbols(f) if y != x]
-    return Derived(Piecer(solver.preferred).pieced(compute, partial(_agree, x=x), given, symbols))
+    return Piecer(solver.preferred).pieced(compute, partial(_agree, x=x), given, symbols)
 
 
-def _biconjugate(f: sp.Expr, x: sp.Symbol, given: Formula, solver: Solver) -> Derived:
+def _biconjugate(f: sp.Expr, x: sp.Symbol, given: Formula, solver: Solver) -> sp.Expr:
     """The supremum of the lines that stay below f."""
     slope, y = unused("slope", f, given, x), unused("y", f, given, x)
     within = all_of(compare(x, ">", 0), compare(x, "<=", 1))

@@ -1,4 +1,4 @@
-"""What the rules and the symbolic check ask of the algebra."""
+"""The solver for all terms."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -8,10 +8,9 @@ import sympy as sp
 
 from symcalib.solver import budgets
 from symcalib.solver.covering.procedure import Extremum
+from symcalib.solver.covering.radicals import radicals
 from symcalib.solver.polynomial.candidates import assembled
-from symcalib.solver.polynomial.radicals import radicals
-from symcalib.solver.polynomial.solver import AlgebraicSolver
-from symcalib.solver.results import Claim, Derived, Values
+from symcalib.solver.polynomial.solver import AlgebraicSolver, Claim
 from symcalib.solver.transcendental.abstraction import Abstraction, abstraction, comparisons_apart
 from symcalib.solver.transcendental.analyst import Analyst
 from symcalib.solver.transcendental.examples import example, located
@@ -23,17 +22,17 @@ from symcalib.terms import (
     Exists,
     ForAll,
     Formula,
+    Values,
     all_of,
     conjuncts,
     contains,
-    equivalent,
     rebuild,
     substitute,
 )
 from symcalib.terms.branches import defined
 from symcalib.terms.errors import Undecided
 
-__all__ = ["Claim", "Derived", "Solver", "Values"]
+__all__ = ["Claim", "Solver", "Values"]
 
 
 class Solver(AlgebraicSolver):
@@ -42,7 +41,7 @@ class Solver(AlgebraicSolver):
     def __init__(self, preferred: Sequence[sp.Symbol] = ()) -> None:
         super().__init__(preferred)
         self._analyst = Analyst()
-        self._reduced: dict[tuple[Formula, Formula], Derived] = {}
+        self._reduced: dict[tuple[Formula, Formula], Formula] = {}
 
     def counterexample(self, claim: Claim, effort: float = inf) -> Values | None:
         # One cell with several roots of parameters can take minutes, which no limit on effort would catch.
@@ -58,7 +57,7 @@ class Solver(AlgebraicSolver):
             point = super().counterexample(Claim(claim.formula, _algebraic(claim.given)), effort)
             if point is None or not is_transcendental(claim.given):
                 return point
-        formula = self._without_algebraic_binders(claim.formula, claim.given).term
+        formula = self._without_algebraic_binders(claim.formula, claim.given)
         return self._analyst.counterexample(formula, claim.given, effort / budgets.CELLS_PER_CASE)
 
     def condition(
@@ -67,16 +66,12 @@ class Solver(AlgebraicSolver):
         given: Formula,
         written_out: Formula | None = None,
         first: Sequence[sp.Symbol] = (),
-    ) -> Derived:
+    ) -> Formula:
         if not is_transcendental(formula):
             found = super().condition(formula, _algebraic(given), written_out, first)
-            if not is_transcendental(given):
-                return found
-            plain = self.simplified(found.term, given)
-            return Derived(plain.term, found.claims + plain.claims)
+            return self.simplified(found, given) if is_transcendental(given) else found
         reduced = self._without_algebraic_binders(formula, given)
-        short = self._analyst.condition(reduced.term, given, self.in_order(first, formula, given))
-        return Derived(short, (*reduced.claims, Claim(equivalent(short, reduced.term), given)))
+        return self._analyst.condition(reduced, given, self.in_order(first, formula, given))
 
     def search(
         self,
@@ -90,7 +85,7 @@ class Solver(AlgebraicSolver):
         if not is_transcendental(formula):
             formula, fixed = substitute(formula, fixed), {}
         if contains(formula, ForAll, Exists):
-            formula, fixed = self._without_algebraic_binders(substitute(formula, fixed), sp.true).term, {}
+            formula, fixed = self._without_algebraic_binders(substitute(formula, fixed), sp.true), {}
         return example(self._analyst.at_numbers, formula, dict(fixed), free, hasty)
 
     def locate(self, binder: Binder) -> Extremum | None:
@@ -102,7 +97,7 @@ class Solver(AlgebraicSolver):
         if not is_transcendental(term):
             return super().eventually(term, variable)
         if contains(term, Binder):
-            term = self.closed_form(term, variable > 1 if term.has(variable) else sp.true).term
+            term = self.closed_form(term, variable > 1 if term.has(variable) else sp.true)
         return [*pieces(self._analyst.at_numbers({}), term, variable, sp.S.One, sp.oo)][-1].form
 
     def limit_at_infinity(self, term: sp.Expr, variable: sp.Symbol) -> sp.Expr:
@@ -118,53 +113,45 @@ class Solver(AlgebraicSolver):
             raise Undecided("only polynomials can be swept")
         return super()._swept(term, given)
 
-    def _written_out(self, binder: Binder, given: Formula) -> Derived:
+    def _written_out(self, binder: Binder, given: Formula) -> sp.Basic:
         if not is_transcendental(binder):
             return super()._written_out(binder, given)
         if named := abstraction(binder):
-            term, context, claims = self._in_context(named, given)
-            found = super()._written_out(term, context)
-            return Derived(named.concrete(found.term), claims + found.claims)
+            return named.concrete(super()._written_out(*self._in_context(named, given)))
         # Which candidate wins is the hard question itself, so only their guards are simplified.
         values = self._analyst.candidates(binder, given)
         if not self.proves(all_of(*(defined(term) for pair in values for term in pair)), given):
             raise Undecided("a stationary point has no formula that holds throughout")
         parts = [(self.simplified(value, given), self.simplified(guard, given)) for value, guard in values]
-        term = assembled(binder, [(value.term, guard.term) for value, guard in parts])
-        return Derived(term, tuple(claim for pair in parts for part in pair for claim in part.claims))
+        return assembled(binder, parts)
 
-    def _without_algebraic_binders(self, formula: Formula, given: Formula) -> Derived:
+    def _without_algebraic_binders(self, formula: Formula, given: Formula) -> Formula:
         """The exact procedure is complete, so it removes every binder whose variable enters no kernel."""
         if not contains(formula, Binder):
-            return Derived(formula)
+            return formula
         if (formula, given) not in self._reduced:
             self._reduced[formula, given] = self._reduce(formula, given)
         return self._reduced[formula, given]
 
-    def _reduce(self, formula: Formula, given: Formula) -> Derived:
+    def _reduce(self, formula: Formula, given: Formula) -> Formula:
         if isinstance(formula, sp.And | sp.Or):
-            parts = [self._without_algebraic_binders(part, given) for part in formula.args]
-            claims = tuple(claim for part in parts for claim in part.claims)
-            return Derived(rebuild(formula, [part.term for part in parts]), claims)
+            return rebuild(formula, [self._without_algebraic_binders(part, given) for part in formula.args])
         if named := abstraction(formula):
-            term, context, claims = self._in_context(named, given)
+            term, context = self._in_context(named, given)
             written = None
             if term.is_Relational and not named.is_numerical:
                 with suppress(Undecided):
                     written = self.closed_form(term, context)
-            found = super().condition(term, context, written and written.term)
-            return Derived(
-                named.concrete(found.term), claims + (written.claims if written else ()) + found.claims
-            )
+            return named.concrete(super().condition(term, context, written))
         if formula.is_Relational and (parts := comparisons_apart(formula)) != formula:
             return self._without_algebraic_binders(parts, given)
         if isinstance(formula, ForAll | Exists) and formula.variable not in given.free_symbols:
             body = self._without_algebraic_binders(formula.body, all_of(given, formula.where))
-            return Derived(rebuild(formula, [formula.variable, formula.where, body.term]), body.claims)
-        return Derived(formula)
+            return rebuild(formula, [formula.variable, formula.where, body])
+        return formula
 
-    def _in_context(self, named: Abstraction, given: Formula) -> tuple[sp.Basic, Formula, tuple[Claim, ...]]:
-        """The term with one name for equal numbers, what is known of its symbols, and the claims for that."""
+    def _in_context(self, named: Abstraction, given: Formula) -> tuple[sp.Basic, Formula]:
+        """The term with one name for equal numbers, and what is known of its symbols."""
         proved = [
             next((fact for fact in options if self.proves(named.concrete(fact), given)), sp.true)
             for options in named.likely_facts(given)
@@ -172,8 +159,7 @@ class Solver(AlgebraicSolver):
         same = {fact.lhs: fact.rhs for fact in proved if isinstance(fact, sp.Eq)}
         term = substitute(named.term, same)
         kept = [part for part in conjuncts(_algebraic(given)) if part.free_symbols <= term.free_symbols]
-        claims = tuple(Claim(named.concrete(fact), given) for fact in proved if fact is not sp.true)
-        return term, all_of(*kept, *(substitute(fact, same) for fact in proved)), claims
+        return term, all_of(*kept, *(substitute(fact, same) for fact in proved))
 
 
 def _algebraic(given: Formula) -> Formula:

@@ -1,1 +1,1 @@
-"""Small named rules, and the loop that applies them."""
+"""Tactics choose which lemma to apply, guess its data, and say the step in words. They are not trusted."""

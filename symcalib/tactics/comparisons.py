@@ -6,26 +6,26 @@ from functools import partial
 
 import sympy as sp
 
+from symcalib.kernel.facts import BY_ETA, EVEN, Facts
 from symcalib.model.sentence import Sentence, joined, say
-from symcalib.model.symbols import eta, t
+from symcalib.model.symbols import t
 from symcalib.solver.polynomial.candidates import closed_interval
-from symcalib.tactics.criterion import EVEN
-from symcalib.tactics.state import State
+from symcalib.solver.solver import Solver
 from symcalib.terms import Formula, Infimum, all_of, between, conjuncts, rewrite, substitute, subterms
 from symcalib.terms.errors import Undecided
 
 _MOST_INFIMA = 8
 
 
-def comparisons(state: State) -> Sentence:
+def comparisons(facts: Facts, solver: Solver) -> Sentence:
     """Sentences with a space after each; none without infima, or with more than anyone would read."""
-    infima = {x for _, each in state.reduced for x in subterms(each.holds) if isinstance(x, Infimum)}
+    infima = {x for _, each in facts.reduced for x in subterms(each.holds) if isinstance(x, Infimum)}
     if not 0 < len(infima) <= _MOST_INFIMA:
         return say("")
-    names = _risks_by_name(state)
+    names = _risks_by_name(facts)
     ranges: dict[Formula, list[Sentence]] = {}
-    for _, inequality in state.reduced:
-        holds = rewrite(inequality.holds, partial(_tidied, state, names, inequality.where))
+    for _, inequality in facts.reduced:
+        holds = rewrite(inequality.holds, partial(_tidied, facts, solver, names, inequality.where))
         ranges.setdefault(inequality.where, []).append(say("{holds}", holds=holds))
     sentences = [
         say("Where {where}, the criterion is {claims}. ", where=where, claims=joined(claims, " and "))
@@ -34,7 +34,9 @@ def comparisons(state: State) -> Sentence:
     return joined(sentences, "")
 
 
-def _tidied(state: State, names: dict[sp.Expr, sp.Expr], context: Formula, node: sp.Basic) -> sp.Basic:
+def _tidied(
+    facts: Facts, solver: Solver, names: dict[sp.Expr, sp.Expr], context: Formula, node: sp.Basic
+) -> sp.Basic:
     if not isinstance(node, Infimum):
         return node
     where = node.where
@@ -45,21 +47,21 @@ def _tidied(state: State, names: dict[sp.Expr, sp.Expr], context: Formula, node:
         where = all_of(*others, between(interval[0], node.variable, interval[1]))
     elif len(conjuncts(where)) > 2 or any(end.is_Mul for part in conjuncts(where) for end in part.args[:1]):
         with suppress(Undecided):
-            where = state.solver.simplified(where, all_of(state.given, context)).term
+            where = solver.simplified(where, all_of(facts.given, context))
     return Infimum(node.variable, where, names.get(node.body, node.body))
 
 
-def _risks_by_name(state: State) -> dict[sp.Expr, sp.Expr]:
+def _risks_by_name(facts: Facts) -> dict[sp.Expr, sp.Expr]:
     """Each inner risk that the criterion may hold, and the same with φ not written out."""
-    abstract = replace(state, window=None, problem=replace(state.problem, loss=sp.Function("phi")(t)))
-    norm = {} if state.problem.norm is None else {t: state.problem.norm}
+    abstract = replace(facts, window=None, problem=replace(facts.problem, loss=sp.Function("phi")(t)))
+    norm = {} if facts.problem.norm is None else {t: facts.problem.norm}
     uses = [
         (patch, weights, non_increasing)
-        for patches in (state.reach or {}).values()
+        for patches in facts.reach.values()
         for patch in patches
-        for weights in (EVEN, (eta, 1 - eta))
-        for non_increasing in {goal.non_increasing for goal, _ in state.reduced}
+        for weights in (EVEN, BY_ETA)
+        for non_increasing in {goal.non_increasing for goal, _ in facts.reduced}
     ]
-    risks = {substitute(state.risk(*use), norm): substitute(abstract.risk(*use), norm) for use in uses}
+    risks = {substitute(facts.risk(*use), norm): substitute(abstract.risk(*use), norm) for use in uses}
     # A number could have come from any patch.
     return {written: name for written, name in risks.items() if written.free_symbols}

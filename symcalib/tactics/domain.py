@@ -1,40 +1,46 @@
-"""Rules that find the parameters for which the question makes sense, and refuse it if there are none."""
+"""Tactics for where the question makes sense. They refuse it if it makes none."""
 
-from itertools import starmap
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 
 import sympy as sp
 
-from symcalib.model.derivation import Obligation
+from symcalib.kernel.facts import Facts
+from symcalib.kernel.lemma import Misapplied
+from symcalib.kernel.lemmas.domain import defined_everywhere
 from symcalib.model.errors import InputError
-from symcalib.model.problem import ExpressionFamily
-from symcalib.model.sentence import say
+from symcalib.model.problem import ExpressionFamily, Problem
 from symcalib.model.symbols import s, t
-from symcalib.tactics.rule import Conclusion, owed, rule
-from symcalib.tactics.state import State
+from symcalib.solver.oracle import Asking
+from symcalib.solver.solver import Solver
+from symcalib.tactics.rule import Attempt, Move, rule
 from symcalib.terms import (
     Formula,
     all_of,
+    any_of,
     compare,
-    conjuncts,
-    for_all,
     for_all_of,
-    infimum_over,
     negation,
+    sorted_symbols,
+    substitute,
     subterms,
 )
 from symcalib.terms.branches import defined
+from symcalib.terms.errors import Undecided
+from symcalib.terms.shape import continuous, continuous_at, possible_jumps
 
 
-def refuse_contradictions(state: State) -> None:
+def refuse_contradictions(problem: Problem, assumptions: Sequence[Formula], solver: Solver) -> None:
     """Name assumptions that cannot hold together, and none that plays no part in it."""
-    conflict = list(state.assumptions)
-    if not state.solver.proves(sp.false, all_of(*conflict)):
+    conflict = list(assumptions)
+    if not solver.proves(sp.false, all_of(*conflict)):
         return
-    for assumption in state.assumptions:
+    for assumption in assumptions:
         others = [other for other in conflict if other != assumption]
-        if state.solver.proves(sp.false, all_of(*others)):
+        if solver.proves(sp.false, all_of(*others)):
             conflict = others
-    for weight in getattr(state.problem.family, "weights", ()):
+    for weight in getattr(problem.family, "weights", ()):
         if compare(weight.high, ">=", weight.low) in conflict:
             raise InputError(
                 f"the range of the weight {weight.symbol} is empty: {weight.low} > {weight.high}"
@@ -44,81 +50,86 @@ def refuse_contradictions(state: State) -> None:
     )
 
 
-@rule()
-def where_defined(state: State) -> Conclusion | None:
-    """Parameters range over the values for which the loss and the hypotheses have a value everywhere."""
-    problem, solver = state.problem, state.solver
-    functions = [("loss", problem.loss, [t])]
-    if isinstance(problem.family, ExpressionFamily):
-        functions.append(("family", problem.family.expression, [s]))
-    added: list[Formula] = []
-    provided: list[Obligation] = []
-    for name, function, variables in functions:
-        has_value = defined(function)
-        ranges = getattr(problem.family, "weights", ()) if name == "family" else ()
-        box = all_of(*(each.formula for each in ranges))
-        everywhere = for_all_of([*variables, *(each.symbol for each in ranges)], box, has_value)
-        if solver.proves(everywhere, state.given):
-            continue
-        domain = solver.condition(everywhere, state.given)
-        if domain.term is sp.false:
-            raise InputError(f"the {name} is undefined {_place(state, has_value, variables[0])}")
-        added += conjuncts(domain.term)
-        provided += owed(say(f"the {name} is defined on the whole line"), domain)
-    if not added:
-        return None
-    result = say(
+@rule
+def where_defined(facts: Facts, attempt: Attempt) -> Move:
+    move, names = attempt(), {claim: name for name, claim in defined_everywhere(facts.problem).items()}
+    for leaf in move.leaves:
+        if leaf.answer is sp.false:
+            name = names[leaf.request.term]
+            raise InputError(f"the {name} is undefined {_place(facts, name, attempt.solver)}")
+    if not (added := move.result.assumptions[len(facts.assumptions) :]):
+        return move
+    return move.saying(
         "The problem is defined only where {domain}, which is assumed from here on.", domain=all_of(*added)
     )
-    return Conclusion(result, {"assumptions": (*state.assumptions, *added)}, provided)
 
 
-def _place(state: State, has_value: Formula, variable: sp.Symbol) -> str:
-    symbols = [
-        *state.problem.parameters,
-        *sorted(has_value.free_symbols - set(state.problem.parameters), key=str),
-    ]
-    point = state.solver.search(all_of(state.given, negation(has_value)), {}, symbols) or {}
+def _place(facts: Facts, name: str, solver: Solver) -> str:
+    problem = facts.problem
+    function, variable = (
+        (problem.loss, t) if name == "loss" else (getattr(problem.family, "expression", s), s)
+    )
+    has_value = defined(function)
+    symbols = list(dict.fromkeys([*problem.parameters, *sorted_symbols(has_value)]))
+    # A negative number does have whole powers, so a whole exponent would show nothing.
+    exponents = [node.exp for node in subterms(function) if node.is_Pow and node.exp.free_symbols]
+    broken = any_of(*(compare(2 * each, "==", odd) for each in exponents for odd in (1, 3, 5, 7)))
+    points = (
+        solver.search(all_of(facts.given, negation(has_value), x), {}, symbols) for x in (broken, sp.true)
+    )
+    point = next(filter(None, points), {})
     shown = [f"{symbol} = {value}" for symbol, value in point.items() if symbol in has_value.free_symbols]
     return f"at {', '.join(shown)}; it needs a value for every real {variable}" if shown else "everywhere"
 
 
-@rule()
-def bounded_below(state: State) -> Conclusion | None:
-    """The inner risk must have a finite infimum on the family, or there is nothing to approach."""
-    assert state.reach is not None
-    functions = [(state.problem.loss, (t,)), *((chart.value, chart.variables) for chart in state.charts)]
-    if all(chart.is_bounded for chart in state.charts) and not any(starmap(_may_have_pole, functions)):
-        return None
-    finite = all_of(
-        *(
-            compare(
-                infimum_over(patch.variables, patch.where, state.surrogate(patch, label, False)), ">", -sp.oo
-            )
-            for patch in (*state.reach["low"], *state.reach["high"])
-            for label in (1, -1)
-            if patch.chart.connected
-        )
-    )
-    bounded = state.solver.condition(for_all(t, state.norms, finite), state.given)
-    if bounded.term is sp.false:
+@rule
+def without_jumps(facts: Facts, attempt: Attempt) -> Move:
+    family, solver = facts.problem.family, attempt.solver
+    if not isinstance(family, ExpressionFamily) or not family.expression.has(sp.Piecewise):
+        return attempt()
+    with suppress(Misapplied):
+        return attempt().saying("Every hypothesis is continuous.")
+    unbroken = continuous(family.expression, s, Asking(solver, all_of(facts.given, family.box)))
+    where = solver.condition(for_all_of(family.variables[1:], family.box, unbroken), facts.given)
+    what, place = "family" if family.link is None else "link", _jump(facts, family, s, solver)
+    at = "" if place is None else f" at s = {place}"
+    unless = "" if where is sp.false else f" unless {where}"
+    raise InputError(f"the {what} has a jump{at}{unless}; it must be continuous in s")
+
+
+@rule
+def jump_in_a_weight(facts: Facts, attempt: Attempt) -> Move | None:
+    family = facts.problem.family
+    assert isinstance(family, ExpressionFamily), "other families are unbroken"
+    for x in family.variables[1:]:
+        if (place := _jump(facts, family, x, attempt.solver)) is not None:
+            words = "The family can jump at {x} = {place}, so values in between need not be reached."
+            caveat = f"the family's jump at {x} = {place} rules out shorter arguments"
+            return replace(attempt().saying(words, x=x, place=place), caveat=caveat)
+    return None
+
+
+def _jump(facts: Facts, family: ExpressionFamily, x: sp.Symbol, solver: Solver) -> sp.Expr | None:
+    """A place in the range of x at which the family jumps, for some values of the other symbols."""
+    with suppress(Undecided):
+        for place, real in possible_jumps(family.expression, x):
+            breaks = negation(continuous_at(family.expression, x, place, Asking(solver)))
+            jumps = all_of(facts.given, real, substitute(family.box, {x: place}), breaks)
+            if solver.search(jumps, {}, sorted_symbols(jumps)) is not None:
+                return place
+    return None
+
+
+@rule
+def bounded_below(facts: Facts, attempt: Attempt) -> Move:
+    move = attempt()
+    if not move.leaves:
+        return move
+    (where,) = move.answers("condition")
+    if where is sp.false:
         raise InputError("the inner risk is unbounded below on this family, so calibration has no meaning")
-    result = say("The inner risk is bounded below on the family.")
-    if bounded.term is not sp.true:
-        result = say(
-            "The inner risk is bounded below only where {where}, which is assumed from here on.",
-            where=bounded.term,
-        )
-    assumptions = (*state.assumptions, *conjuncts(bounded.term))
-    return Conclusion(
-        result, {"assumptions": assumptions}, owed(say("the inner risk is bounded below"), bounded)
-    )
-
-
-def _may_have_pole(function: sp.Expr, variables: tuple[sp.Symbol, ...]) -> bool:
-    """A function that is defined throughout has one only where a case ends."""
-    return function.has(sp.Piecewise) and any(
-        defined(node) is not sp.true and node.has(*variables)
-        for node in subterms(function)
-        if node.is_Pow or isinstance(node, sp.log)
+    if where is sp.true:
+        return move.saying("The inner risk is bounded below on the family.")
+    return move.saying(
+        "The inner risk is bounded below only where {where}, which is assumed from here on.", where=where
     )

@@ -1,178 +1,181 @@
-"""Rules that remove the weights, so that each infimum over hypotheses runs over one real variable."""
+"""Tactics that remove the weights, so that each infimum over hypotheses runs over one real variable."""
 
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import product
 
 import sympy as sp
 
-from symcalib.model.derivation import Obligation
+from symcalib.kernel.facts import Chart, Facts, Patch
+from symcalib.kernel.lemmas.reach import Stops, edge, edges_of, holds_a_ball_of, pairs_reached, width_trend
+from symcalib.model.problem import Weight
 from symcalib.model.sentence import Sentence, joined, say
 from symcalib.model.symbols import t
-from symcalib.solver.polynomial.candidates import closed_interval, explicit_roots, limit
-from symcalib.solver.solver import Derived
-from symcalib.tactics.rule import Conclusion, owed, rule
-from symcalib.tactics.state import KINDS, Chart, Kind, Patch, State
-from symcalib.terms import (
-    Formula,
-    all_of,
-    any_of,
-    compare,
-    exist,
-    exists,
-    for_all_of,
-    implies,
-    negation,
-    substitute,
-)
-from symcalib.terms.branches import switches
+from symcalib.solver.polynomial.candidates import closed_interval
+from symcalib.solver.solver import Claim, Solver, Values
+from symcalib.solver.transcendental.kernels import is_transcendental
+from symcalib.tactics.rule import Attempt, Move, rule
+from symcalib.terms import Formula, all_of, any_of, is_infinity, sorted_symbols, substitute
+from symcalib.terms.branches import derivative, smooth_forms, switches
 from symcalib.terms.errors import Undecided
+from symcalib.terms.roots import explicit_roots
 
-Reach = dict[Kind, tuple[Patch, ...]]
-
-
-def context_of(state: State) -> Formula:
-    return all_of(
-        state.given,
-        state.norms,
-        any_of(*(goal.where for goal in state.goals or ())) if state.goals else sp.true,
-    )
+MOST_EDGES = 400
+EFFORT = 30_000  # cells
 
 
-def _seen(state: State, chart: Chart) -> tuple[sp.Expr, sp.Expr]:
-    return (chart.lower, chart.upper) if state.problem.sup else (chart.value, chart.value)
-
-
-def has_weights_to_remove(state: State) -> bool:
-    return len(state.charts) == 1 and len(state.charts[0].variables) > 1
-
-
-@rule()
-def values_reached(state: State) -> Conclusion | None:
-    """A margin-based loss sees only f(x), so only the set of values of each kind of hypothesis matters."""
-    if state.problem.sup or not has_weights_to_remove(state):
-        return None
-    (chart,) = state.charts
-    u = state.fresh("u")
-    found: dict[Kind, Derived] = {}
-    for kind in KINDS:
-        attained = all_of(compare(chart.value, "==", u), state.is_of_kind(chart, kind))
-        found[kind] = state.solver.condition(
-            exist(chart.variables, chart.box, attained), context_of(state), first=[u, t]
-        )
-    reach: Reach = {kind: (Patch((u,), found[kind].term, u, u, chart),) for kind in KINDS}
-    result = say("The loss sees only the value {u} = f(x). {sets}", u=u, sets=listed(state, reach))
-    return Conclusion(result, {"reach": reach}, owed(say("these ranges are exact"), *found.values()))
-
-
-@rule(uses=["lemma-narrowest-ball"])
-def narrowest_balls(state: State) -> Conclusion | None:
-    """Of two hypotheses with the same M̲, the one with the smaller M̄ has no larger supremum-based loss."""
-    if not (state.problem.sup and has_weights_to_remove(state) and state.problem.target == "adversarial"):
-        return None
-    (chart,) = state.charts
-    solver, context = state.solver, context_of(state)
-    u, v = state.fresh("u"), state.fresh("v")
-    attained = all_of(compare(chart.lower, "==", u), compare(chart.upper, "==", v))
-    pairs = solver.condition(exist(chart.variables, chart.box, attained), context, first=[v, u, t])
-    found = [pairs]
-
-    def arc(upper: sp.Expr, *conditions: Formula) -> tuple[Patch, ...]:
-        found.append(solver.condition(all_of(*conditions), context, first=[u, t]))
-        return () if found[-1].term is sp.false else (Patch((u,), found[-1].term, u, upper, chart),)
-
-    edges = dict.fromkeys(root for switch in switches(pairs.term, v) for root in explicit_roots(switch, v))
-    narrowest = [
-        patch
-        for upper, real in edges
-        for patch in arc(
-            upper, real, limit(pairs.term, v, upper, 0), negation(limit(pairs.term, v, upper, -1))
-        )
-    ]
-    reach = by_kind(state, narrowest)
-    touching = arc(sp.S.Zero, substitute(pairs.term, {v: sp.S.Zero}))
-    provided = owed(say("exactly these pairs are reached"), *found)
-    # Where the family jumps or a weight is unbounded, the least M̄ may be only approached.
-    inside = [
-        all_of(x.where, compare(x.right, "<=", v), implies(compare(v, ">=", 0), compare(x.right, ">=", 0)))
-        for x in (*narrowest, *touching)
-    ]
-    provided.append(Obligation(say("the least M̄ is attained"), any_of(*inside), all_of(context, pairs.term)))
-    for patch in touching:
-        matched = _matched(patch, reach["straddling"], state.fresh("v"))
-        if solver.proves(matched, context):
-            provided.append(
-                Obligation(say("the balls with M̄ = 0 are no narrower than these"), matched, context)
-            )
-        else:
-            reach |= {kind: (*reach[kind], patch) for kind in ("high", "straddling")}
-    result = say(
-        "The family reaches (M̲, M̄) = ({u}, {v}) where {pairs}. "
-        "For each M̲ only the least M̄ of each kind matters.",
-        u=u,
-        v=v,
-        pairs=pairs.term,
-    )
-    return Conclusion(result, {"reach": reach}, provided)
-
-
-def by_kind(state: State, arcs: list[Patch]) -> Reach:
-    """The part of each arc that is of each kind."""
-    parts: dict[Kind, list[Patch]] = {kind: [] for kind in KINDS}
-    for arc in arcs:
-        low, high = compare(arc.left, "<=", 0), compare(arc.right, ">=", 0)
-        for kind, signs in zip(KINDS, (low, high, all_of(low, high)), strict=True):
-            if not state.solver.proves(negation(all_of(arc.where, signs)), context_of(state)):
-                parts[kind].append(replace(arc, where=all_of(arc.where, signs)))
-    return {kind: tuple(patches) for kind, patches in parts.items()}
-
-
-def _matched(patch: Patch, others: tuple[Patch, ...], spare: sp.Symbol) -> Formula:
-    """That each ball of the patch contains one of the others."""
-    inside = []
-    for other in others:
-        where, left, right = (
-            substitute(x, {other.variables[0]: spare}) for x in (other.where, other.left, other.right)
-        )
-        inside.append(
-            exists(spare, where, all_of(compare(left, ">=", patch.left), compare(right, "<=", patch.right)))
-        )
-    return for_all_of(patch.variables, patch.where, any_of(*inside))
-
-
-@rule()
-def kinds_of_hypotheses(state: State) -> Conclusion:
-    """Each kind of hypothesis is the part of the family that its condition on M̲ and M̄ picks out."""
-    reach: Reach = {}
-    found: list[Derived] = []
-    for kind in KINDS:
-        patches = []
-        for chart in state.charts:
-            where = all_of(chart.box, state.is_of_kind(chart, kind))
-            if len(chart.variables) == 1:
-                found.append(_plain_range(state, where, chart.variables[0]))
-                where = found[-1].term
-            patches.append(Patch(chart.variables, where, *_seen(state, chart), chart))
-        reach[kind] = tuple(patch for patch in patches if patch.where is not sp.false)
-    return Conclusion(listed(state, reach), {"reach": reach}, owed(say("these ranges are exact"), *found))
-
-
-def _plain_range(state: State, where: Formula, variable: sp.Symbol) -> Derived:
-    interval = closed_interval(where, variable)
-    if interval is not None:
-        return state.solver.simplified(where, context_of(state))
-    try:
-        return state.solver.condition(where, context_of(state), first=[variable, t])
-    except Undecided:
-        return Derived(where)
-
-
-def listed(state: State, reach: Reach) -> Sentence:
-    names: dict[Kind, str] = {"low": "with M̲ ≤ 0", "high": "with M̄ ≥ 0", "straddling": "that straddle"}
-    if state.problem.target == "standard":
+def _listed(facts: Facts) -> Sentence:
+    names = {"low": "with M̲ ≤ 0", "high": "with M̄ ≥ 0", "straddling": "that straddle"}
+    if not facts.setting.target.sees_ball:
         names = {"low": "with f(x) < 0", "high": "with f(x) ≥ 0"}
-    sets = {kind: any_of(*(patch.where for patch in reach[kind])) for kind in names}
+    sets = {
+        names[kind]: any_of(*(x.where for x in patches))
+        for kind, patches in facts.reach.items()
+        if kind in names
+    }
     endings = {sp.true: "take every value", sp.false: "do not occur"}
     parts = [
-        say(f"{name} {endings.get(sets[kind], 'run over {where}')}", where=sets[kind])
-        for kind, name in names.items()
+        say(f"{name} {endings.get(where, 'run over {where}')}", where=where) for name, where in sets.items()
     ]
     return say("The hypotheses {parts}.", parts=joined(parts, "; those "))
+
+
+def _by_values(facts: Facts, move: Move) -> Move:
+    return move.saying(
+        "The loss sees only the value {u} = f(x). {sets}", u=facts.fresh("u"), sets=_listed(move.result)
+    )
+
+
+@rule
+def intervals_of_values(facts: Facts, attempt: Attempt) -> Move | None:
+    return _by_values(facts, attempt()) if is_transcendental(facts.charts[0].value) else None
+
+
+@rule
+def values_reached(facts: Facts, attempt: Attempt) -> Move:
+    return _by_values(facts, attempt(first=[facts.fresh("u"), t]))
+
+
+@rule
+def kinds_of_hypotheses(facts: Facts, attempt: Attempt) -> Move:
+    variables = {x for chart in facts.charts for x in chart.variables}
+
+    def plain(where: Formula, given: Formula) -> Formula:
+        for variable in variables & where.free_symbols:
+            if closed_interval(where, variable) is None:
+                with suppress(Undecided):
+                    return attempt.solver.condition(where, given, first=[variable, t])
+                return where
+        return attempt.solver.simplified(where, given)
+
+    move = attempt(own={"condition": plain})
+    return move.saying(_listed(move.result))
+
+
+@rule
+def narrowest_balls(facts: Facts, attempt: Attempt) -> Move:
+    u, v = facts.fresh("u"), facts.fresh("v")
+    reached = pairs_reached(facts)
+    pairs = attempt.solver.condition(reached, facts.at_the_goals, first=[v, u, t])
+
+    def condition(formula: Formula, given: Formula) -> Formula:
+        return pairs if formula == reached else attempt.solver.condition(formula, given, first=[u, t])
+
+    uppers = list(dict.fromkeys(root for switch in switches(pairs, v) for root in explicit_roots(switch, v)))
+    words = (
+        "The family reaches (M̲, M̄) = ({u}, {v}) where {pairs}. "
+        "For each M̲ only the least M̄ of each kind matters."
+    )
+    return attempt(uppers, own={"condition": condition}).saying(words, u=u, v=v, pairs=pairs)
+
+
+@rule
+def narrowest_edges(facts: Facts, attempt: Attempt) -> Move | None:
+    pairs_reached(facts)  # which is refused where there are no balls to narrow
+    chart, solver = facts.charts[0], attempt.solver
+    if is_transcendental(chart.value):
+        return None
+    given = all_of(facts.at_the_goals, chart.box)
+    stops = {arc: each for each in _edges(chart) if (arc := edge(facts, each)).where is not sp.false}
+
+    def covered(arcs: Sequence[Patch]) -> Formula:
+        return any_of(*(holds_a_ball_of(facts, arc) for arc in arcs))
+
+    chosen: list[Patch] = []
+    while (point := solver.counterexample(Claim(covered(chosen), given), EFFORT)) is not None:
+        widths = {arc: _width_inside(facts, arc, point, solver) for arc in stops if arc not in chosen}
+        if not (inside := {arc: width for arc, width in widths.items() if width is not None}):
+            return None
+        chosen.append(min(inside, key=inside.__getitem__))
+    for arc in chosen[:-1]:
+        if solver.proves(covered(fewer := [other for other in chosen if other != arc]), given):
+            chosen = fewer
+    edges = [stops[arc] for arc in chosen]
+    return _along(attempt(edges, _shifts(facts, edges)), len(edges))
+
+
+@rule
+def edges_of_a_link(facts: Facts, attempt: Attempt) -> Move | None:
+    edges_of(facts, (1, 1))  # which is refused for other families
+    if not is_transcendental(facts.charts[0].value) or not facts.has("unbroken"):
+        return None
+    before, after = (
+        next((x for x in (1, -1) if attempt.solver.proves(width_trend(facts, side, x), facts.given)), 0)
+        for side in ("<=", ">=")
+    )
+    if not (before and after):
+        raise Undecided("the width of the balls turns at a place that no rule finds")
+    edges = edges_of(facts, (before, after))
+    return _along(attempt((before, after), _shifts(facts, edges)), len(edges))
+
+
+def _edges(chart: Chart) -> Iterator[Stops]:
+    """Those along the last weights first: there the bias moves, and the formulas are simplest."""
+    stops = {each.symbol: list(_stops(chart, each)) for each in chart.ranges}
+    if sp.prod(len(places) or 1 for places in stops.values()) > MOST_EDGES:
+        raise Undecided("the family has too many edges")
+    for moving in reversed(chart.variables):
+        resting = [x for x in chart.variables if x != moving]
+        yield from (
+            dict(zip(resting, places, strict=True)) for places in product(*map(stops.__getitem__, resting))
+        )
+
+
+def _stops(chart: Chart, weight: Weight) -> Iterator[sp.Expr]:
+    """The values of a weight at which the balls may stop narrowing."""
+    x, width = weight.symbol, chart.upper - chart.lower
+    equations = [*switches(width, x), *(derivative(form, x) for form in smooth_forms(width, x))]
+    inner = [root for equation in equations for root, real in explicit_roots(equation, x) if real is sp.true]
+    for place in dict.fromkeys([weight.low, weight.high, *inner]):
+        if not is_infinity(place) and not place.has(*chart.variables):
+            yield place
+
+
+def _width_inside(facts: Facts, arc: Patch, point: Values, solver: Solver) -> sp.Expr | None:
+    """The width of a ball of the arc that the ball at the point contains, if there is one."""
+    contains = holds_a_ball_of(facts, arc)
+    fixed = {x: point.get(x, sp.S.Zero) for x in sorted_symbols(contains)}
+    found = solver.search(contains.matrix, fixed, arc.variables)
+    return None if found is None else substitute(arc.right - arc.left, fixed | found).evalf(30)
+
+
+def _shifts(facts: Facts, edges: Sequence[Stops]) -> list[sp.Expr]:
+    """Balls of one width are named by their centres: the even part of the loss is then an even function."""
+
+    def shift(arc: Patch) -> sp.Expr:
+        (u,), centre = arc.variables, sp.expand_mul(arc.left + arc.right) / 2
+        is_steady = not (centre - u).has(u) and not (arc.right - arc.left).has(u)
+        return centre - u if is_steady and is_transcendental(facts.problem.loss) else sp.S.Zero
+
+    return [shift(edge(facts, stops)) for stops in edges]
+
+
+def _along(move: Move, count: int) -> Move:
+    forms = move.answers("simpler")
+    listed = [
+        say("({l}, {r}) for {where}", l=forms[3 * i], r=forms[3 * i + 1], where=forms[3 * i + 2])
+        for i in range(count)
+    ]
+    return move.saying(
+        "A wider ball has no smaller loss, so only these (M̲, M̄) matter: {arcs}.", arcs=joined(listed, "; ")
+    )

@@ -1,19 +1,26 @@
 """Counterexamples: from parameters that break the condition to the hypothesis that shows it."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import islice, product
 
 import sympy as sp
 
+from symcalib.kernel.facts import HALF, Facts, Gap, Patch
+from symcalib.kernel.lemma import Misapplied
+from symcalib.kernel.lemmas.families import realised
+from symcalib.kernel.replay import LEMMAS
 from symcalib.model.derivation import Inequality
 from symcalib.model.evidence import Witness
+from symcalib.model.setting import ANY, Triple
 from symcalib.model.symbols import eta, t
 from symcalib.solver.covering.procedure import Extremum
 from symcalib.solver.guessing.points import Cloud, random_points
-from symcalib.solver.solver import Claim, Values
-from symcalib.tactics.state import Gap, Patch, State, Triple
+from symcalib.solver.solver import Claim, Solver, Values
+from symcalib.tactics.limit_witness import find_limit_witness
+from symcalib.tactics.rule import Attempt, Move, rule
 from symcalib.terms import (
     all_of,
     compare,
@@ -31,9 +38,37 @@ POINTS_TRIED = 3
 SIMPLE = tuple(map(Fraction, ("1/2", "1", "2", "1/4", "3/4", "3", "-1", "0")))
 
 
-def failure(state: State, parameters: Mapping[sp.Symbol, sp.Expr]) -> tuple[sp.Expr, sp.Expr, Gap] | None:
+@rule
+def witness(facts: Facts, attempt: Attempt) -> Move:
+    if facts.calibrated in (None, sp.true):
+        found = find_limit_witness(facts, attempt.solver)
+    else:
+        found = find_witness(replace(facts, supposed=sp.true), attempt.solver)
+    with suppress(Misapplied):
+        return attempt(found)
+    return replace(attempt, lemma=LEMMAS["tested-witness"])(found)
+
+
+def _gaps(facts: Facts) -> list[Gap]:
+    """If the centre wins, it stands for all that is asked where both signs occur."""
+    if facts.centre is None:
+        return list(facts.criterion)
+    goal, failed = next(pair for pair in facts.reduced if pair[1].holds is sp.false)
+    return [Gap(failed, goal, "straddling", HALF), *(x for x in facts.criterion if not x.goal.has_both_signs)]
+
+
+def _patches(facts: Facts, gap: Gap) -> tuple[Patch, ...]:
+    if facts.centre is None or gap.bad != "straddling":
+        return facts.reach[gap.bad]
+    u = facts.fresh("u")
+    return (Patch((u,), compare(u, "==", facts.centre), -u, u, facts.charts[0]),)
+
+
+def failure(
+    facts: Facts, solver: Solver, parameters: Mapping[sp.Symbol, sp.Expr]
+) -> tuple[sp.Expr, sp.Expr, Gap] | None:
     """A norm and an η at which the criterion fails for these parameters; None if it fails nowhere."""
-    fixed = {symbol: parameters[symbol] for symbol in state.problem.parameters}
+    fixed = {symbol: parameters[symbol] for symbol in facts.problem.parameters}
     obstacles: list[Undecided] = []
 
     def first_broken(inequalities: list[Inequality], known: Values) -> Iterator[tuple[int, Values]]:
@@ -43,7 +78,7 @@ def failure(state: State, parameters: Mapping[sp.Symbol, sp.Expr]) -> tuple[sp.E
                 fails = all_of(inequality.where, negation(inequality.holds))
                 free = [x for x in (t, eta) if x not in known and (x == t or x in fails.free_symbols)]
                 try:
-                    found = state.solver.search(fails, fixed | known, free, hasty)
+                    found = solver.search(fails, fixed | known, free, hasty)
                 except Undecided as obstacle:
                     obstacles.extend([] if hasty else [obstacle])
                     continue
@@ -52,9 +87,9 @@ def failure(state: State, parameters: Mapping[sp.Symbol, sp.Expr]) -> tuple[sp.E
                     yield position, known | found
 
     # The reduced inequalities are the cheaper way to a norm. If one is free of t, the norm is still to find.
-    gaps = state.criterion or ()
+    gaps = _gaps(facts)
     at_one_half = [gap for gap in gaps if gap.eta != eta]
-    for _, broken in first_broken([each for _, each in state.reduced], {}):
+    for _, broken in first_broken([each for _, each in facts.reduced], {}):
         for options, norm in ((gaps, {t: broken[t]}), (at_one_half, {})):
             for position, found in first_broken([gap.inequality for gap in options], norm):
                 return found[t], found.get(eta, options[position].eta), options[position]
@@ -63,12 +98,12 @@ def failure(state: State, parameters: Mapping[sp.Symbol, sp.Expr]) -> tuple[sp.E
     return None
 
 
-def find_witness(state: State) -> Witness:
+def find_witness(facts: Facts, solver: Solver) -> Witness:
     """An exact one if the first few parameter points have one."""
     found, obstacle = [], Undecided("no parameters were found that break the condition")
-    for parameters in islice(_breaking_parameters(state), POINTS_TRIED):
+    for parameters in islice(_breaking_parameters(facts, solver), POINTS_TRIED):
         try:
-            found.append(_witness_at(state, parameters))
+            found.append(_witness_at(facts, solver, parameters))
         except Undecided as error:
             obstacle = error
         if found and found[-1].exact:
@@ -78,22 +113,21 @@ def find_witness(state: State) -> Witness:
     return found[0]
 
 
-def _witness_at(state: State, parameters: Values) -> Witness:
-    found = failure(state, parameters)
+def _witness_at(facts: Facts, solver: Solver, parameters: Values) -> Witness:
+    found = failure(facts, solver, parameters)
     if found is None:
         raise Contradiction("the criterion does not fail at parameters that break the condition")
     norm, probability, gap = found
     values = parameters | {t: norm}
-    assert state.reach is not None
     options: list[_Minimiser] = []
-    for patch in state.reach[gap.bad]:
-        risk = state.risk(patch, (probability, 1 - probability), gap.goal.non_increasing)
-        options += filter(None, [_minimiser(state, patch, substitute(risk, values), values)])
+    for patch in _patches(facts, gap):
+        risk = facts.risk(patch, (probability, 1 - probability), gap.goal.non_increasing)
+        options += filter(None, [_minimiser(facts, solver, patch, substitute(risk, values), values)])
     best = min(options, key=lambda x: (x.risk.evalf(50), any(place.has(n) for place in x.places.values())))
-    triple = state.realised(_triple(state, best.patch, gap, values | best.places, values))
-    first, second, third = (state.solver.eventually(term, n) for term in triple)
-    lower, value, upper = (state.solver.limit_at_infinity(term, n) for term in (first, second, third))
-    fixed = {symbol: substitute(value, parameters) for symbol, value in state.problem.values}
+    triple = realised(facts, _triple(facts, solver, best.patch, gap, values | best.places, values))
+    first, second, third = (solver.eventually(term, n) for term in triple)
+    lower, value, upper = (solver.limit_at_infinity(term, n) for term in (first, second, third))
+    fixed = {symbol: substitute(value, parameters) for symbol, value in facts.problem.values}
     everything = dict(sorted((parameters | fixed).items(), key=lambda item: str(item[0])))
     sequence = (first, second, third) if sp.Tuple(first, second, third).has(n) else None
     return Witness(
@@ -101,11 +135,10 @@ def _witness_at(state: State, parameters: Values) -> Witness:
     )
 
 
-def _breaking_parameters(state: State) -> Iterator[Values]:
+def _breaking_parameters(facts: Facts, solver: Solver) -> Iterator[Values]:
     """Values at which the condition is false: simple ones, away from its boundary, first."""
-    assert state.condition is not None
-    symbols = state.problem.parameters
-    outside = all_of(state.given, negation(state.condition))
+    symbols = facts.problem.parameters
+    outside = all_of(facts.given, negation(facts.calibrated))
     simple = sorted(islice(product(range(len(SIMPLE)), repeat=len(symbols)), 3_000), key=sum)[:400]
     points = [tuple(SIMPLE[i] for i in ranks) for ranks in simple] + random_points(symbols, outside, 12)
     cloud = Cloud(symbols, list(dict.fromkeys(points)))
@@ -113,9 +146,9 @@ def _breaking_parameters(state: State) -> Iterator[Values]:
     likely = [i for i, fits in enumerate(cloud(outside)) if fits]
     for position in sorted(likely, key=lambda i: any(edge[i] for edge in edges)):
         values = dict(zip(symbols, map(sp.Rational, cloud.points[position]), strict=True))
-        if state.solver.search(outside, values, []) is not None:
+        if solver.search(outside, values, []) is not None:
             yield values
-    if symbols and (point := state.solver.counterexample(Claim(state.condition, state.given))) is not None:
+    if symbols and (point := solver.counterexample(Claim(facts.calibrated, facts.given))) is not None:
         yield {symbol: point.get(symbol, sp.S.Zero) for symbol in symbols}
 
 
@@ -127,12 +160,14 @@ class _Minimiser:
     is_exact: bool
 
 
-def _minimiser(state: State, patch: Patch, risk: sp.Expr, values: Values) -> _Minimiser | None:
+def _minimiser(
+    facts: Facts, solver: Solver, patch: Patch, risk: sp.Expr, values: Values
+) -> _Minimiser | None:
     where = substitute(patch.where, values)
     extrema, places = [], {}
     for position, variable in enumerate(patch.variables):
         binder = infimum_over(patch.variables[position:], where, risk)
-        found = None if binder is sp.oo else state.solver.locate(binder)
+        found = None if binder is sp.oo else solver.locate(binder)
         if found is None or found.value is sp.oo:
             return None
         extrema.append(found)
@@ -147,22 +182,24 @@ def _approach(found: Extremum) -> sp.Expr:
     return -found.side * n if is_infinity(found.place) else found.place + sp.Integer(found.side) / n
 
 
-def _triple(state: State, patch: Patch, gap: Gap, point: Values, values: Values) -> Triple:
+def _triple(facts: Facts, solver: Solver, patch: Patch, gap: Gap, point: Values, values: Values) -> Triple:
     """(M̲, f(x), M̄) of a bad hypothesis that the surrogate sees as this point of the patch."""
     chart = patch.chart
-    terms = (chart.lower, chart.value, chart.upper)
+    terms = chart.triple
     if patch.variables == chart.variables:
-        return tuple(substitute(term, point) for term in terms)
-    known = {0: patch.left, 2: patch.right} if state.problem.sup else {1: patch.left}
+        return terms.at(point)
+    known = dict(
+        zip(map(ANY.index, facts.setting.surrogate.ends(ANY)), (patch.left, patch.right), strict=True)
+    )
     known = {position: substitute(term, point) for position, term in known.items()}
     if not any(term.has(n) for term in known.values()):
         matches = all_of(*(compare(terms[i], "==", term) for i, term in known.items()))
-        where = substitute(all_of(chart.box, state.is_of_kind(chart, gap.bad), matches), values)
-        if (weights := state.solver.search(where, {}, chart.variables)) is not None:
-            return tuple(substitute(term, values | weights) for term in terms)
+        where = substitute(all_of(chart.box, facts.is_of_kind(terms, gap.bad), matches), values)
+        if (weights := solver.search(where, {}, chart.variables)) is not None:
+            return terms.at(values | weights)
     for position in sorted({0, 1, 2} - set(known)):
         matches = all_of(*(compare(terms[i], "==", term) for i, term in known.items()))
-        where = substitute(all_of(chart.box, state.is_of_kind(chart, gap.bad), matches), values)
+        where = substitute(all_of(chart.box, facts.is_of_kind(terms, gap.bad), matches), values)
         smallest = infimum_over(chart.variables, where, substitute(terms[position], values))
-        known[position] = state.solver.eventually(smallest, n)
-    return known[0], known[1], known[2]
+        known[position] = solver.eventually(smallest, n)
+    return Triple(known[0], known[1], known[2])

@@ -1,94 +1,102 @@
-"""From a problem to a checked answer: the rules, the symbolic check, the witness, the random check."""
+"""Under which condition a loss is calibrated, or uniformly calibrated."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import partial
 
 import sympy as sp
 
-from symcalib.audit import notes
-from symcalib.checks.sampling import Offer, check_condition, check_witness
-from symcalib.model.derivation import Answer, Status
-from symcalib.model.errors import INTERNAL
+from symcalib.crosscheck import Offer, check_condition, check_witness
+from symcalib.crosscheck.quantities import check_uniformity
+from symcalib.model.derivation import Answer
+from symcalib.model.evidence import RandomCheck, Witness
 from symcalib.model.problem import Problem
-from symcalib.tactics import engine
-from symcalib.tactics.state import State
-from symcalib.tactics.witness import failure, find_witness
-from symcalib.tasks.driver import at_random, refuted, symbolically
+from symcalib.model.sentence import say
+from symcalib.solver.solver import Values
+from symcalib.tactics import stages
+from symcalib.tactics.conclusion import partly_solve
+from symcalib.tactics.engine import Derivation
+from symcalib.tactics.witness import failure
+from symcalib.tasks.driver import Run, drive
 from symcalib.tasks.worker import Progress
 from symcalib.terms.errors import PartlyDecided, Undecided
 
-_STATUS: dict[object, Status] = {sp.true: "calibrated", sp.false: "not_calibrated"}
+Reports = Iterator[Progress[Answer]]
+
+_NO_WITNESS = say("No single input is a witness: the excess tends to 0 only along a sequence of inputs.")
 
 
-def answer(problem: Problem, seed: int, barred: Collection[str] = ()) -> Iterator[Progress[Answer]]:
-    """What is known before each piece of work, and last of all the answer. `barred` rules are not used.
-
-    The verdict is first reported before the random check, which may yet raise `Contradiction`.
-    """
-    known = Answer(problem, problem.assumptions)
-    try:
-        yield Progress("checking the assumptions", known)
-        state = engine.start(problem)
-        for stage in engine.STAGES:
-            yield Progress(stage.activity, known)
-            state, step = engine.apply_stage(stage, state, barred)
-            known = replace(
-                known,
-                assumptions=state.assumptions,
-                bounds=state.bounds,
-                inequalities=state.inequalities or tuple(each for _, each in state.reduced),
-                steps=(*known.steps, step) if step else known.steps,
-            )
-    except Undecided as obstacle:
-        if isinstance(obstacle, PartlyDecided) and stage is engine.STAGES[-1]:
-            known = replace(
-                known,
-                sufficient=None if obstacle.sufficient is sp.false else obstacle.sufficient,
-                necessary=None if obstacle.necessary is sp.true else obstacle.necessary,
-            )
-        yield Progress("done", replace(known, reason=str(obstacle)))
-        return
-    yield from _checked(state, known, seed)
+def answer(problem: Problem, seed: int, barred: Collection[str] = ()) -> Reports:
+    task = _uniformly_calibrated if problem.uniform else _calibrated
+    return drive(task, problem, Answer(problem, problem.assumptions), seed, barred)
 
 
-def _checked(state: State, derived: Answer, seed: int) -> Iterator[Progress[Answer]]:
-    condition, problem = state.condition, replace(state.problem, assumptions=state.assumptions)
-    assert condition is not None
-    # Until it is confirmed, the step that names the condition would be a verdict by another name.
-    known = yield from symbolically(replace(derived, steps=derived.steps[:-1]), derived.steps, state.solver)
-    if known.reason:
-        yield Progress("done", known)
-        return
-    witness = fault = None
-    if condition is not sp.true:
-        yield Progress("finding a witness", known)
-        try:
-            witness = find_witness(state)
-        except Undecided as obstacle:
-            known = replace(known, reason=f"no witness could be confirmed: {obstacle}")
-    if witness and (fault := check_witness(problem, witness)):
-        fault = f"no witness could be confirmed: {fault}"
-        known = known.stopped(INTERNAL + fault)
-    if not known.reason:
-        status = _STATUS.get(condition, "conditional")
-        known = replace(known, status=status, condition=condition, witness=witness, steps=derived.steps)
-        known = notes.on_consistency(known)
-    # Without a witness too, since the cause may be a wrong condition.
-    known = yield from at_random(
-        known, seed, lambda: check_condition(problem, condition, partial(_offer, state), seed)
+def _calibrated(run: Run[Answer]) -> Reports:
+    yield from run.through(*stages.PREPARATION)
+    yield from _solved(run)
+    yield from _witnessed(run)
+    _test_calibration(run)
+
+
+def _uniformly_calibrated(run: Run[Answer]) -> Reports:
+    yield from run.through(*stages.PREPARATION)
+    yield from run.claim(stages.UNIFORMITY)
+    if run.facts.uniformity is not sp.false:
+        yield from _solved(run)
+        yield from run.confirm("calibrated", "necessary")
+        _test_calibration(run)
+        if run.facts.uniformity is None and run.facts.calibrated is not sp.false:
+            yield from run.claim(*stages.POSITIVE_INFIMUM)
+    yield from run.claim(stages.CONJUNCTION)
+    yield from _witnessed(run)
+    run.checks.append(
+        partial(check_uniformity, _assumed(run), run.facts.condition, run.facts.vanishing, run.seed)
     )
-    if fault:
-        yield from refuted(known, fault)
-    if not known.reason:
-        yield Progress("comparing with the paper's theorems", known)  # the verdict stands if time runs out
-        known = notes.with_theorems(known)
-    yield Progress("done", known)
+    if run.known.witness is None and run.known.condition is not sp.true:
+        run.known = replace(run.known, notes=(_NO_WITNESS,))
 
 
-def _offer(state: State, parameters: Mapping[sp.Symbol, sp.Expr]) -> Offer:
+def _solved(run: Run[Answer]) -> Reports:
+    yield from run.through(*stages.INEQUALITIES)
     try:
-        found = failure(state, parameters)
+        yield from run.claim(stages.SOLVE)
+    except PartlyDecided as found:
+        yield from run.claim(replace(stages.SOLVE, rules=(partly_solve(found),)))
+        yield from run.confirm("sufficient", "necessary")
+        raise
+
+
+def _witnessed(run: Run[Answer]) -> Reports:
+    if run.facts.condition is not sp.true and (run.facts.calibrated, run.facts.vanishing) != (
+        sp.true,
+        sp.false,
+    ):
+        try:
+            yield from run.claim(stages.WITNESS)
+        except Undecided as obstacle:
+            raise Undecided(f"no witness could be confirmed: {obstacle}") from None
+    yield from run.confirm("calibrated", "condition", "necessary", "witness")
+    if (witness := run.known.witness) and not witness.limit:
+        run.checks.append(partial(_recheck, _assumed(run), witness, run.seed))
+
+
+def _test_calibration(run: Run[Answer]) -> None:
+    offer = partial(_offer, replace(run.derivation))
+    run.checks.append(partial(check_condition, _assumed(run), run.facts.calibrated, offer, run.seed))
+
+
+def _assumed(run: Run[Answer]) -> Problem:
+    return replace(run.facts.problem, assumptions=run.facts.assumptions)
+
+
+def _recheck(problem: Problem, witness: Witness, seed: int) -> RandomCheck:
+    fault = check_witness(problem, witness)
+    return RandomCheck(seed, failure=fault and f"the witness does not stand: {fault}")
+
+
+def _offer(derivation: Derivation, parameters: Values) -> Offer:
+    try:
+        found = failure(derivation.facts, derivation.solver, parameters)
     except Undecided:
         return None
     return found[:2] if found else "nowhere"

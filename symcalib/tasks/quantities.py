@@ -1,82 +1,75 @@
-"""From a question about δ or ψ to a checked formula, or else to bounds at fixed numbers."""
+"""δ and ψ as formulas, or else as bounds at fixed numbers, and the minimal inner risks."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar, cast
 
 import sympy as sp
 
-from symcalib.checks.sampling.quantities import check_least_risks, check_quantity, enclosures
-from symcalib.model.derivation import Step
-from symcalib.model.evidence import RandomCheck
-from symcalib.model.quantity import QuantityAnswer, Question, uniform_delta
+from symcalib.crosscheck.quantities import check_least_risks, check_quantity, enclosures
+from symcalib.model.errors import is_internal
+from symcalib.model.quantity import QuantityAnswer, Question
 from symcalib.model.symbols import epsilon
-from symcalib.tactics import domain, engine
-from symcalib.tactics.measurement import Measurement
-from symcalib.tactics.state import State
-from symcalib.tasks.driver import at_random, awaiting, symbolically
+from symcalib.tactics import stages
+from symcalib.tactics.domain import refuse_contradictions
+from symcalib.tasks.driver import Run, drive
 from symcalib.tasks.worker import Progress
 from symcalib.terms import substitute
-from symcalib.terms.errors import Undecided
 
-S = TypeVar("S", bound=State)
-Report = Progress[QuantityAnswer]
+Reports = Iterator[Progress[QuantityAnswer]]
 
 _TENTHS = [sp.Rational(n, 10) for n in range(1, 11)]
 
 
-def closed_form(question: Question, seed: int) -> Iterator[Report]:
-    """What is known before each piece of work, and last of all the answer."""
-    known = QuantityAnswer(question, question.problem.assumptions)
-    # The envelope at one ε depends on δ at all of them.
-    first = uniform_delta(question.problem) if question.name == "psi" else question
-    checks: list[Callable[[], RandomCheck]] = []
-    try:
-        yield Progress("checking the assumptions", known)
-        state, known = yield from _applied(engine.PREPARATION, engine.start(question.problem), known)
-        domain.refuse_contradictions(replace(state, assumptions=(*state.assumptions, *question.restrictions)))
-        measurement, found = yield from _applied(engine.DELTA_STAGES, Measurement.of(state, first), known)
-        known = yield from _proved(measurement, found, 0)
-        known = awaiting(replace(known, delta=measurement.delta), seed)
-        checks.append(partial(check_quantity, first, measurement.assumptions, known.delta, seed))
+def closed_form(question: Question, seed: int) -> Reports:
+    def task(run: Run[QuantityAnswer]) -> Reports:
+        yield from run.through(*stages.PREPARATION)
+        restricted = (*run.facts.assumptions, *question.restrictions)
+        refuse_contradictions(question.problem, restricted, run.derivation.solver)
+        yield from run.through(*stages.MISTAKES)
+        yield from _formula(run, stages.DELTA, run.facts.measured)
         if question.name == "psi":
-            asked = replace(measurement, question=question)
-            measurement, found = yield from _applied(engine.PSI_STAGES, asked, known)
-            known = replace((yield from _proved(measurement, found, len(known.steps))), psi=measurement.psi)
-            checks.append(partial(check_quantity, question, measurement.assumptions, known.psi, seed))
-    except _Stopped as stop:
-        known = stop.known
-    except Undecided as obstacle:
-        known = replace(known, reason=str(obstacle))
-    known = yield from at_random(replace(known, random=None), seed, *checks)
-    yield Progress("done", known)
+            yield from _formula(run, stages.PSI, question)
+
+    return drive(task, question, QuantityAnswer(question, question.problem.assumptions), seed)
 
 
-def least_risks(known: QuantityAnswer, seed: int) -> Iterator[Report]:
+def _formula(run: Run[QuantityAnswer], stage: stages.Stage, question: Question) -> Reports:
+    yield from run.claim(stage)
+    yield from run.confirm(question.name)
+    run.known = replace(run.known, claims=(*run.known.claims, run.known.steps[-1]))
+    formula = getattr(run.known, question.name)
+    run.checks.append(partial(check_quantity, question, run.facts.assumptions, formula, run.seed))
+
+
+def least_risks(known: QuantityAnswer, seed: int) -> Reports:
     """The answer with its minimal inner risks, if they are found and proved."""
-    question = known.question
-    yield Progress("writing out the minimal inner risks", known)
-    try:
-        state = engine.start(question.problem)
-        for stage in engine.PREPARATION:
-            # Without goals the weights are removed at every norm, the vacuous ones included.
-            goals, hidden = state.goals, stage is engine.REACH
-            state, _ = engine.apply_stage(stage, replace(state, goals=()) if hidden else state)
-            state = replace(state, goals=goals) if hidden else state
-        state, step = engine.apply_stage(engine.LEAST_RISKS, Measurement.of(state, question))
-    except Undecided:
-        return
-    risks = cast(Measurement, state).least_risks
-    assert step and risks
-    proved = yield from symbolically(known, [step], state.solver)
-    if not proved.reason:
-        found = replace(proved, surrogate_risk=risks[0], target_risk=risks[1], steps=(*known.steps, step))
-        check = partial(check_least_risks, question, state.assumptions, *risks, seed)
-        yield Progress("done", (yield from at_random(found, seed, check)))
+
+    def task(run: Run[QuantityAnswer]) -> Reports:
+        # Before the norms are sorted the weights are removed at all of them, the vacuous ones included.
+        yield from run.claim(*stages.FAMILY, stages.REACH, *stages.SIGNS, *stages.RISKS, stages.LEAST_RISKS)
+        yield from run.confirm("surrogate_risk", "target_risk")
+        risks = run.known.surrogate_risk, run.known.target_risk
+        run.checks.append(partial(check_least_risks, known.question, run.facts.assumptions, *risks, seed))
+
+    blank = QuantityAnswer(known.question, known.question.problem.assumptions)
+    for progress in drive(task, known.question, blank, seed):
+        found, both = progress.known, known
+        if found.surrogate_risk is not None or is_internal(found.reason):
+            both = replace(
+                known,
+                surrogate_risk=found.surrogate_risk,
+                target_risk=found.target_risk,
+                steps=(*known.steps, *found.steps[-1:]),
+                symbolic=found.symbolic and found.symbolic.after(known.symbolic),
+                random=found.random.after(known.random) if found.random else known.random,
+            )
+        yield Progress(
+            progress.activity, both.stopped(str(found.reason)) if is_internal(found.reason) else both
+        )
 
 
-def bounds(known: QuantityAnswer) -> Iterator[Report]:
+def bounds(known: QuantityAnswer) -> Reports:
     """The answer with enclosures, at the fixed ε or at the tenths. Every other symbol must be fixed."""
     question = known.question
     places = [question.epsilon] if question.epsilon.is_number else _TENTHS
@@ -87,31 +80,3 @@ def bounds(known: QuantityAnswer) -> Iterator[Report]:
     for enclosure in enclosures(question, allowed):
         known = replace(known, enclosures=(*known.enclosures, enclosure))
         yield Progress("computing bounds", known)
-
-
-class _Stopped(Exception):
-    def __init__(self, known: QuantityAnswer) -> None:
-        self.known = known
-
-
-def _applied(
-    stages: Sequence[engine.Stage], state: S, known: QuantityAnswer
-) -> Generator[Report, None, tuple[S, QuantityAnswer]]:
-    for stage in stages:
-        yield Progress(stage.activity, known)
-        try:
-            state, step = cast(tuple[S, Step | None], engine.apply_stage(stage, state))
-        except Undecided as obstacle:
-            raise _Stopped(replace(known, reason=str(obstacle))) from None
-        known = replace(known, assumptions=state.assumptions, steps=(*known.steps, *filter(None, [step])))
-    return state, known
-
-
-def _proved(state: State, found: QuantityAnswer, checked: int) -> Generator[Report, None, QuantityAnswer]:
-    """The last step states the formula, and is held back until those after the first `checked` are proved."""
-    known = yield from symbolically(
-        replace(found, steps=found.steps[:-1]), found.steps[checked:], state.solver
-    )
-    if known.reason:
-        raise _Stopped(known)
-    return replace(known, steps=found.steps, claims=(*known.claims, found.steps[-1]))

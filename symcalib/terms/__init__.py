@@ -13,6 +13,7 @@ from sympy.functions.elementary.piecewise import ExprCondPair
 from sympy.logic.boolalg import Boolean
 
 Formula: TypeAlias = Boolean
+Values = dict[sp.Symbol, sp.Expr]
 
 OPERATORS: dict[str, Callable[[object, object], bool]] = {
     "<": operator.lt,  # type: ignore[dict-item]
@@ -189,6 +190,8 @@ def _nested(
     bind: Callable[..., sp.Basic], variables: Sequence[sp.Symbol], where: Formula, body: sp.Basic
 ) -> sp.Basic:
     """One binder for each variable, with every restriction as far out as it can stand."""
+    if not variables:
+        return implies(where, body) if bind is for_all else all_of(where, body) if bind is exists else body
     pending = conjuncts(where)
     for variable in reversed(variables[1:]):
         body = bind(variable, all_of(*(part for part in pending if variable in part.free_symbols)), body)
@@ -244,6 +247,13 @@ def disjuncts(formula: Formula) -> tuple[Formula, ...]:
 
 def sorted_symbols(*terms: sp.Basic) -> list[sp.Symbol]:
     return sorted(set().union(*(term.free_symbols for term in terms)), key=_sort_name)
+
+
+def unused(name: str, *terms: sp.Basic) -> sp.Symbol:
+    taken = {node for term in terms for node in subterms(term) if node.is_Symbol}
+    return next(
+        y for i in range(len(taken) + 1) if (y := sp.Symbol(f"{name}_{i}" if i else name)) not in taken
+    )
 
 
 def _sort_name(symbol: sp.Symbol) -> tuple[str, int]:

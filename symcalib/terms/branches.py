@@ -15,6 +15,7 @@ from symcalib.terms import (
     compare,
     negation,
     rebuild,
+    substitute,
     subterms,
 )
 from symcalib.terms.errors import OutOfEffort
@@ -79,6 +80,12 @@ def smooth_forms(term: sp.Expr, variable: sp.Symbol) -> tuple[sp.Expr, ...]:
     if sp.prod(map(len, options)) > MOST_BRANCHES:
         raise OutOfEffort("a term has too many combinations of pieces")
     return _distinct(rebuild(term, choice) for choice in product(*options))
+
+
+def derivative(form: sp.Expr, x: sp.Symbol) -> sp.Expr:
+    """Of a smooth branch, in which whatever is piecewise is a constant."""
+    names = {node: sp.Dummy() for node in subterms(form) if isinstance(node, PIECEWISE)}
+    return substitute(substitute(form, names).diff(x), {name: node for node, name in names.items()})
 
 
 def switches(term: sp.Basic, variable: sp.Symbol) -> tuple[sp.Expr, ...]:

@@ -22,6 +22,7 @@ class Irrational:
 
 
 Number = fmpq | Irrational
+Point = dict[sp.Symbol, Number]
 Terms = dict[tuple[int, ...], fmpq]
 
 

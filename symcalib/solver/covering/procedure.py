@@ -11,7 +11,7 @@ from symcalib.solver.covering.extrema import Stretch, extremum
 from symcalib.solver.covering.germs import Root, Sample, Trace, Value
 from symcalib.solver.covering.numbers import Number, from_sympy, to_sympy
 from symcalib.solver.covering.polynomials import Polynomial, Ratio
-from symcalib.solver.polynomial.radicals import radicals, without_radicals
+from symcalib.solver.covering.radicals import radicals, without_radicals
 from symcalib.terms import Binder, Formula, Supremum, cases, substitute
 from symcalib.terms.errors import Undecided
 

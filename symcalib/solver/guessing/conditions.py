@@ -7,13 +7,12 @@ from flint import fmpq
 
 from symcalib.solver import budgets
 from symcalib.solver.covering.germs import Sample, Trace, Value
-from symcalib.solver.covering.numbers import Irrational
+from symcalib.solver.covering.numbers import Irrational, Point
 from symcalib.solver.covering.polynomials import Polynomial
 from symcalib.solver.covering.procedure import Evaluator
 from symcalib.solver.guessing.loop import unrefuted
 from symcalib.solver.guessing.points import exact_points
 from symcalib.solver.guessing.shortest_formula import shortest
-from symcalib.solver.polynomial.prover import Point
 from symcalib.terms import MIRRORED, Formula, compare
 from symcalib.terms.errors import Contradiction, Undecided
 

@@ -1,5 +1,6 @@
 """Guesses at where a function turns and at what is worth proving of it. They never decide anything."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 
@@ -7,8 +8,6 @@ import sympy as sp
 
 from symcalib.solver import budgets
 from symcalib.solver.guessing.points import random_cloud
-from symcalib.solver.polynomial.candidates import explicit_roots
-from symcalib.solver.shape import Proves, derivative
 from symcalib.terms import (
     Binder,
     Formula,
@@ -19,8 +18,11 @@ from symcalib.terms import (
     sorted_symbols,
     substitute,
 )
-from symcalib.terms.branches import defined, smooth_forms, switches
+from symcalib.terms.branches import defined, derivative, smooth_forms, switches
 from symcalib.terms.errors import Undecided
+from symcalib.terms.roots import explicit_roots
+
+Proves = Callable[[Formula], bool]
 
 _PLAINLY = 1e-6
 _cloud = lru_cache(maxsize=32)(random_cloud)

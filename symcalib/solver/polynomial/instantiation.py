@@ -16,7 +16,7 @@ from symcalib.solver.covering.covering import Span, cover, inside
 from symcalib.solver.covering.germs import Sample
 from symcalib.solver.covering.numbers import Irrational, Number, roots_of
 from symcalib.solver.covering.polynomials import Ratio
-from symcalib.solver.polynomial.radicals import radicals, without_radicals
+from symcalib.solver.covering.radicals import radicals, without_radicals
 from symcalib.solver.polynomial.smtlib import Circuit, Place, declarations, name_of
 from symcalib.terms import (
     Binder,

@@ -10,11 +10,11 @@ from flint import fmpq
 
 from symcalib.solver import budgets
 from symcalib.solver.covering.germs import Trace
-from symcalib.solver.covering.numbers import Number
+from symcalib.solver.covering.numbers import Point
 from symcalib.solver.covering.procedure import Evaluator
+from symcalib.solver.covering.radicals import radicals
 from symcalib.solver.guessing.points import exact_points
 from symcalib.solver.polynomial.instantiation import Instantiator
-from symcalib.solver.polynomial.radicals import radicals
 from symcalib.terms import (
     Binder,
     Formula,
@@ -30,8 +30,6 @@ from symcalib.terms import (
     sorted_symbols,
 )
 from symcalib.terms.errors import OutOfEffort, Undecided
-
-Point = dict[sp.Symbol, Number]
 
 
 class Prover:
@@ -57,10 +55,6 @@ class Prover:
         if formula not in self._found:
             self._found[formula] = self._find(formula, effort)
         return self._found[formula]
-
-    def note_false(self, formula: Formula) -> None:
-        """Record that a formula without free symbols has been evaluated, and is false."""
-        self._found[formula] = None
 
     def _find(self, formula: Formula, effort: float) -> Point | None:
         variables = sorted_symbols(formula)

@@ -16,7 +16,7 @@ from flint import fmpq
 from symcalib.solver import budgets
 from symcalib.solver.covering.compiler import binder_depth
 from symcalib.solver.covering.polynomials import Polynomial, Ratio, Ring
-from symcalib.solver.polynomial.radicals import without_radicals
+from symcalib.solver.covering.radicals import without_radicals
 from symcalib.terms import (
     MIRRORED,
     OPERATORS,

@@ -2,27 +2,28 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from math import inf
 from typing import TypeVar
 
 import sympy as sp
 
 from symcalib.solver import budgets
-from symcalib.solver.covering.numbers import from_sympy, to_sympy
+from symcalib.solver.covering.numbers import Point, from_sympy, to_sympy
 from symcalib.solver.covering.procedure import Evaluator, Extremum, locate, piecewise_form
 from symcalib.solver.guessing.conditions import eliminate
 from symcalib.solver.guessing.dead_cases import cancelled, pruned, size
 from symcalib.solver.guessing.loop import unrefuted
 from symcalib.solver.guessing.points import Cloud, random_cloud
 from symcalib.solver.polynomial.candidates import assembled, candidate_values
-from symcalib.solver.polynomial.prover import Point, Prover
-from symcalib.solver.results import Claim, Derived, Values
+from symcalib.solver.polynomial.prover import Prover
 from symcalib.terms import (
     Binder,
     ForAll,
     Formula,
     Infimum,
     Supremum,
+    Values,
     all_of,
     cases,
     compare,
@@ -43,6 +44,14 @@ T = TypeVar("T")
 FIRST_TRIED = (sp.S.One, sp.S.Zero, sp.S.Half)
 
 
+@dataclass(frozen=True)
+class Claim:
+    """A formula that is true at every point of `given`."""
+
+    formula: Formula
+    given: Formula
+
+
 class AlgebraicSolver:
     """Every method answers exactly or raises `Undecided`."""
 
@@ -53,8 +62,8 @@ class AlgebraicSolver:
         self._evaluators: dict[tuple[Formula, tuple[sp.Symbol, ...]], Evaluator] = {}
         self._searched: dict[object, Values | None] = {}
         self._clouds: dict[tuple[Formula, tuple[sp.Symbol, ...]], Cloud] = {}
-        self._simplified: dict[tuple[sp.Basic, Formula], Derived] = {}
-        self._closed: dict[tuple[sp.Basic, Formula], Derived] = {}
+        self._simplified: dict[tuple[sp.Basic, Formula], sp.Basic] = {}
+        self._closed: dict[tuple[sp.Basic, Formula], sp.Basic] = {}
 
     def counterexample(self, claim: Claim, effort: float = inf) -> Values | None:
         """None proves the claim."""
@@ -109,7 +118,7 @@ class AlgebraicSolver:
         given: Formula,
         written_out: Formula | None = None,
         first: Sequence[sp.Symbol] = (),
-    ) -> Derived:
+    ) -> Formula:
         """A short formula without binders that is equivalent to `formula`.
 
         `written_out` is the same formula without infima, if that is known; z3 can work with it.
@@ -121,8 +130,7 @@ class AlgebraicSolver:
                 not contains(x.body, Binder) for x in conjuncts(written_out) if isinstance(x, ForAll)
             ):
                 formula = written_out
-            found = truth(self._is_true(formula))
-            return Derived(found, (Claim(equivalent(found, formula), given),))
+            return truth(self._is_true(formula))
         forms = [formula] if written_out is None else [written_out, formula]
 
         def refute(guess: Formula) -> Point | None:
@@ -131,8 +139,7 @@ class AlgebraicSolver:
                 lambda form, effort: self._prover.counterexample(equivalent(guess, form), given, effort),
             )
 
-        found = eliminate(formula, variables, given, refute)
-        return Derived(found, (Claim(equivalent(found, forms[0]), given),))
+        return eliminate(formula, variables, given, refute)
 
     def _is_true(self, formula: Formula) -> bool:
         """For a formula without free symbols. One false instance spares the proofs of all the other parts."""
@@ -140,26 +147,22 @@ class AlgebraicSolver:
             if isinstance(part, ForAll) and isinstance(part.body, ForAll):
                 for value in FIRST_TRIED:
                     if self.search(negation(part.matrix), {part.variable: value}, []) is not None:
-                        self._prover.note_false(formula)
                         return False
-        if self._prover.counterexample(formula, sp.true) is None:
-            return True
-        self._prover.note_false(formula)
-        return False
+        return self._prover.counterexample(formula, sp.true) is None
 
     def in_order(self, first: Sequence[sp.Symbol], *terms: sp.Basic) -> list[sp.Symbol]:
         symbols = sorted_symbols(*terms)
         return list(dict.fromkeys(x for x in (*first, *self.preferred, *symbols) if x in symbols))
 
-    def simplified(self, term: sp.Basic, given: Formula) -> Derived:
+    def simplified(self, term: sp.Basic, given: Formula) -> sp.Basic:
         """The term without the cases that never arise, or as it is if that cannot be proved."""
         if (term, given) not in self._simplified:
             self._simplified[term, given] = self._simplify(term, given)
         return self._simplified[term, given]
 
-    def _simplify(self, term: sp.Basic, given: Formula) -> Derived:
+    def _simplify(self, term: sp.Basic, given: Formula) -> sp.Basic:
         if size(term) > budgets.PRUNED_NODES or contains(term, Binder):
-            return Derived(term)
+            return term
         key = (given, tuple(sorted_symbols(term, given)))
         if key not in self._clouds:
             self._clouds[key] = random_cloud(key[1], given, budgets.PRUNING_POINTS)
@@ -181,35 +184,28 @@ class AlgebraicSolver:
         first = pruned(term, self._clouds[key]) if self._clouds[key].points else None
         with suppress(Undecided):
             found = unrefuted(first, refute, improve, budgets.PRUNING_GUESSES, "shorter form")
-            if found is not None and found != term:
-                return Derived(found, (claim(found),))
-        return Derived(term)
+            return term if found is None else found
+        return term
 
-    def closed_form(self, term: sp.Basic, given: Formula) -> Derived:
+    def closed_form(self, term: sp.Basic, given: Formula) -> sp.Basic:
         """The term or formula with each infimum and supremum written out."""
-        claims: list[Claim] = []
 
         def write_out(node: sp.Basic) -> sp.Basic:
             if not isinstance(node, Infimum | Supremum):
                 return node
             if (node, given) not in self._closed:
                 self._closed[node, given] = self._written_out(node, given)
-            claims.extend(self._closed[node, given].claims)
-            return self._closed[node, given].term
+            return self._closed[node, given]
 
         if len(sorted_symbols(term, given)) <= 1:
             with suppress(Undecided):
-                return Derived(self._swept(term, given))
+                return self._swept(term, given)
         # A relation stays one even if it is always true: the reader wants to see why.
         sides = [
             self.simplified(rewrite(side, write_out), given)
             for side in (term.args if term.is_Relational else [term])
         ]
-        claims += [claim for side in sides for claim in side.claims]
-        written = (
-            cancelled(sides[0].term, term.rel_op, sides[1].term) if term.is_Relational else sides[0].term
-        )
-        return Derived(written, tuple(dict.fromkeys(claims)))
+        return cancelled(sides[0], term.rel_op, sides[1]) if term.is_Relational else sides[0]
 
     def _swept(self, term: sp.Basic, given: Formula) -> sp.Basic:
         """With one free symbol, the exact procedure lists the pieces of each infimum."""
@@ -227,27 +223,21 @@ class AlgebraicSolver:
             *((value, compare(variable, relation, end)) for value, relation, end in earlier), (last, sp.true)
         )
 
-    def _written_out(self, binder: Binder, given: Formula) -> Derived:
+    def _written_out(self, binder: Binder, given: Formula) -> sp.Basic:
         values = candidate_values(binder)
-        claims: list[Claim] = []
         # A limit may run into a pole that the function itself never reaches.
         if divides_by(binder.body, binder.variable):
-            claims.append(Claim(defined(assembled(binder, values)), given))
-            if assembled(binder, values).has(sp.zoo, sp.nan) or not self.proves(claims[0].formula, given):
+            whole = assembled(binder, values)
+            if whole.has(sp.zoo, sp.nan) or not self.proves(defined(whole), given):
                 raise Undecided("a one-sided limit is infinite")
         short = []
         for value, guard in values:
-            parts = [self.simplified(guard, relevant_to(given, guard))]
-            if parts[0].term is not sp.false:
-                nonzero = all_of(*(part for part in conjuncts(parts[0].term) if isinstance(part, sp.Ne)))
-                parts.append(
-                    self.simplified(value, all_of(relevant_to(given, value), nonzero, defined(value)))
-                )
-                short.append((parts[1].term, parts[0].term))
-            claims += [claim for part in parts for claim in part.claims]
+            if (where := self.simplified(guard, relevant_to(given, guard))) is not sp.false:
+                nonzero = all_of(*(part for part in conjuncts(where) if isinstance(part, sp.Ne)))
+                context = all_of(relevant_to(given, value), nonzero, defined(value))
+                short.append((self.simplified(value, context), where))
         whole = self.simplified(assembled(binder, short), given)
-        self._simplified[whole.term, given] = Derived(whole.term)
-        return Derived(whole.term, (*claims, *whole.claims))
+        return self._simplified.setdefault((whole, given), whole)
 
 
 def by_first_form(forms: list[sp.Basic], attempt: Callable[[sp.Basic, float], T]) -> T:

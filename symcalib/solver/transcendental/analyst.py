@@ -8,7 +8,6 @@ from typing import Any
 import sympy as sp
 
 from symcalib.solver import budgets
-from symcalib.solver.results import Values
 from symcalib.solver.transcendental.cases import (
     TINY,
     Budget,
@@ -30,6 +29,7 @@ from symcalib.terms import (
     Binder,
     Formula,
     Supremum,
+    Values,
     all_of,
     any_of,
     cases,

@@ -9,7 +9,6 @@ import sympy as sp
 
 from symcalib.solver.covering.numbers import from_sympy, rational_bounds, simplest_between, to_sympy
 from symcalib.solver.covering.procedure import Extremum
-from symcalib.solver.results import Values
 from symcalib.solver.transcendental.cases import TINY, Case
 from symcalib.solver.transcendental.evaluation import exceptions, holds, places_of
 from symcalib.solver.transcendental.extrema import lowest_stations, opposite
@@ -23,6 +22,7 @@ from symcalib.terms import (
     Formula,
     Infimum,
     Supremum,
+    Values,
     all_of,
     conjuncts,
     contains,

@@ -1,1 +1,0 @@
-"""The two checks on every answer. They never import the rules."""

@@ -1,0 +1,197 @@
+"""Tests a claimed condition for calibration against Definition 2."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import islice
+from random import Random
+from typing import Literal
+
+import sympy as sp
+from sympy.logic.boolalg import Boolean
+
+from symcalib.crosscheck.evaluation import as_term, describe, evaluate, holds
+from symcalib.crosscheck.gaps import Finding, compare
+from symcalib.crosscheck.inputs import revealing_etas, revealing_norms
+from symcalib.crosscheck.instance import Instance, Regions
+from symcalib.crosscheck.intervals import Interval
+from symcalib.crosscheck.parameters import Point, Sampler
+from symcalib.crosscheck.ties import looks_tied, settled
+from symcalib.crosscheck.vectors import impossible_hypothesis
+from symcalib.model.evidence import RandomCheck
+from symcalib.model.problem import ExpressionFamily, Networks, Problem
+
+Offer = tuple[sp.Expr, sp.Expr] | Literal["nowhere"] | None
+FindFailure = Callable[[dict[sp.Symbol, sp.Rational]], Offer]
+
+# Budgets are counts, so that a seed fixes the result. A unit of work is about one path, arc or comparison.
+_WORK_WITHOUT_WEIGHTS, _WORK = 900, 4500
+_NORMS_AT_LEAST = 4
+_STEPS = 10
+_TIES = 3  # looked at with high precision, at each parameter point
+_POINTS = {True: 6, False: 3}  # drawn at random, by the truth of the condition
+_CROSSINGS = 8
+_ATTEMPTS = 24
+_ORDINARY, _FAR_POINTS = 4, 4
+
+
+def check(problem: Problem, condition: Boolean, find_failure: FindFailure, seed: int) -> RandomCheck:
+    random = Random(seed)
+    points = _parameter_points(problem, condition, random)
+    has_no_weights = isinstance(problem.family, ExpressionFamily) and not problem.family.weights
+    allowance = (_WORK_WITHOUT_WEIGHTS if has_no_weights else _WORK) // max(1, len(points))
+    trial = _Trial(random, allowance, real_hypotheses=12 if isinstance(problem.family, Networks) else 4)
+    counts = dict.fromkeys(("inside", "outside", "boundary"), 0)
+    failure = None
+    for point, on_boundary, claimed in points:
+        counts["boundary" if on_boundary else "inside" if claimed else "outside"] += 1
+        instance = Instance(problem, point)
+        if claimed:
+            failure = trial.expect_calibration(instance)
+        else:
+            fractions = {symbol: value.rational for symbol, value in point.items()}
+            offered = find_failure({symbol: as_term(x) for symbol, x in fractions.items() if x is not None})
+            failure = trial.expect_failure(instance, offered)
+        if failure is not None:
+            failure = f"At {describe(point)}, {failure}." if point else f"{failure[0].upper()}{failure[1:]}."
+            break
+    return RandomCheck(
+        seed, trial.points, counts, trial.inconclusive + (not points), trial.conclusive, failure
+    )
+
+
+class _Trial:
+    """The tests at each parameter point, and their tally."""
+
+    def __init__(self, random: Random, allowance: int, real_hypotheses: int) -> None:
+        self._random, self._allowance, self._real_hypotheses = random, allowance, real_hypotheses
+        self.points = self.inconclusive = self.conclusive = 0
+        self._ties: Counter[Instance] = Counter()
+
+    def expect_calibration(self, instance: Instance) -> str | None:
+        for norm, regions in self._inputs(instance):
+            for eta, finding in self._findings(instance, norm, regions):
+                self.inconclusive += finding is Finding.INCONCLUSIVE
+                self.conclusive += finding is Finding.POSITIVE_GAP
+                if finding is Finding.NO_GAP:
+                    return (
+                        "the condition holds, yet bad hypotheses reach the minimal inner risk"
+                        f" at t = {norm}, η = {eta}"
+                    )
+            if reason := self._try_real_hypotheses(instance, norm, regions):
+                return reason
+        return None
+
+    def expect_failure(self, instance: Instance, offered: Offer) -> str | None:
+        if not isinstance(offered, tuple):
+            before = self.points
+            if self._finds_failure(instance):
+                return None
+            self.inconclusive += self.points - before
+            return offered and "the condition fails, yet the criterion holds and no failure can be found"
+        norm, eta = (evaluate(number, instance.values) for number in offered)
+        claim = f"the condition fails and calibration is said to fail at t = {norm}, η = {eta}"
+        if not instance.admits(norm, eta):
+            return f"{claim}, which is outside the problem"
+        regions = instance.regions(norm)
+        finding = self._finding(instance, offered[0], regions, eta, 3 * _STEPS)
+        self.conclusive += finding is Finding.NO_GAP
+        if finding is Finding.INCONCLUSIVE:
+            self.inconclusive += 1
+            self._finds_failure(instance)
+        if finding is Finding.NOTHING_TO_SHOW:
+            return f"{claim}, yet no hypothesis is bad there"
+        if finding is Finding.POSITIVE_GAP:
+            return f"{claim}, yet bad hypotheses stay above the minimal inner risk there"
+        return self._try_real_hypotheses(instance, offered[0], regions)
+
+    def _finds_failure(self, instance: Instance) -> bool:
+        found = any(
+            finding is Finding.NO_GAP
+            for norm, regions in self._inputs(instance)
+            for _, finding in self._findings(instance, norm, regions)
+        )
+        self.conclusive += found
+        return found
+
+    def _inputs(self, instance: Instance) -> Iterator[tuple[sp.Expr, Regions]]:
+        for count, norm in enumerate(revealing_norms(instance, self._random), start=1):
+            yield (
+                instance.problem.norm if norm.rational is None else as_term(norm.rational),
+                instance.regions(norm),
+            )
+            if count >= _NORMS_AT_LEAST and instance.work >= self._allowance:
+                return
+
+    def _findings(
+        self, instance: Instance, norm: sp.Expr, regions: Regions
+    ) -> Iterator[tuple[Interval, Finding]]:
+        # One input stands for all where the family is that of all functions, so it can take longer.
+        steps = _STEPS if instance.hypotheses else 4 * _STEPS
+        for eta in revealing_etas(instance, regions, self._random):
+            yield eta, self._finding(instance, norm, regions, eta, steps)
+
+    def _finding(
+        self, instance: Instance, norm: sp.Expr, regions: Regions, eta: Interval, steps: int
+    ) -> Finding:
+        finding, work = compare(regions, eta, steps)
+        instance.work += 1 + work
+        self.points += 1
+        if finding is not Finding.INCONCLUSIVE or (number := eta.rational) is None:
+            return finding
+        if self._ties[instance] >= _TIES or not looks_tied(regions, number):
+            return finding
+        self._ties[instance] += 1
+        return settled(instance, norm, number)
+
+    def _try_real_hypotheses(self, instance: Instance, norm: sp.Expr, regions: Regions) -> str | None:
+        for _ in range(min(2, self._real_hypotheses)):
+            self._real_hypotheses -= 1
+            if reason := impossible_hypothesis(
+                instance, evaluate(norm, instance.values), regions, self._random
+            ):
+                return reason
+        return None
+
+
+def _parameter_points(problem: Problem, condition: Boolean, random: Random) -> list[tuple[Point, bool, bool]]:
+    """Distinct points, each with whether it lies on a boundary and whether the condition holds there."""
+    fixed = {symbol: evaluate(value, {}) for symbol, value in problem.values}
+    sampler = Sampler(problem.parameters, problem.assumptions, random)
+    relations = sorted(condition.atoms(sp.Rel), key=str)
+    chosen: dict[str, tuple[Point, bool, bool]] = {}
+    wanted = dict(_POINTS) if relations else dict.fromkeys(_POINTS, sum(_POINTS.values()))
+    crossed: list[object] = []
+
+    def choose(point: Point, on_boundary: bool = False) -> None:
+        if (claimed := holds(condition, fixed | point)) is not None:
+            chosen.setdefault(describe(point), (point, on_boundary, claimed))
+
+    for start in sampler.points(_ATTEMPTS):
+        claimed = holds(condition, fixed | start)
+        if claimed is not None and wanted[claimed]:
+            wanted[claimed] -= 1
+            choose(start)
+        elif not relations:
+            break
+        for on, beside in sampler.crossings(condition, start):
+            # One crossing for each atom, known by the atoms that differ among its points. One that is not
+            # rational tells less, since only its neighbours can be tested, so it gets a second try.
+            near = beside + ([] if on is None else [on])
+            kind = [len({holds(relation, point) for point in near}) > 1 for relation in relations]
+            if crossed.count(kind) < (2 if on is None else 1) and len(crossed) < _CROSSINGS:
+                crossed.append(kind)
+                for point in near:
+                    choose(point, on_boundary=point is on)
+    if (scale := _largest_constant(problem)) > _ORDINARY:
+        # Answers often change where a parameter passes a constant, and ordinary draws stay below this one.
+        far = Sampler(problem.parameters, problem.assumptions, random, 4 * scale)
+        for point in islice(far.points(_ATTEMPTS), _FAR_POINTS):
+            choose(point)
+    return list(chosen.values())
+
+
+def _largest_constant(problem: Problem) -> int:
+    terms = [problem.loss, *(value for _, value in problem.values)]
+    if isinstance(family := problem.family, ExpressionFamily):
+        terms += [family.expression, *(end for weight in family.weights for end in (weight.low, weight.high))]
+    return max((int(abs(number)) for term in terms for number in term.atoms(sp.Rational)), default=0)

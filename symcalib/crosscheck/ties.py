@@ -1,0 +1,144 @@
+"""Whether two infima that the enclosures cannot separate stay equal at a much higher precision.
+
+No precision proves a gap to be 0. So the precision grows with the smallest number that the problem can make:
+with the digits of its constants, its powers, and how far its margins reach into an exponential tail. Where
+that asks too much, the point stays inconclusive.
+"""
+
+from collections.abc import Iterator, Mapping
+from copy import copy
+from math import ceil
+
+import sympy as sp
+from flint import ctx, fmpq
+
+from symcalib.crosscheck.arcs import Arc, Patch, inner_risk
+from symcalib.crosscheck.evaluation import FUNCTIONS, Values, as_term, evaluate
+from symcalib.crosscheck.gaps import Finding, bad_sets, compare
+from symcalib.crosscheck.infima import Search
+from symcalib.crosscheck.instance import Instance, Regions
+from symcalib.crosscheck.intervals import ONE, ZERO, End, Interval, hull
+from symcalib.crosscheck.pieces import constant, number
+from symcalib.crosscheck.target import outcomes_along
+from symcalib.model.symbols import s, t
+
+_ROUGH, _ROUGH_STEPS = fmpq(1, 2**30), 40
+_LEAST_BITS, _MOST_BITS = 128, 1536  # of the difference below which a gap counts as 0
+_PROBES = fmpq(377, 1009), fmpq(823, 1013)  # shares of an arc that no symmetry relates
+
+
+def looks_tied(regions: Regions, eta: fmpq) -> bool:
+    """A cheap test that comes first, and concludes nothing."""
+    best = Search(list(regions.values()), eta).high
+    return isinstance(best, fmpq) and _tied(regions, eta, _ROUGH * max(ONE, abs(best)), _ROUGH_STEPS)
+
+
+def settled(instance: Instance, norm: sp.Expr, eta: fmpq) -> Finding:
+    """The finding at a precision that resolves every number which the problem can make."""
+    bits = _LEAST_BITS + 2 * _depth_of_loss(instance, norm) + eta.height_bits()
+    if bits > _MOST_BITS:
+        return Finding.INCONCLUSIVE
+    with ctx.workprec(2 * bits):
+        finer = Instance(instance.problem, instance.parameters)
+        regions = finer.regions(evaluate(norm, finer.values))
+        # Next to a minimum, each step gains about one bit.
+        if _tied(regions, eta, fmpq(1, 2**bits), steps=bits + _ROUGH_STEPS):
+            return Finding.NO_GAP
+        return compare(regions, Interval(eta), steps=0)[0]
+
+
+def _tied(regions: Regions, eta: fmpq, tolerance: fmpq, steps: int) -> bool:
+    """Whether some bad hypothesis is within the tolerance of the minimal inner risk."""
+    surely, _ = bad_sets(regions, Interval(eta))
+    bad, best = (Search([regions[x] for x in regions if x in among], eta).high for among in (surely, regions))
+    if bad > best + tolerance:
+        return False
+    levelled = {outcome: copy(region) for outcome, region in regions.items()}
+    for region in levelled.values():
+        region.patches = [(_levelled(patch, eta, tolerance / 4), sure) for patch, sure in region.patches]
+    return compare(levelled, Interval(eta), steps, tolerance)[0] is Finding.NO_GAP
+
+
+def _levelled(patch: Patch, eta: fmpq, tolerance: fmpq) -> Patch:
+    """An analytic risk that is the same at unrelated points is constant, which no bisection can show."""
+    if not isinstance(patch, Arc) or patch.flat or patch.exact:
+        return patch
+    low, high = patch.low, patch.high
+    start = low if isinstance(low, fmpq) else min(high, ONE) - ONE
+    stop = high if isinstance(high, fmpq) else start + ONE
+    seen: list[Interval] = []
+    for share in (ZERO, ONE, *_PROBES):
+        seen.append(inner_risk(patch.at(start + (stop - start) * share), eta))
+        if not (risk := hull(seen)).bounded or risk.high - risk.low > tolerance:
+            return _Curved(patch)
+    level = constant(risk + Interval(-tolerance, tolerance))
+    return Arc(ZERO, ZERO, level, level)
+
+
+class _Curved:
+    """An arc on which a convex risk stays above its tangents. That settles a minimum at an end at once."""
+
+    def __init__(self, arc: Arc) -> None:
+        self._arc, self.losses = arc, arc.losses
+
+    @property
+    def halves(self) -> list["_Curved"]:
+        return [_Curved(half) for half in self._arc.halves]
+
+    def infimum(self, eta: fmpq) -> Interval:
+        arc, found = self._arc, self._arc.infimum(eta)
+        stretch = Interval(arc.low, arc.high)
+        slope = number(eta) * arc.plus.derivative + number(1 - eta) * arc.minus.derivative
+        if found.narrow or not stretch.bounded or slope.derivative.over(stretch).low < ZERO:
+            return found
+        tangents = (
+            inner_risk(losses, eta) + slope.limit(end) * (stretch - Interval(end))
+            for end, losses in zip((arc.low, arc.high), arc.ends, strict=True)
+        )
+        return Interval(max(found.low, *(tangent.low for tangent in tangents)), found.high)
+
+
+def _depth_of_loss(instance: Instance, norm: sp.Expr) -> int:
+    fixed = {symbol: as_term(x) for symbol, value in instance.parameters.items() if (x := value.rational)}
+    values, depths = dict(instance.values), dict[sp.Symbol, int]()
+    for symbol, value in (*fixed.items(), *instance.problem.values):
+        depths[symbol] = _depth(value, values, depths)
+    depths[t] = depths[s] = max(_depth(x, values, depths) for x in (norm, instance.problem.radius))
+    if hypotheses := instance.hypotheses:
+        values[s] = Interval(-ONE, ONE) * (Interval(hypotheses.extent) + instance.radius)
+        for weight in hypotheses.family.weights:
+            values[weight.symbol] = hypotheses.ranges[weight.symbol].outside
+            depths[weight.symbol] = max(_depth(end, values, depths) for end in (weight.low, weight.high))
+        depths[t] = _depth(hypotheses.family.expression, values, depths)
+    reach = max(_margins(instance, evaluate(norm, instance.values)), default=ONE)
+    values[t] = Interval(-ONE, ONE) * Interval(max(ONE, reach))
+    return _depth(instance.problem.loss, values, depths)
+
+
+def _margins(instance: Instance, norm: Interval) -> Iterator[End]:
+    """The sizes of the finite margins at which the hypotheses of an outcome end, or the loss changes."""
+    unbounded = not instance.cases
+    for path in (path for case in instance.cases for path in case.hypotheses.paths(norm)):
+        for low, high, _ in outcomes_along(path, instance.target):
+            ends = [end for end in (low, high) if isinstance(end, fmpq)]
+            unbounded |= len(ends) < 2
+            yield from (abs(piece.limit(end)).high for piece in path.label for end in ends)
+    if unbounded:
+        yield from (abs(part.closure).high for part in instance.loss if part.is_point)
+
+
+def _depth(term: sp.Basic, values: Values, depths: Mapping[sp.Symbol, int]) -> int:
+    """Roughly how many bits after the point it takes to tell the term's values apart."""
+    if term.is_Rational:
+        return fmpq(term.p, term.q).height_bits()
+    if term.is_Symbol:
+        return depths.get(term, 0)
+    inner = [_depth(argument, values, depths) for argument in term.args]
+    if not isinstance(term, sp.Pow) and type(term) not in FUNCTIONS:
+        return sum(inner) if isinstance(term, sp.Mul) else max(inner, default=0)
+    size = ceil(float(min(abs(evaluate(term.args[-1], values)).high, fmpq(_MOST_BITS))))
+    if isinstance(term, sp.Pow):
+        return max(2, inner[0]) * max(1, size) + inner[1]
+    # The first terms of a series may cancel. The tails are e^−x, e^−2x and e^−x², and e < 2².
+    tail = {sp.exp: size, sp.tanh: 2 * size, sp.erf: size**2}.get(type(term), 0)
+    return 3 * inner[0] + 2 * tail

@@ -1,0 +1,268 @@
+"""What the lemmas have established about a problem. Each fact is true wherever the assumptions are."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import wraps
+from typing import Any, Literal, cast
+
+import sympy as sp
+
+from symcalib.kernel.lemma import Ledger, Lemma, lemma, require
+from symcalib.model.derivation import Inequality
+from symcalib.model.evidence import Witness
+from symcalib.model.problem import Problem, Weight
+from symcalib.model.quantity import Question, uniform_delta
+from symcalib.model.setting import LABELS, Label, Setting, Triple
+from symcalib.model.survey import Failure, Property
+from symcalib.model.symbols import eta, t
+from symcalib.terms import Formula, all_of, any_of, greatest, infimum_over, least, substitute, unused
+
+# Wrong for y = +1, wrong for y = −1, or both.
+Kind = Literal["low", "high", "straddling"]
+KINDS: tuple[Kind, ...] = ("low", "high", "straddling")
+WINDOW_ENDS = (sp.Symbol("left end"), sp.Symbol("right end"))
+HALF = sp.S.Half
+EVEN = (sp.S.One, sp.S.One)  # weights that give twice the inner risk at η = ½
+BY_ETA = (eta, 1 - eta)
+
+Subject = Problem | Question | Property
+Fact = Literal[
+    "defined",  # the loss and the hypotheses have a value on the whole line
+    "continuous",  # every hypothesis is
+    "unbroken",  # the family is continuous in s and its weights together
+    "expression",
+    "charts",
+    "symmetric",
+    "goals",
+    "reach",
+    "reach at every norm",  # and not only at those of the goals
+    "bounded below",  # the inner risk is
+    "criterion",
+    "calibrated",
+    "mistakes",
+    "delta",
+    "uniformity",
+]
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Hypotheses at an input of norm t: their triples, as some variables run over their ranges."""
+
+    lower: sp.Expr
+    value: sp.Expr
+    upper: sp.Expr
+    ranges: tuple[Weight, ...]
+    connected: bool = True  # f takes every value from M̲ to M̄ on the ball; otherwise just those two
+
+    @property
+    def triple(self) -> Triple:
+        return Triple(self.lower, self.value, self.upper)
+
+    @property
+    def variables(self) -> tuple[sp.Symbol, ...]:
+        return tuple(each.symbol for each in self.ranges)
+
+    @property
+    def is_bounded(self) -> bool:
+        return all(each.is_bounded for each in self.ranges)
+
+    @property
+    def box(self) -> Formula:
+        return all_of(*(each.formula for each in self.ranges))
+
+
+@dataclass(frozen=True)
+class Patch:
+    """Hypotheses as the surrogate sees them, by their two ends."""
+
+    variables: tuple[sp.Symbol, ...]
+    where: Formula
+    left: sp.Expr
+    right: sp.Expr
+    chart: Chart
+
+
+@dataclass(frozen=True)
+class Goal:
+    """Norms (and parameters) at which the family has robust hypotheses of just these signs."""
+
+    where: Formula
+    positive: bool
+    negative: bool
+    non_increasing: bool = False  # a hypothesis loses φ(left) for y = +1, and φ(−right) for y = −1
+
+    @property
+    def has_both_signs(self) -> bool:
+        return self.positive and self.negative
+
+
+@dataclass(frozen=True)
+class Gap:
+    """One condition of the criterion: the hypotheses of one kind stay above the minimal inner risk."""
+
+    inequality: Inequality
+    goal: Goal
+    bad: Kind
+    eta: sp.Expr
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """At the norms of `goal` and where `costly`, hypotheses of one kind lose at least ε for the target."""
+
+    goal: Goal
+    bad: Kind
+    costly: Formula  # in η and ε
+    eta: sp.Expr | None  # None: the infimum is taken over it
+    norm: sp.Expr | None
+
+
+@dataclass(frozen=True)
+class Facts:
+    problem: Problem
+    assumptions: tuple[Formula, ...]
+    asked: Question | Property | None = None  # None: calibration, or facts about the family
+    established: frozenset[Fact] = frozenset()
+    supposed: Formula = sp.true  # calibration, while only its uniformity is in question
+    expression: sp.Expr | None = None  # h
+    ranges: tuple[Weight, ...] = ()  # of s and of the weights in h
+    bounds: tuple[sp.Expr, sp.Expr] | None = None  # M̲ and M̄ of h
+    charts: tuple[Chart, ...] = ()  # they match or beat each hypothesis with one of its own kind
+    goals: tuple[Goal, ...] = ()  # at other norms every hypothesis straddles
+    window: sp.Expr | None = None  # the supremum of φ between the `WINDOW_ENDS`
+    reach: Mapping[Kind, tuple[Patch, ...]] = field(default_factory=dict)  # as the charts, by kind
+    criterion: tuple[Gap, ...] = ()
+    centre: sp.Expr | None = None  # half the width of a ball about 0 that is optimal at η = ½
+    reduced: tuple[tuple[Goal, Inequality], ...] = ()  # equivalent to calibration
+    written: tuple[Inequality, ...] | None = None  # the same, without infima
+    calibrated: Formula | None = None
+    mistakes: tuple[Mistake, ...] = ()  # δ is the least of their excesses
+    vanishing: Formula = sp.false  # where δ is 0; the mistakes cover the rest
+    uniformity: Formula | None = None  # when a calibrated loss is uniformly so
+    # The rest is what answers state, under the same names.
+    inequalities: tuple[Inequality, ...] = ()
+    condition: Formula | None = None
+    sufficient: Formula | None = None
+    necessary: Formula | None = None
+    witness: Witness | None = None
+    delta: sp.Expr | None = None
+    psi: sp.Expr | None = None
+    surrogate_risk: sp.Expr | None = None
+    target_risk: sp.Expr | None = None
+    norms: Mapping[str, Formula] | None = None
+    regular: Formula | None = None
+    symmetric: Formula | None = None
+    failure: Failure | None = None
+
+    @staticmethod
+    def about(subject: Subject) -> "Facts":
+        problem, asked = (subject, None) if isinstance(subject, Problem) else (subject.problem, subject)
+        return Facts(problem, problem.assumptions, asked)
+
+    @property
+    def lower(self) -> sp.Expr | None:
+        return self.bounds and self.bounds[0]
+
+    @property
+    def upper(self) -> sp.Expr | None:
+        return self.bounds and self.bounds[1]
+
+    def has(self, fact: Fact) -> bool:
+        return fact in self.established
+
+    def including(self, *facts: Fact) -> "Facts":
+        return replace(self, established=self.established.union(facts))
+
+    @property
+    def setting(self) -> Setting:
+        return self.problem.setting
+
+    @property
+    def given(self) -> Formula:
+        return all_of(*self.assumptions, self.supposed)
+
+    @property
+    def at_any_norm(self) -> Formula:
+        return all_of(self.given, self.setting.norms)
+
+    @property
+    def at_the_goals(self) -> Formula:
+        return all_of(self.at_any_norm, any_of(*(x.where for x in self.goals)) if self.goals else sp.true)
+
+    @property
+    def largest_norm(self) -> dict[sp.Symbol, sp.Expr]:
+        """What a family reaches at one norm it reaches at every larger one."""
+        return {t: sp.S.One if self.problem.norm is None else self.problem.norm}
+
+    @property
+    def measured(self) -> Question:
+        """The δ that is in question. Its envelope at one ε depends on it at all of them."""
+        is_delta = isinstance(self.asked, Question) and self.asked.name == "delta"
+        return cast(Question, self.asked) if is_delta else uniform_delta(self.problem)
+
+    @property
+    def in_range(self) -> Formula:
+        return all_of(self.given, *self.measured.restrictions)
+
+    def fresh(self, name: str) -> sp.Symbol:
+        """A symbol that no parameter or weight has."""
+        weights = getattr(self.problem.family, "weights", ())
+        return unused(name, self.given, *self.problem.parameters, *(each.symbol for each in weights))
+
+    def is_of_kind(self, triple: Triple, kind: Kind) -> Formula:
+        low, high = (self.setting.target.errs(triple, label) for label in LABELS)
+        return {"low": low, "high": high, "straddling": all_of(low, high)}[kind]
+
+    def patch(self, chart: Chart, where: Formula) -> Patch:
+        return Patch(chart.variables, where, *self.setting.surrogate.ends(chart.triple), chart)
+
+    def renamed(self, patch: Patch, mark: str) -> Patch:
+        names = {variable: self.fresh(f"{variable}_{mark}") for variable in patch.variables}
+        where, left, right = (substitute(term, names) for term in (patch.where, patch.left, patch.right))
+        return Patch(tuple(names.values()), where, left, right, patch.chart)
+
+    def loss(self, patch: Patch, label: Label, non_increasing: bool) -> sp.Expr:
+        margins = (patch.left, patch.right) if label > 0 else (-patch.right, -patch.left)
+        if non_increasing or patch.left == patch.right:
+            return self.problem.loss_at(margins[0])
+        if not patch.chart.connected:
+            return greatest(*map(self.problem.loss_at, margins[::label]))
+        if self.window is not None:
+            return substitute(self.window, dict(zip(WINDOW_ENDS, margins, strict=True)))
+        return self.setting.surrogate.loss(self.problem.loss, label, patch.left, patch.right, self.fresh("z"))
+
+    def risk(self, patch: Patch, weights: tuple[sp.Expr, sp.Expr], non_increasing: bool) -> sp.Expr:
+        """The losses for y = +1 and y = −1, weighted."""
+        labelled = zip(weights, LABELS, strict=True)
+        return sp.Add(
+            *(weight * self.loss(patch, y, non_increasing) for weight, y in labelled if weight != 0)
+        )
+
+    def least_risk(self, goal: Goal, *kinds: Kind, weights: tuple[sp.Expr, sp.Expr] = BY_ETA) -> sp.Expr:
+        patches = (patch for kind in kinds for patch in self.reach[kind])
+        return least(
+            *(infimum_over(x.variables, x.where, self.risk(x, weights, goal.non_increasing)) for x in patches)
+        )
+
+    def inequality(self, where: Formula, holds: Formula) -> Inequality:
+        """With the norm written in, if it is fixed."""
+        return Inequality(where, holds if self.problem.norm is None else substitute(holds, self.largest_norm))
+
+
+def step(
+    *uses: str, needs: tuple[Fact, ...] = (), gives: Fact | None = None
+) -> Callable[[Callable[..., Facts]], Lemma]:
+    """Declare a lemma that adds to the facts. Each named fact is established once."""
+
+    def declare(apply: Callable[..., Facts]) -> Lemma:
+        @wraps(apply)
+        def guarded(facts: Facts, ledger: Ledger, *data: Any) -> Facts:
+            require(facts.established.issuperset(needs), f"the facts {', '.join(needs)}")
+            require(gives not in facts.established, f"the fact {gives} to be still open")
+            found = apply(facts, ledger, *data)
+            return found.including(gives) if gives else found
+
+        return lemma(*uses)(guarded)
+
+    return declare

@@ -1,0 +1,139 @@
+"""From the criterion to the printed inequalities, condition and witness."""
+
+from dataclasses import replace
+
+import sympy as sp
+
+from symcalib.kernel.facts import Chart, Facts, Goal, step
+from symcalib.kernel.lemma import Ledger, as_a, require
+from symcalib.kernel.lemmas.families import realised
+from symcalib.model.derivation import Inequality
+from symcalib.model.evidence import Witness
+from symcalib.model.problem import AllFunctions
+from symcalib.model.setting import Triple
+from symcalib.model.symbols import eta, t
+from symcalib.terms import (
+    Formula,
+    Infimum,
+    all_of,
+    any_of,
+    between,
+    compare,
+    conjuncts,
+    contains,
+    exist,
+    implies,
+    negation,
+    substitute,
+)
+
+
+def criterion_of(facts: Facts) -> Formula:
+    return all_of(*(each.formula for _, each in facts.reduced))
+
+
+@step("lemma-candidates", needs=("criterion",))
+def candidates(facts: Facts, ledger: Ledger) -> Facts:
+    """An infimum lies at an end of its range, at a breakpoint or at a stationary point."""
+    written = []
+    for _, each in facts.reduced:
+        where = each.where if facts.problem.norm is None else substitute(each.where, facts.largest_norm)
+        written.append(Inequality(each.where, ledger.written_out(each.holds, all_of(facts.given, where))))
+    return replace(facts, written=tuple(written), inequalities=tuple(written))
+
+
+@step(needs=("criterion",), gives="calibrated")
+def solve(facts: Facts, ledger: Ledger) -> Facts:
+    """The parameters for which every inequality holds throughout its range."""
+    require(facts.asked is None, "a question about calibration")
+    also = None if facts.written is None else all_of(*(each.formula for each in facts.written))
+    about = "the condition is equivalent to the inequalities"
+    found = ledger.ask(about, "condition", criterion_of(facts), facts.given, also)
+    if facts.written is None and contains(criterion_of(facts), Infimum):
+        # The roots of a polynomial with parameters need have no formula; t is then eliminated with them.
+        parts = conjuncts(found) or [sp.true]
+        facts = replace(facts, inequalities=tuple(Inequality(facts.setting.norms, part) for part in parts))
+    if facts.problem.uniform:
+        return replace(facts, calibrated=found, necessary=found)
+    return replace(facts, calibrated=found, condition=found)
+
+
+@step(needs=("criterion",))
+def partly_solve(facts: Facts, ledger: Ledger, sufficient: Formula, necessary: Formula) -> Facts:
+    """One condition implies the criterion, and another follows from it."""
+    require(not facts.has("calibrated"), "a criterion that is still open")
+    criterion = criterion_of(facts)
+    # Calibration is necessary for uniform calibration, and no more.
+    may_suffice = sufficient is not sp.false and not facts.problem.uniform
+    if may_suffice and ledger.proves("this is sufficient", criterion, all_of(facts.given, sufficient)):
+        facts = replace(facts, sufficient=sufficient)
+    fails = all_of(facts.given, negation(necessary))
+    if necessary is not sp.true and ledger.proves("this is necessary", negation(criterion), fails):
+        facts = replace(facts, necessary=necessary)
+    return facts
+
+
+def _breaks_the_condition(facts: Facts, ledger: Ledger, witness: Witness) -> None:
+    fixed = [compare(symbol, "==", value) for symbol, value in facts.problem.values]
+    require(facts.condition is not None, "a condition")
+    claim = all_of(
+        *facts.assumptions, *fixed, facts.setting.norms, facts.setting.etas, negation(facts.condition)
+    )
+    point = witness.parameters | {t: witness.t, eta: witness.eta}
+    require(claim.free_symbols <= point.keys() and not sp.Tuple(*point.values()).free_symbols, "numbers")
+    ledger.require("the witness is admissible and breaks the condition", substitute(claim, point), sp.true)
+
+
+@step(needs=("goals", "reach"))
+def witness(facts: Facts, ledger: Ledger, found: Witness) -> Facts:
+    """A hypothesis that is not optimal for the target has the minimal inner risk."""
+    require(found.exact and not found.limit and found.sequence is None, "one exact hypothesis")
+    _breaks_the_condition(facts, ledger, found)
+    triple, point = (
+        Triple(found.lower, found.value, found.upper),
+        found.parameters | {t: found.t, eta: found.eta},
+    )
+    ledger.require("the family has this hypothesis", substitute(_reaches(facts, triple), point), sp.true)
+    at_goal = (
+        x
+        for x in facts.goals
+        if ledger.proves("the witness has such a norm", substitute(x.where, point), sp.true)
+    )
+    goal = as_a(Goal, next(at_goal, None))
+    cells = facts.setting.target.cells
+    robust = [x for x in cells if (goal.positive and not x.costs[0]) or (goal.negative and not x.costs[1])]
+    is_bad = all_of(
+        *(
+            implies(triple.put_into(x.where), any_of(*(compare(x.risk, ">", y.risk) for y in robust)))
+            for x in cells
+        )
+    )
+    ledger.require("the target has a better hypothesis", substitute(is_bad, point), sp.true)
+    # A function may take the values M̲, f(x) and M̄ and no others.
+    connected = not isinstance(facts.problem.family, AllFunctions)
+    require(connected or not facts.setting.surrogate.sees_ball or found.value in triple[::2], "two values")
+    own = facts.risk(facts.patch(Chart(*triple, (), connected), sp.true), (eta, 1 - eta), goal.non_increasing)
+    is_least = all_of(
+        compare(own, "==", found.risk), compare(facts.least_risk(goal, "low", "high"), ">=", found.risk)
+    )
+    ledger.require("it has the minimal inner risk", substitute(is_least, point), sp.true)
+    return replace(facts, witness=found)
+
+
+def _reaches(facts: Facts, triple: Triple) -> Formula:
+    if isinstance(facts.problem.family, AllFunctions):
+        return between(triple.lower, triple.value, triple.upper)
+    (chart,) = facts.charts
+    same = (
+        compare(ours, "==", theirs)
+        for ours, theirs in zip(realised(facts, chart.triple), triple, strict=True)
+    )
+    return exist(chart.variables, chart.box, all_of(*same))
+
+
+@step()
+def tested_witness(facts: Facts, ledger: Ledger, found: Witness) -> Facts:
+    """A sequence, a limit or an approximation has no lemma yet. Its recheck is left to a leaf."""
+    _breaks_the_condition(facts, ledger, found)
+    ledger.ask("the witness passes its recheck", "witness", sp.true, all_of(*facts.assumptions), found)
+    return replace(facts, witness=found)

@@ -1,0 +1,184 @@
+"""Lemmas by which η = ½ settles the criterion at every other η."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import sympy as sp
+
+from symcalib.kernel.facts import EVEN, Facts, Goal, Kind, Patch, step
+from symcalib.kernel.lemma import Ledger, require
+from symcalib.kernel.lemmas.criterion import reduced_to
+from symcalib.kernel.lemmas.reach import bias_of, has_ample_bias, has_monotone_link
+from symcalib.model.derivation import Inequality
+from symcalib.model.problem import Networks
+from symcalib.model.setting import ADVERSARIAL, SUPREMUM, UNIT_BALL
+from symcalib.model.symbols import t
+from symcalib.terms import (
+    Formula,
+    NeverRises,
+    all_of,
+    any_of,
+    compare,
+    conjuncts,
+    exist,
+    exists,
+    for_all_of,
+    infimum,
+    infimum_over,
+    negation,
+    substitute,
+)
+from symcalib.terms.shape import continuous_at, convex
+
+
+def _open_goals(facts: Facts, non_increasing: bool) -> list[Goal]:
+    """Those with both signs whose criterion no lemma has settled yet."""
+    goals = [goal for goal in facts.goals if goal.has_both_signs and goal in dict(facts.reduced)]
+    goals = [goal for goal in goals if goal.non_increasing or not non_increasing]
+    require(goals and facts.setting.target == ADVERSARIAL, "both signs and the adversarial target")
+    return goals
+
+
+def _replaced(facts: Facts, goals: Sequence[Goal], *new: tuple[Goal, Inequality]) -> Facts:
+    return reduced_to(facts, *new, *(pair for pair in facts.reduced if pair[0] not in goals))
+
+
+@step("lemma-centre", needs=("criterion",))
+def centre_wins(facts: Facts, ledger: Ledger) -> Facts:
+    """If the even part is least at 0, the narrowest hypothesis centred on 0 straddles and is optimal."""
+    goals, loss_at, u = _open_goals(facts, non_increasing=False), facts.problem.loss_at, facts.fresh("u")
+    least_at_zero = compare(infimum(u, sp.true, loss_at(u) + loss_at(-u)), ">=", 2 * loss_at(sp.S.Zero))
+    ledger.require("φ(u) + φ(−u) is least at 0", least_at_zero, facts.given)
+    where = ledger.simpler(substitute(any_of(*(x.where for x in goals)), facts.largest_norm), facts.given)
+    chart, given, half = facts.charts[0], all_of(facts.given, where), sp.S.Zero
+    box = substitute(chart.box, facts.largest_norm)
+    left, right = facts.setting.surrogate.ends(chart.triple.at(facts.largest_norm))
+    if facts.setting.surrogate.sees_ball:
+        width = sp.expand_mul(right - left)
+        moving = [x for x in chart.variables if width.has(x)]
+        ranges = all_of(*(part for part in conjuncts(box) if part.has(*moving)))
+        half = ledger.ask(
+            "no hypothesis is narrower", "closed form", infimum_over(moving, ranges, width / 2), given
+        )
+    if half != 0:
+        ledger.require(
+            "φ is convex", convex(loss_at(u), u, ledger.oracle("φ is convex", facts.given)), facts.given
+        )
+    # The values f(x) of an unbroken family form an interval, which holds numbers of both signs.
+    if facts.setting.surrogate.sees_ball or not facts.has("unbroken"):
+        centred = exist(chart.variables, box, all_of(compare(left, "==", -half), compare(right, "==", half)))
+        ledger.require("a narrowest hypothesis is centred on 0", centred, given)
+    goal = Goal(all_of(compare(t, "==", facts.largest_norm[t]), where), True, True)
+    return _replaced(replace(facts, centre=half), goals, (goal, Inequality(goal.where, sp.false)))
+
+
+@step("lemma-slopes-at-zero", needs=("criterion",))
+def slopes_at_zero(facts: Facts, ledger: Ledger) -> Facts:
+    """Just above t = γ, a neuron gains next to nothing on one label, so it must lose nothing on the other."""
+    problem, setting, given = facts.problem, facts.setting, facts.given
+    require(isinstance(problem.family, Networks) and facts.goals, "networks")
+    require(
+        (setting.surrogate, setting.target, setting.norms) == (SUPREMUM, ADVERSARIAL, UNIT_BALL),
+        "its setting",
+    )
+    u, zero = facts.fresh("u"), sp.S.Zero
+    loss = problem.loss_at(u)
+    left, right = (
+        ledger.ask("these are the slopes at 0", "slope", sp.Tuple(loss, u, 0, x), given) for x in (-1, 1)
+    )
+    level = compare(loss, "==", problem.loss_at(zero))
+    flat_left, flat_right = (exists(u, compare(u, side, 0), level) for side in "<>")
+    settled = any_of(
+        all_of(compare(left, "<", 0), NeverRises(u, compare(u, "<=", 0), loss)),
+        all_of(NeverRises(u, sp.true, loss), any_of(compare(right, "<", 0), flat_left, flat_right)),
+    )
+    ledger.require("the slopes at 0 settle the matter", settled, given)
+    about = "φ is continuous at 0"
+    ledger.require(about, continuous_at(loss, u, zero, ledger.oracle(about, given)), given)
+    falls = all_of(compare(left, "==", 0), any_of(compare(right, "<", 0), negation(flat_right)))
+    holds = ledger.ask("this is where φ has such slopes", "condition", falls, given)
+    norms = all_of(compare(t, ">", problem.radius), compare(t, "<=", 1))
+    return reduced_to(facts, (Goal(norms, True, True), Inequality(norms, holds)))
+
+
+@step("lemma-even-part", needs=("criterion", "symmetric"))
+def even_part(facts: Facts, ledger: Ledger) -> Facts:
+    """On a symmetric family, straddlers must lose at η = ½ to hypotheses that lean to the positive side."""
+    goals, folded = _open_goals(facts, non_increasing=True), facts
+    for goal in goals:
+        _straddlers_between(facts, ledger, goal, "high", "low")
+    # With several weights the patches keep only the narrowest balls, and may lack their mirror images.
+    if all(len(chart.variables) == 1 for chart in facts.charts):
+        leaning = {
+            kind: tuple(
+                replace(x, where=all_of(x.where, compare(x.left + x.right, ">=", 0))) for x in patches
+            )
+            for kind, patches in facts.reach.items()
+        }
+        folded = replace(facts, reach=leaning)
+    straddling, high = (folded.least_risk(goals[0], kind, weights=EVEN) for kind in ("straddling", "high"))
+    return _replaced(
+        facts, goals, *((x, facts.inequality(x.where, compare(straddling, ">", high))) for x in goals)
+    )
+
+
+@step("lemma-balance", needs=("criterion",))
+def balance(facts: Facts, ledger: Ledger) -> Facts:
+    """At η = ½ the best positive and the best negative hypotheses must tie, and beat the straddlers."""
+    goals = _open_goals(facts, non_increasing=True)
+    for goal in goals:
+        _straddlers_between(facts, ledger, goal, "high", "low")
+        _straddlers_between(facts, ledger, goal, "low", "high")
+    low, high, straddling = (
+        facts.least_risk(goals[0], x, weights=EVEN) for x in ("low", "high", "straddling")
+    )
+    conditions = (compare(straddling, ">", low), compare(low, "==", high))
+    return _replaced(
+        facts, goals, *((x, facts.inequality(x.where, holds)) for x in goals for holds in conditions)
+    )
+
+
+def _straddlers_between(facts: Facts, ledger: Ledger, goal: Goal, winning: Kind, bad: Kind) -> None:
+    """Some straddler is as good as the bad hypothesis for one label, and as the winner for the other.
+
+    A winner that a straddler matches for both labels needs nothing: it cannot win.
+    """
+    about, given = (
+        "a straddler lies between each bad hypothesis and each good one",
+        all_of(facts.given, goal.where),
+    )
+    chart, bias = facts.charts[0], bias_of(facts.charts[0])
+    if bias and chart.ranges[1:] and facts.has("unbroken"):  # a ball may be moved towards 0 until it touches
+        can_move = has_monotone_link(ledger, chart, bias, facts.given) or has_ample_bias(
+            ledger, chart, bias, given
+        )
+        if can_move:
+            return
+    winners, losers, straddlers = (
+        [facts.renamed(patch, mark) for patch in facts.reach[kind]]
+        for kind, mark in zip((winning, bad, "straddling"), "123", strict=True)
+    )
+
+    def between(winner: Patch, left: sp.Expr, right: sp.Expr) -> Formula:
+        mixed = (left, winner.right) if winning == "high" else (winner.left, right)
+        return any_of(
+            *(
+                exist(
+                    x.variables,
+                    x.where,
+                    all_of(compare(x.left, ">=", ends[0]), compare(x.right, "<=", ends[1])),
+                )
+                for ends in (mixed, (winner.left, winner.right))
+                for x in straddlers
+            )
+        )
+
+    # No bad ball gets past 0, and that bound, with a quantifier less, is mostly enough.
+    at_zero = all_of(*(for_all_of(x.variables, x.where, between(x, sp.S.Zero, sp.S.Zero)) for x in winners))
+    if not (facts.setting.surrogate.sees_ball and ledger.proves(about, at_zero, given)):
+        claims = [
+            for_all_of((*x.variables, *y.variables), all_of(x.where, y.where), between(x, y.left, y.right))
+            for x in winners
+            for y in losers
+        ]
+        ledger.require(about, all_of(*claims), given)

@@ -1,0 +1,75 @@
+"""The replay: from the problem, each lemma again, to the printed answer, with every leaf checked afresh."""
+
+from collections.abc import Callable, Sequence
+
+from symcalib.kernel.arithmetic import Arithmetic
+from symcalib.kernel.facts import Facts, Subject
+from symcalib.kernel.lemma import LEMMAS, applied
+from symcalib.kernel.lemmas import (  # noqa: F401 (importing declares them)
+    calibration_function,
+    conclusion,
+    criterion,
+    domain,
+    extremes,
+    families,
+    one_half,
+    properties,
+    reach,
+    signs,
+    uniformity,
+)
+from symcalib.model.evidence import Reliance, SymbolicCheck
+from symcalib.model.proof import Leaf, Proof
+from symcalib.terms.errors import Undecided
+
+__all__ = ["LEMMAS", "Kernel", "Refuted"]
+
+
+class Refuted(Exception):
+    """A leaf is false. The message goes on from those words."""
+
+
+# Proves a leaf and names its method, or raises `Refuted` or `Undecided`.
+Outside = Callable[[Leaf], str]
+
+
+# What an answer may state. The facts have the same names.
+STATED = (
+    *("assumptions", "bounds", "lower", "upper", "inequalities", "calibrated", "condition", "sufficient"),
+    *("necessary", "witness", "delta", "psi", "surrogate_risk", "target_risk", "norms", "regular"),
+    *("symmetric", "failure"),
+)
+
+
+class Kernel:
+    """It remembers the leaves that it has checked itself, and knows nothing of the search."""
+
+    def __init__(self, outside: Outside) -> None:
+        self._outside, self._arithmetic = outside, Arithmetic()
+        self._settled: dict[Leaf, str | None] = {}  # with the procedure, if that is not the kernel's own
+
+    def replay(self, subject: Subject, proof: Sequence[Proof], answer: object) -> SymbolicCheck:
+        """Whether the proof gives everything that the answer states."""
+        facts = Facts.about(subject)
+        owed: dict[Leaf, str] = {}  # with the lemma that needs each
+        for step in proof:
+            try:
+                facts, leaves = applied(step, facts)
+            except Exception as error:
+                return SymbolicCheck(failure=f"the step {step.lemma} does not follow: {error}", refuted=True)
+            owed |= {leaf: step.lemma for leaf in leaves if not leaf.is_trivial and leaf not in owed}
+        for name in STATED:
+            if (stated := getattr(answer, name, None)) is not None and stated != getattr(facts, name):
+                return SymbolicCheck(len(owed), failure=f"the proof does not give its {name}", refuted=True)
+        for proved, (leaf, name) in enumerate(owed.items()):
+            try:
+                if leaf not in self._settled:
+                    self._settled[leaf] = None if self._arithmetic.proves(leaf) else self._outside(leaf)
+            except Refuted as point:
+                return SymbolicCheck(len(owed), proved, f"a side condition of {name} is false{point}", True)
+            except Undecided as obstacle:
+                return SymbolicCheck(len(owed), proved, f"a side condition of {name} is unproved: {obstacle}")
+        relied = (
+            Reliance(name, procedure) for leaf, name in owed.items() if (procedure := self._settled[leaf])
+        )
+        return SymbolicCheck(len(owed), len(owed), outside=tuple(relied))

@@ -1,0 +1,135 @@
+"""Tactics for δ, ψ and the minimal inner risks."""
+
+from itertools import product
+
+import sympy as sp
+
+from symcalib.kernel.facts import HALF, Facts, Goal, Mistake
+from symcalib.model.sentence import Sentence, joined, say
+from symcalib.model.symbols import epsilon, eta, t
+from symcalib.solver.transcendental.kernels import is_transcendental
+from symcalib.tactics.rule import Attempt, Move, rule
+from symcalib.terms import greatest, negation
+from symcalib.terms.roots import explicit_roots
+
+FIRST = (epsilon, eta, t)  # cases are told apart by these, where they can be
+_FEW_SYMBOLS = 3
+
+
+@rule
+def symmetric_calibration_function(facts: Facts, attempt: Attempt) -> Move:
+    return _stated(attempt())
+
+
+@rule
+def calibration_function(facts: Facts, attempt: Attempt) -> Move:
+    return _stated(attempt())
+
+
+def _stated(move: Move) -> Move:
+    sentences = dict.fromkeys(_who_loses(move.result, each.goal) for each in move.result.mistakes)
+    return move.saying(
+        "δ is the least excess of the inner risk over its minimum, among the hypotheses that lose ε or "
+        "more. {who}",
+        who=joined(list(sentences) or [say("There are none, so δ = ∞.")]),
+    )
+
+
+def _who_loses(facts: Facts, goal: Goal) -> Sentence:
+    if not facts.setting.target.has_straddlers:
+        return say("Where both signs occur, the wrong one loses |2η − 1|.")
+    if goal.has_both_signs:
+        words = "Where both signs are robust, the wrong one loses |2η − 1| and a straddler loses {most}."
+        return say(words, most=greatest(eta, 1 - eta))
+    sign, loss = ("positive", "η") if goal.positive else ("negative", "1 − η")
+    return say(f"Where only {sign} hypotheses are robust, a straddler loses {loss}.")
+
+
+@rule
+def closing_gap(facts: Facts, attempt: Attempt) -> Move:
+    move = attempt()
+    (steady,) = move.answers("condition")
+    return move.saying(
+        ("A" if steady is sp.false else "Where {where}, a")
+        + " sign is robust at large norms and not at small ones. As t falls to where that changes, the excess"
+        " of its rivals tends to 0 even if the label is certain, so δ = 0.",
+        where=negation(steady),
+    )
+
+
+@rule
+def ordered_hypotheses(facts: Facts, attempt: Attempt) -> Move:
+    return _at_least_certain(attempt())
+
+
+@rule
+def right_sign_costs_less(facts: Facts, attempt: Attempt) -> Move:
+    return _at_least_certain(attempt())
+
+
+@rule
+def one_best_mistake(facts: Facts, attempt: Attempt) -> Move:
+    return _at_least_certain(attempt())
+
+
+def _at_least_certain(move: Move) -> Move:
+    places = [say("η = {eta}", eta=place) for place in dict.fromkeys(x.eta for x in move.result.mistakes)]
+    words = "Each excess grows with the certainty of the label, so the infima over η lie at {places}."
+    return move.saying(words, places=joined(places, " and "))
+
+
+@rule
+def straddlers_come_closest(facts: Facts, attempt: Attempt) -> Move:
+    return attempt().saying("No hypothesis of the wrong sign beats the straddlers, so they alone decide δ.")
+
+
+@rule
+def any_norm(facts: Facts, attempt: Attempt) -> Move:
+    return attempt().saying("The norm of the input plays no part.")
+
+
+@rule
+def origin(facts: Facts, attempt: Attempt) -> Move:
+    return attempt().saying(
+        "Larger norms lower the minimum and add no better mistakes, so the infimum lies at t = 0."
+    )
+
+
+@rule
+def case_by_case(facts: Facts, attempt: Attempt) -> Move:
+    # With few symbols, one formula for a difference is within reach, and shorter than one for each side.
+    move = attempt(1 if is_transcendental(facts.problem.loss) else _FEW_SYMBOLS, first=FIRST)
+    return move.saying("Writing out the infima gives δ = {delta}.", delta=move.result.delta)
+
+
+@rule
+def at_the_corners(facts: Facts, attempt: Attempt) -> Move | None:
+    if is_transcendental(facts.problem.loss) or all(None not in (x.eta, x.norm) for x in facts.mistakes):
+        return None
+
+    def corners(mistake: Mistake) -> list[tuple[sp.Expr, sp.Expr]]:
+        edges = explicit_roots(mistake.costly.lhs - mistake.costly.rhs, eta) if mistake.eta is None else []
+        return list(product([sp.S.Zero, sp.S.One], [*(root for root, _ in edges), HALF]))
+
+    move = attempt({each: corners(each) for each in facts.mistakes}, first=FIRST)
+    words = "The infima lie at the ends of the ranges or at η = ½, which gives δ = {delta}."
+    return move.saying(words, delta=move.result.delta)
+
+
+@rule
+def least_excess(facts: Facts, attempt: Attempt) -> Move:
+    move = attempt(first=FIRST)
+    return move.saying("Writing out the infima gives δ = {delta}.", delta=move.result.delta)
+
+
+@rule
+def envelope(facts: Facts, attempt: Attempt) -> Move:
+    move = attempt(first=FIRST)
+    return move.saying("The convex envelope of δ is ψ = {psi}.", psi=move.answers("envelope")[0])
+
+
+@rule
+def least_risks(facts: Facts, attempt: Attempt) -> Move:
+    move = attempt(first=FIRST)
+    words = "The minimal inner risk is {surrogate} for the surrogate and {target} for the target."
+    return move.saying(words, surrogate=move.result.surrogate_risk, target=move.result.target_risk)

@@ -1,0 +1,56 @@
+"""Tactics that write the infima out, and solve the inequalities for the parameters."""
+
+from itertools import accumulate
+
+import sympy as sp
+
+from symcalib.kernel.facts import Facts
+from symcalib.kernel.replay import LEMMAS
+from symcalib.model.symbols import eta
+from symcalib.solver.polynomial.candidates import rough_count
+from symcalib.solver.transcendental.kernels import is_transcendental
+from symcalib.tactics.comparisons import comparisons
+from symcalib.tactics.rule import Attempt, Move, Rule, rule
+from symcalib.terms import Binder, Infimum, contains, subterms
+from symcalib.terms.errors import PartlyDecided
+
+MOST_CANDIDATES = (40, 60, 160, 320)  # by the number of parameters
+
+
+@rule
+def candidates(facts: Facts, attempt: Attempt) -> Move | None:
+    infima = [
+        x for x in subterms(sp.Tuple(*(each.holds for each in facts.inequalities))) if isinstance(x, Infimum)
+    ]
+    if not infima or _is_too_long(facts, infima):
+        return None
+    return attempt().saying(
+        "{comparisons}Each infimum is the least of the values and one-sided limits at the ends, the "
+        "breakpoints and the stationary points.",
+        comparisons=comparisons(facts, attempt.solver),
+    )
+
+
+def _is_too_long(facts: Facts, infima: list[Infimum]) -> bool:
+    """Each candidate costs a few proofs. That pays with many parameters, which only z3 can handle."""
+    left = MOST_CANDIDATES[min(len(facts.problem.parameters), len(MOST_CANDIDATES) - 1)]
+    costly = [x for x in infima if not is_transcendental(x) and (x.has(eta) or facts.problem.parameters)]
+    if any(contains(x.body, Binder) for x in costly):
+        return any(x.has(eta) for x in costly)
+    return any(total > left for total in accumulate(map(rough_count, costly)))
+
+
+@rule
+def solve(facts: Facts, attempt: Attempt) -> Move:
+    move = attempt()
+    words = {
+        sp.true: "The inequalities always hold.",
+        sp.false: f"Some inequality fails{', whatever the parameters' if facts.problem.parameters else ''}.",
+    }.get(move.result.calibrated, "The inequalities hold throughout if and only if {condition}.")
+    before = comparisons(facts, attempt.solver) if facts.written is None else ""
+    return move.saying("{before}" + words, before=before, condition=move.result.calibrated)
+
+
+def partly_solve(found: PartlyDecided) -> Rule:
+    """What the cases that were settled give."""
+    return Rule(LEMMAS["partly-solve"], lambda _, attempt: attempt(found.sufficient, found.necessary))

@@ -1,0 +1,153 @@
+"""The order in which the rules are tried."""
+
+from dataclasses import dataclass
+
+from symcalib.tactics import (
+    calibration_function,
+    conclusion,
+    criterion,
+    domain,
+    extremes,
+    families,
+    one_half,
+    properties,
+    reach,
+    signs,
+    uniformity,
+    witness,
+)
+from symcalib.tactics.rule import Rule, silent
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Alternatives, of which the first that applies is used. An optional stage may give up."""
+
+    activity: str
+    rules: tuple[Rule, ...]
+    optional: bool = False
+
+
+# For the smaller questions that a lemma asks.
+EXTREMES = Stage(
+    "deriving the extremes of a function",
+    (
+        extremes.shift,
+        extremes.scale,
+        extremes.monotone,
+        extremes.distance_from_zero,
+        extremes.composition,
+        extremes.interior_extrema,
+        extremes.all_candidates,
+        extremes.monotone_within,
+    ),
+)
+
+DOMAIN = Stage("finding where the loss is defined", (domain.where_defined,))
+CONTINUITY = Stage("looking for jumps in the family", (domain.without_jumps,))
+CHARTS = (
+    Stage("reading the family", (families.one_variable, families.one_neuron), optional=True),
+    Stage("deriving M̲ and M̄", (families.ball_bounds, families.two_values)),
+)
+FAMILY = (
+    DOMAIN,
+    CONTINUITY,
+    Stage("looking for jumps in the family", (silent("unbroken-family"), domain.jump_in_a_weight), True),
+    *CHARTS,
+    Stage("testing for symmetry", (families.symmetry,), optional=True),
+)
+SIGNS = (
+    Stage("sorting the norms", (signs.robust_signs,)),
+    Stage("testing whether the loss increases", (signs.never_increases,), optional=True),
+    Stage("narrowing the family", (families.constants_suffice,), optional=True),
+)
+REACH = Stage(
+    "removing the weights",
+    (
+        reach.intervals_of_values,
+        reach.values_reached,
+        reach.narrowest_edges,
+        reach.edges_of_a_link,
+        reach.narrowest_balls,
+        reach.kinds_of_hypotheses,
+    ),
+)
+RISKS = (
+    Stage("finding the peaks of the loss", (signs.peaks,), optional=True),
+    Stage("bounding the inner risk", (domain.bounded_below,)),
+)
+# Calibration, δ, ψ and uniform calibration all start with these.
+PREPARATION = (*FAMILY, *SIGNS, REACH, *RISKS)
+
+CRITERION = Stage(
+    "stating the criterion",
+    (
+        criterion.nothing_to_show,
+        criterion.symmetric_criterion,
+        criterion.link_criterion,
+        criterion.general_criterion,
+    ),
+)
+INEQUALITIES = (
+    CRITERION,
+    Stage("trying the centre", (one_half.centre_wins,), optional=True),
+    Stage("removing η", (one_half.slopes_at_zero, one_half.even_part, one_half.balance), optional=True),
+    Stage("writing out the infima", (conclusion.candidates,), optional=True),
+)
+SOLVE = Stage("solving for the parameters", (conclusion.solve,))
+WITNESS = Stage("finding a witness", (witness.witness,))
+
+_MISTAKES = Stage(
+    "stating δ",
+    (calibration_function.symmetric_calibration_function, calibration_function.calibration_function),
+)
+_LEAST_ETA = Stage(
+    "removing η",
+    (
+        calibration_function.ordered_hypotheses,
+        calibration_function.right_sign_costs_less,
+        calibration_function.one_best_mistake,
+    ),
+    optional=True,
+)
+MISTAKES = (
+    _MISTAKES,
+    Stage("looking for a norm at which a sign appears", (calibration_function.closing_gap,), optional=True),
+    _LEAST_ETA,
+    Stage("removing the norm", (calibration_function.any_norm, calibration_function.origin), optional=True),
+    Stage("comparing the mistakes", (calibration_function.straddlers_come_closest,), optional=True),
+)
+DELTA = Stage(
+    "writing out δ",
+    (
+        calibration_function.case_by_case,
+        calibration_function.at_the_corners,
+        calibration_function.least_excess,
+    ),
+)
+PSI = Stage("taking the convex envelope", (calibration_function.envelope,))
+LEAST_RISKS = Stage("writing out the minimal inner risks", (calibration_function.least_risks,))
+
+UNIFORMITY = Stage("testing uniformity", (uniformity.one_input, uniformity.no_sign_appears), optional=True)
+POSITIVE_INFIMUM = (
+    Stage("testing uniformity", (silent("where-calibrated"),)),
+    _MISTAKES,
+    _LEAST_ETA,
+    Stage("testing uniformity", (uniformity.positive_infimum,)),
+)
+CONJUNCTION = Stage("joining the conditions", (uniformity.calibrated_and_uniform,))
+
+PROPERTY = Stage("testing the property", (properties.never_has, silent("has-property")))
+FAILURE = Stage("finding a point that shows the failure", (properties.lacks_property,), optional=True)
+NORMS = (
+    Stage("sorting the norms", (properties.robust_signs,)),
+    Stage("testing for regularity", (properties.regularity,)),
+)
+ASYMMETRY = Stage("testing for symmetry", (properties.lopsided, properties.where_symmetric))
+
+
+def all_rules() -> list[Rule]:
+    """Those that are steps of a printed derivation, one for each lemma."""
+    stages = (*PREPARATION, EXTREMES, *INEQUALITIES, SOLVE, *MISTAKES, DELTA, PSI, LEAST_RISKS)
+    rules = (rule for stage in (*stages, UNIFORMITY, *POSITIVE_INFIMUM, CONJUNCTION) for rule in stage.rules)
+    return list({rule.name: rule for rule in rules}.values())
