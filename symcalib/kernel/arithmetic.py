@@ -1,6 +1,6 @@
 """Leaves that z3 proves from a literal translation. What is not polynomial becomes an unknown number."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 import sympy as sp
 import z3
@@ -20,96 +20,88 @@ from symcalib.terms import (
     any_of,
     compare,
     disjuncts,
+    exists,
     for_all,
     is_infinity,
     negation,
+    substitute,
 )
 
-STEPS = 60_000  # of z3's work, for one query
-LONGEST = 40_000  # characters of one query
+# Beyond these, z3 stalls in routines that count no steps.
+_LONGEST_TERM = 40_000  # characters
+_HIGHEST_POWER = 8
 
 _PRELUDE = """(define-fun least ((a Real) (b Real)) Real (ite (<= a b) a b))
 (define-fun greatest ((a Real) (b Real)) Real (ite (>= a b) a b))
 (define-fun size ((a Real)) Real (ite (>= a 0) a (- a)))"""
 _FOLDED = {sp.Min: "least", sp.Max: "greatest", sp.Add: "+", sp.Mul: "*", sp.And: "and", sp.Or: "or"}
 
-Scope = Mapping[sp.Symbol, str]  # the bound variables, with their names in the query
+_EXTENDED = (Infimum, Supremum, sp.oo, -sp.oo)
+
+Scope = frozenset[sp.Symbol]  # the variables of the quantifiers around a node
 
 
 class _NoTranslation(Exception):
     pass
 
 
-class Arithmetic:
-    def __init__(self) -> None:
-        self._context = z3.Context()
-
-    def proves(self, leaf: Leaf) -> bool:
-        """False means only that z3 found no proof."""
-        if (claim := leaf.formula()) is None:
+def is_proved(leaf: Leaf, context: z3.Context, steps: int) -> bool:
+    """False means only that z3 found no proof within these steps for each way in which the leaf may fail."""
+    if (claim := leaf.formula()) is None:
+        return False
+    try:
+        queries = [_Query(leaf.request.given, failure).text for failure in disjuncts(negation(claim))]
+    except _NoTranslation:
+        return False
+    for query in queries:
+        solver = z3.SimpleSolver(ctx=context)
+        solver.set(rlimit=steps)
+        solver.from_string(query)
+        if solver.check() != z3.unsat:
             return False
-        try:
-            queries = [_Query(leaf.request.given, failure) for failure in disjuncts(negation(claim))]
-        except _NoTranslation:
-            return False
-        return all(map(self._has_no_solution, queries))
-
-    def _has_no_solution(self, query: "_Query") -> bool:
-        solver = z3.SimpleSolver(ctx=self._context)
-        if query.has_quantifiers:
-            solver = z3.Then("simplify", "nlqsat", ctx=self._context).solver()
-        solver.set(rlimit=STEPS)
-        solver.from_string(query.text)
-        return bool(solver.check() == z3.unsat)
+    return True
 
 
 class _Query:
     """SMT-LIB for two formulas at once. It may have more solutions than they do, and never fewer."""
 
     def __init__(self, given: Formula, failure: Formula) -> None:
-        self.unknowns: dict[object, str] = {}
-        self.known: list[str] = []
-        self.has_quantifiers = False
-        self._done: dict[object, str] = {}
-        parts = [self.formula(part, {}, is_outermost=True) for part in (given, failure)]
-        constants = (f"(declare-const {name} Real)" for name in self.unknowns.values())
-        self.text = "\n".join([_PRELUDE, *constants, *(f"(assert {x})" for x in (*self.known, *parts))])
+        self._names: dict[sp.Expr, str] = {}
+        self._known: list[str] = []  # about the unknown numbers
+        self._done: dict[tuple[sp.Expr, Scope], str] = {}
+        parts = [self.formula(part, frozenset(), is_asserted=True) for part in (given, failure)]
+        constants = (f"(declare-const {name} Real)" for name in self._names.values())
+        self.text = "\n".join([_PRELUDE, *constants, *(f"(assert {x})" for x in (*self._known, *parts))])
 
-    def formula(self, node: Formula, scope: Scope, is_outermost: bool = False) -> str:
+    def formula(self, node: Formula, scope: Scope, is_asserted: bool = False) -> str:
+        """`is_asserted`: it lies under no universal quantifier and in no term."""
         if node in (sp.true, sp.false):
             return str(node).lower()
         if isinstance(node, sp.And | sp.Or):
-            return _folded(_FOLDED[type(node)], (self.formula(x, scope, is_outermost) for x in node.args))
-        if isinstance(node, NeverRises | Rises):
-            spelled = NeverRises(*node.args).spelled_out
-            return self.formula(
-                negation(spelled) if isinstance(node, Rises) else spelled, scope, is_outermost
-            )
-        if isinstance(node, Exists) and is_outermost:
-            return self.formula(node.matrix, {**scope, node.variable: self.unknown(object())}, True)
+            return _folded(_FOLDED[type(node)], (self.formula(x, scope, is_asserted) for x in node.args))
         if isinstance(node, ForAll | Exists):
-            self.has_quantifiers, name = True, f"bound{len(scope)}_{len(self._done)}"
-            self._done[object()] = name
-            body = self.formula(node.matrix, {**scope, node.variable: name})
-            return f"({'forall' if isinstance(node, ForAll) else 'exists'} (({name} Real)) {body})"
+            body = substitute(node.matrix, {node.variable: (x := sp.Dummy())})
+            if isinstance(node, Exists) and is_asserted:
+                return self.formula(body, scope, is_asserted)
+            word = "forall" if isinstance(node, ForAll) else "exists"
+            return f"({word} (({self._name(x)} Real)) {self.formula(body, scope | {x})})"
         if (plainer := _unfolded(node)) != node:
-            return self.formula(plainer, scope, is_outermost)
+            return self.formula(plainer, scope, is_asserted)
         relation = {"==": "=", "!=": "distinct"}.get(node.rel_op, node.rel_op)
         return f"({relation} {self.term(node.lhs, scope)} {self.term(node.rhs, scope)})"
 
     def term(self, node: sp.Expr, scope: Scope) -> str:
-        key = (node, *scope.items())
-        if key not in self._done:
-            self._done[key] = self._term(node, scope)
-        if len(self._done[key]) > LONGEST:
+        if (node, scope) not in self._done:
+            self._done[node, scope] = self._term(node, scope)
+        if len(self._done[node, scope]) > _LONGEST_TERM:
             raise _NoTranslation
-        return self._done[key]
+        return self._done[node, scope]
 
     def _term(self, node: sp.Expr, scope: Scope) -> str:
         if node.is_Rational:
             return f"(/ {node.p}.0 {node.q}.0)" if node.p >= 0 else f"(- {self.term(-node, scope)})"
         if node.is_Symbol:
-            return scope.get(node) or self.unknown(node)
+            return self._name(node)
         if type(node) in _FOLDED:
             return _folded(_FOLDED[type(node)], (self.term(arg, scope) for arg in node.args))
         if isinstance(node, sp.Abs):
@@ -119,21 +111,24 @@ class _Query:
             for value, condition in reversed(node.args[:-1]):
                 text = f"(ite {self.formula(condition, scope)} {self.term(value, scope)} {text})"
             return text
-        if node.is_Pow and node.exp.is_Integer and 0 < abs(node.exp) < 20:
-            power = _folded("*", [self.term(node.base, scope)] * abs(node.exp))
-            return power if node.exp > 0 else f"(/ 1.0 {power})"  # z3 lets 1/0 be any number
-        if node.has(Infimum, Supremum, sp.oo, -sp.oo, sp.zoo, sp.nan) or not node.free_symbols.isdisjoint(
-            scope
-        ):
+        if node.is_Pow and node.exp.is_Integer and 1 < abs(node.exp) <= _HIGHEST_POWER:
+            factor = node.base if node.exp > 0 else sp.Pow(node.base, -1, evaluate=False)
+            return _folded("*", [self.term(factor, scope)] * abs(node.exp))
+        if node.has(*_EXTENDED, sp.zoo, sp.nan) or not scope.isdisjoint(node.free_symbols):
             raise _NoTranslation
-        name = self.unknown(node)
-        if node.is_Pow and node.exp == sp.S.Half:
-            square = self.term(node.base, scope)
-            self.known.append(f"(and (>= {name} 0) (or (< {square} 0) (= (* {name} {name}) {square})))")
+        name = self._name(node)
+        if isinstance(node, sp.exp):
+            self._known.append(f"(> {name} 0)")
+        elif node.is_Pow and node.exp == -1:
+            base = self.term(node.base, scope)
+            self._known.append(f"(or (= {base} 0) (= (* {name} {base}) 1))")
+        elif node.is_Pow and node.exp == sp.S.Half:
+            base = self.term(node.base, scope)
+            self._known.append(f"(or (< {base} 0) (and (>= {name} 0) (= (* {name} {name}) {base})))")
         return name
 
-    def unknown(self, meaning: object) -> str:
-        return self.unknowns.setdefault(meaning, f"x{len(self.unknowns)}")
+    def _name(self, meaning: sp.Expr) -> str:
+        return self._names.setdefault(meaning, f"x{len(self._names)}")
 
 
 def _folded(function: str, arguments: Iterable[str]) -> str:
@@ -143,26 +138,30 @@ def _folded(function: str, arguments: Iterable[str]) -> str:
 
 def _unfolded(atom: Formula) -> Formula:
     """One step towards comparisons of finite terms without infima."""
-    for side, relation, other in (
-        (atom.lhs, atom.rel_op, atom.rhs),
-        (atom.rhs, MIRRORED[atom.rel_op], atom.lhs),
-    ):
-        if isinstance(side, sp.Piecewise) and side.has(sp.oo, -sp.oo):
+    if isinstance(atom, NeverRises | Rises):
+        spelled = NeverRises(*atom.args).spelled_out
+        return spelled if isinstance(atom, NeverRises) else negation(spelled)
+    sides = ((atom.lhs, atom.rel_op, atom.rhs), (atom.rhs, MIRRORED[atom.rel_op], atom.lhs))
+    for side, relation, other in (each for each in sides if each[0].has(*_EXTENDED)):
+        if relation in ("==", "!="):
+            equal = all_of(compare(side, "<=", other), compare(side, ">=", other))
+            return equal if relation == "==" else negation(equal)
+        if isinstance(side, sp.Piecewise) and side.args[-1].cond is sp.true:
             rest = sp.false
             for value, case in reversed(side.args):
                 rest = any_of(all_of(case, compare(value, relation, other)), all_of(negation(case), rest))
             return rest
-        if isinstance(side, Infimum | Supremum) and side.variable not in other.free_symbols:
-            bound = ">=" if isinstance(side, Infimum) else "<="
-            holds = for_all(side.variable, side.where, compare(side.body, bound, other))
-            if relation in (bound, NEGATED[bound]):
-                return holds if relation == bound else negation(holds)
-        if isinstance(side, sp.Min | sp.Max) and side.has(Infimum, Supremum, sp.oo, -sp.oo):
-            if relation in ("==", "!="):
-                equal = all_of(compare(side, "<=", other), compare(side, ">=", other))
-                return equal if relation == "==" else negation(equal)
+        if isinstance(side, sp.Min | sp.Max):
             join = all_of if isinstance(side, sp.Min) == (relation[0] == ">") else any_of
             return join(*(compare(part, relation, other) for part in side.args))
-        if is_infinity(side) and not other.has(Infimum, Supremum, sp.oo, -sp.oo):
+        if is_infinity(side) and not other.has(*_EXTENDED):
             return compare(side, relation, 0)
+    for side, relation, other in (each for each in sides if isinstance(each[0], Infimum | Supremum)):
+        x, (weak, strict) = sp.Dummy(), (">=", ">") if isinstance(side, Infimum) else ("<=", "<")
+        if relation in (weak, NEGATED[weak]):
+            where, body = (substitute(part, {side.variable: x}) for part in (side.where, side.body))
+            holds = for_all(x, where, compare(body, weak, other))
+        else:  # a real number lies between any two extended ones
+            holds = exists(x, compare(x, strict, other), compare(side, weak, x))
+        return holds if relation in (weak, strict) else negation(holds)
     return atom

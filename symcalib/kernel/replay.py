@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from symcalib.kernel.arithmetic import Arithmetic
+import z3
+
+from symcalib.kernel.arithmetic import is_proved
 from symcalib.kernel.facts import Facts, Subject
 from symcalib.kernel.lemma import LEMMAS, applied
 from symcalib.kernel.lemmas import (  # noqa: F401 (importing declares them)
@@ -44,8 +46,9 @@ STATED = (
 class Kernel:
     """It remembers the leaves that it has checked itself, and knows nothing of the search."""
 
-    def __init__(self, outside: Outside) -> None:
-        self._outside, self._arithmetic = outside, Arithmetic()
+    def __init__(self, outside: Outside, steps: int) -> None:
+        """A leaf goes `outside` if z3 does not prove it within these `steps`."""
+        self._outside, self._steps, self._context = outside, steps, z3.Context()
         self._settled: dict[Leaf, str | None] = {}  # with the procedure, if that is not the kernel's own
 
     def replay(self, subject: Subject, proof: Sequence[Proof], answer: object) -> SymbolicCheck:
@@ -64,7 +67,8 @@ class Kernel:
         for proved, (leaf, name) in enumerate(owed.items()):
             try:
                 if leaf not in self._settled:
-                    self._settled[leaf] = None if self._arithmetic.proves(leaf) else self._outside(leaf)
+                    is_own = is_proved(leaf, self._context, self._steps)
+                    self._settled[leaf] = None if is_own else self._outside(leaf)
             except Refuted as point:
                 return SymbolicCheck(len(owed), proved, f"a side condition of {name} is false{point}", True)
             except Undecided as obstacle:

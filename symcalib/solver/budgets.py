@@ -25,6 +25,10 @@ Z3_POWER = 16  # of a symbol in a case; higher ones stall it
 Z3_TERMS = 12  # of a transcendental atom; it gets nowhere with longer ones
 RELAXED_DEGREE = 8  # of a relation between kernels, which costs z3 more than it tells beyond that
 
+# The replay. Another method takes over where one runs out.
+Z3_STEPS_IN_THE_KERNEL = 60_000  # for one query; few that need more are proved at all
+FORMULA_CHECK_CELLS = 10_000  # after which a formula is derived again rather than checked
+
 # Guesses. Each refuted one adds a point, and a short answer needs few.
 CONDITION_GUESSES = 150
 CLOSED_FORM_GUESSES = 80

@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any, Generic, TypeVar
 
 from symcalib.kernel.facts import Facts, Subject
-from symcalib.kernel.replay import Kernel
 from symcalib.model.derivation import Answer
 from symcalib.model.errors import INTERNAL
 from symcalib.model.evidence import RandomCheck
@@ -14,7 +13,7 @@ from symcalib.model.quantity import QuantityAnswer
 from symcalib.model.survey import BoundsAnswer, FamilyFacts, Finding
 from symcalib.tactics.engine import Derivation
 from symcalib.tactics.stages import Stage
-from symcalib.tasks.outside import Outside
+from symcalib.tasks.outside import kernel_for
 from symcalib.tasks.worker import Progress, described
 from symcalib.terms.errors import Contradiction, Undecided
 
@@ -52,7 +51,7 @@ class Run(Generic[Known]):
         self.subject, self.seed, self.derivation = subject, seed, Derivation.about(subject, barred)
         self.checks: list[Callable[[], RandomCheck]] = []  # they run last, even if the task ends undecided
         self.in_detail = False
-        self._kernel, self._shown = Kernel(Outside(self.facts.problem)), 0
+        self._kernel, self._shown = kernel_for(self.facts.problem), 0
 
     @property
     def facts(self) -> Facts:

@@ -2,14 +2,16 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from math import inf
 
 import sympy as sp
 
 from symcalib.crosscheck import check_witness
 from symcalib.crosscheck.quantities import check_limit_witness
-from symcalib.kernel.replay import Refuted
+from symcalib.kernel.replay import Kernel, Refuted
 from symcalib.model.problem import Problem
 from symcalib.model.proof import Leaf, Request
+from symcalib.solver import budgets
 from symcalib.solver.solver import Claim
 from symcalib.solver.transcendental.kernels import is_transcendental
 from symcalib.tactics.engine import solver_for
@@ -21,7 +23,9 @@ POLYNOMIAL = "the solver for polynomial pieces"
 TRANSCENDENTAL = "the case analysis of transcendental terms"
 RECHECK = "a recheck of the witness in interval arithmetic, which can only refute"
 
-_FORMULA_EFFORT = 10_000  # cells, after which a formula is derived again rather than checked
+
+def kernel_for(problem: Problem) -> Kernel:
+    return Kernel(Outside(problem), budgets.Z3_STEPS_IN_THE_KERNEL)
 
 
 class Outside:
@@ -48,22 +52,21 @@ class Outside:
         """As it stands. Otherwise the request is answered again, and the two answers are compared."""
         request = leaf.request
         # The written form suits z3, and the infima suit the covering.
-        tries = (
-            [(request.also, 0)] if request.also is not None and not is_transcendental(request.also) else []
-        )
+        tries: list[tuple[sp.Basic, float]] = []
+        if request.also is not None and not is_transcendental(request.also):
+            tries.append((request.also, 0))
         if request.asked in ("truth", "simpler", "condition"):
-            tries.append((request.term, None))
+            tries.append((request.term, inf))
         elif request.asked == "formula" and not is_transcendental(request.term):
-            tries.append((request.term, _FORMULA_EFFORT))
+            tries.append((request.term, budgets.FORMULA_CHECK_CELLS))
         for term, effort in tries:
             with suppress(Undecided):
                 self._prove(leaf.formula(term), request.given, effort)
                 return True
         return False
 
-    def _prove(self, formula: Formula, given: Formula, effort: int | None = None) -> None:
-        limit = () if effort is None else (effort,)
-        if (point := self._solver.counterexample(Claim(formula, given), *limit)) is not None:
+    def _prove(self, formula: Formula, given: Formula, effort: float = inf) -> None:
+        if (point := self._solver.counterexample(Claim(formula, given), effort)) is not None:
             place = ", ".join(f"{symbol} = {value}" for symbol, value in point.items())
             raise Refuted(f" at {place}" if place else "")
 
