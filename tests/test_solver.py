@@ -81,6 +81,40 @@ def test_an_infimum_at_infinity_is_a_limit(function, value):
     assert (found.value, found.place, found.side) == (value, oo, -1)
 
 
+@pytest.mark.parametrize(
+    ("term", "values"),
+    [
+        (infimum(x, sp.true, a * x + t), {(1, 2): -oo, (0, 2): 2, (-1, 2): -oo}),
+        (supremum(x, x >= 0, a * x + t), {(1, 2): oo, (0, 2): 2, (-1, 2): 2}),
+        (infimum(x, x < t, a * x), {(1, 2): -oo, (0, 2): 0, (-1, 2): -2}),
+        (infimum(x, sp.true, a * x**2 + t * x), {(1, 2): -1, (0, 2): -oo, (0, 0): 0, (-1, 0): -oo}),
+        (infimum(x, sp.true, sp.Max(a * x, t * x + 1)), {(1, 2): -oo, (1, 0): 1, (1, -1): Rational(1, 2)}),
+        (supremum(x, a * x <= 1, t * x), {(2, 1): Rational(1, 2), (0, 1): oo, (2, -1): oo, (-1, -3): 3}),
+        (infimum(x, sp.true, cases((a * x, x**2 > t), (1, sp.true))), {(1, 4): -oo, (0, 4): 0}),
+    ],
+    ids=str,
+)
+def test_a_written_out_extremum_is_infinite_where_the_function_has_no_bound(term, values):
+    written = Solver().closed_form(term, sp.true).term
+    for point, value in values.items():
+        assert substitute(written, dict(zip((a, t), map(sp.S, point), strict=True))) == value
+
+
+@pytest.mark.parametrize(
+    ("function", "inside", "outside"),
+    [
+        (log(2) * sp.Max(0, 1 - x) + a * x, [0, Rational(69, 100)], [Rational(-1, 100), Rational(7, 10)]),
+        (x * exp(a) + (1 - x) * exp(2 - a), [1], [0, 2]),
+        (x**2 * atan(a) + x, [Rational(1, 100)], [0, -1]),
+    ],
+    ids=str,
+)
+def test_transcendental_coefficients_do_not_hide_that_there_is_no_lower_bound(function, inside, outside):
+    condition = Solver().condition(compare(infimum(x, sp.true, function), ">", -oo), sp.true).term
+    assert all(condition.subs(a, value) for value in inside)
+    assert not any(condition.subs(a, value) for value in outside)
+
+
 def test_the_value_at_a_jump_counts_and_so_does_the_limit_beside_it():
     step = cases((exp(x), x <= 0), (exp(x) - 1, sp.true))
     assert Solver().locate(infimum(x, between(0, x, 1), step)).side == 1
