@@ -10,7 +10,7 @@ from measuring import print_machine, print_table
 from tqdm import tqdm
 
 import symcalib
-from symcalib.api.table import counter
+from symcalib.api.running import counter
 
 LARGE_BIAS = "G > 1 + gamma"
 

@@ -14,7 +14,7 @@ from symcalib.cli import main
 from symcalib.model.derivation import Step
 from symcalib.model.sentence import say
 from symcalib.reading.problems import read_problem
-from symcalib.report.answers.derive import answer_document
+from symcalib.report.answers.derive import document as answer_document
 from symcalib.report.printers.latex import latex as printed
 from symcalib.theorems.lemmas import WRITTEN_LEMMAS
 

@@ -13,7 +13,7 @@ from known import read
 from pdflatex import complaints, manuscript, needs_tex
 
 import symcalib
-from symcalib.api.table import counter
+from symcalib.api.running import counter
 from symcalib.cli import main
 from symcalib.tasks import supervisor
 from symcalib.tasks.worker import Progress

@@ -12,7 +12,7 @@ from known import derived, known_claim, known_claims
 import symcalib
 from symcalib.model.evidence import Reliance, SymbolicCheck
 from symcalib.model.sentence import say
-from symcalib.report.answers.derive import answer_document
+from symcalib.report.answers.derive import document as answer_document
 from symcalib.report.notation import as_text
 from symcalib.report.printers.text import text as as_printed
 from symcalib.report.printers.wrapping import wrapped
@@ -107,7 +107,8 @@ def checked(command):
     """A result that has CHECK, and the key of `checks` under which it stands."""
     if command == "bounds":
         result = symcalib.bounds(timeout=None)
-        return replace(result, _facts=replace(result._facts, symbolic=CHECK)), "family"
+        facts = replace(result._answer.facts, symbolic=CHECK)
+        return replace(result, _answer=replace(result._answer, facts=facts)), "family"
     if command == "show":
         result = symcalib.show("hinge", timeout=None)
         findings = {"convex": replace(result._answer.findings["convex"], symbolic=CHECK)}

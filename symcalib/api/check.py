@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import NoReturn
 
-from symcalib.api.batch import run_batch
 from symcalib.api.results import Printable
-from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits
+from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits, run_batch
 from symcalib.audit.claims import checking
 from symcalib.model.audit import CheckedClaim, WrittenClaim
 from symcalib.model.errors import InputError

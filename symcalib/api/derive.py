@@ -1,14 +1,10 @@
 """`derive`: the exact condition under which a loss is calibrated."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
-import sympy as sp
-
-from symcalib.api.pictures import picture, refuse_early, saved
-from symcalib.api.results import Exportable, formula_member, member, theirs
+from symcalib.api.results import Answered, Exportable, formula_member, member, theirs
 from symcalib.api.running import DEFAULT_TIMEOUT, answered, refuse_bad_limits
 from symcalib.api.smtlib import answer_smtlib
 from symcalib.audit.notes import annotated
@@ -16,40 +12,32 @@ from symcalib.model.derivation import Answer, Inequality
 from symcalib.model.errors import InputError
 from symcalib.model.evidence import Witness
 from symcalib.reading.expressions import Source
-from symcalib.reading.own_symbols import OwnSymbols
-from symcalib.reading.problems import Sources, read_problem
+from symcalib.reading.problems import Assignments, Sources, read_problem
+from symcalib.reading.views import read_view
 from symcalib.reading.written_family import FamilySource
-from symcalib.report.answers.derive import answer_document, answer_fields, headline, verdict_latex
-from symcalib.report.document import Document
-from symcalib.report.json_fields import Fields
+from symcalib.report.answers import derive as report
 from symcalib.report.notation import as_latex, as_text
-from symcalib.report.plots.files import PathLike
+from symcalib.report.plots.files import PathLike, refuse_early, saved
 from symcalib.tasks import derive as pipeline
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-@dataclass(frozen=True, repr=False)
-class Result(Exportable):
+class Result(Answered[Answer], Exportable, report=report):
     """What `derive` found. Formulas are SymPy objects in the caller's own symbols."""
 
-    _answer: Answer
-    _own: OwnSymbols
-
-    status = member("_answer.status")
+    status = member("status")
     condition = formula_member(
-        "_answer.condition", "Necessary and sufficient under `assumptions`; None if undecided."
+        "condition", "Necessary and sufficient under `assumptions`; None if undecided."
     )
-    reason = member("_answer.reason", "Why the result is undecided.")
+    reason = member("reason", "Why the result is undecided.")
     sufficient = formula_member(
-        "_answer.sufficient", "If undecided: a condition that was proved to imply calibration."
+        "sufficient", "If undecided: a condition that was proved to imply calibration."
     )
-    necessary = formula_member(
-        "_answer.necessary", "If undecided: a condition that calibration was proved to imply."
-    )
-    assumptions = formula_member("_answer.assumptions")
-    steps = member("_answer.steps")
+    necessary = formula_member("necessary", "If undecided: a condition that calibration was proved to imply.")
+    assumptions = formula_member("assumptions")
+    steps = member("steps")
 
     @property
     def inequalities(self) -> tuple[Inequality, ...]:
@@ -79,7 +67,7 @@ class Result(Exportable):
         force: bool = False,
         *,
         kind: str = "loss",
-        values: Mapping[str | sp.Symbol, Source] | None = None,
+        values: Assignments = None,
         axes: Sources = None,
     ) -> "Figure":
         """A picture of the `loss`, the inner `risk` or the calibrated `region`, saved if there is a path.
@@ -87,19 +75,18 @@ class Result(Exportable):
         `values` fixes parameters, and for the risk `t` and `eta`. An axis is "rho" or "rho=0:2".
         """
         refuse_early(path, force)
-        return saved(picture(self._answer, kind, values, axes), path, force)
+        from symcalib.report.plots.loss import loss_figure
+        from symcalib.report.plots.region import region_figure
+        from symcalib.report.plots.risk import risk_figure
 
-    def _document(self) -> Document:
-        return answer_document(self._answer)
-
-    def _fields(self) -> Fields:
-        return answer_fields(self._answer)
-
-    def __repr__(self) -> str:
-        return f"<Result: {headline(self._answer)}>"
+        given, windows = read_view(kind, values, axes, self._answer.problem.parameters)
+        if kind == "risk":
+            return saved(risk_figure(self._answer, given), path, force)
+        draw = loss_figure if kind == "loss" else region_figure
+        return saved(draw(self._answer, given, windows), path, force)
 
     def _repr_latex_(self) -> str | None:
-        return verdict_latex(self._answer)
+        return report.verdict_latex(self._answer)
 
     def __bool__(self) -> NoReturn:
         raise TypeError(
@@ -114,7 +101,7 @@ def derive(
     sup: bool = False,
     link: Source | None = None,
     weight: Sources = None,
-    values: Mapping[str | sp.Symbol, Source] | None = None,
+    values: Assignments = None,
     assume: Sources = None,
     norm: Source | None = None,
     target: str = "adversarial",

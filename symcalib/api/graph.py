@@ -6,14 +6,13 @@ from typing import TYPE_CHECKING, Any
 import networkx as nx
 
 from symcalib.api.derive import Result
-from symcalib.api.pictures import refuse_early, saved
 from symcalib.api.results import Printable
 from symcalib.audit import dependencies, library
 from symcalib.audit.dependencies import Digraph
 from symcalib.report.answers.graph import Edges, graph_document, graph_dot, graph_fields, graph_mermaid
 from symcalib.report.document import Document
 from symcalib.report.json_fields import Fields
-from symcalib.report.plots.files import PathLike
+from symcalib.report.plots.files import PathLike, refuse_early, saved
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 
-from symcalib.api.batch import run_batch
 from symcalib.api.results import Exportable
-from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits
+from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits, run_batch
 from symcalib.audit import dependencies, library
 from symcalib.audit.checking import checked, checking, unfinished
 from symcalib.model.audit import Entry

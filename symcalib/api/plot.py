@@ -3,16 +3,14 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-import sympy as sp
-
 from symcalib.api.derive import Result, derive
-from symcalib.api.pictures import picture, refuse_early, refuse_unknown_kind, saved
 from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits
 from symcalib.model.derivation import Answer
 from symcalib.reading.expressions import Source
-from symcalib.reading.problems import Sources, read_problem
+from symcalib.reading.problems import Assignments, Sources, read_problem
+from symcalib.reading.views import refuse_unknown_kind
 from symcalib.reading.written_family import FamilySource
-from symcalib.report.plots.files import PathLike
+from symcalib.report.plots.files import PathLike, refuse_early, saved
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -28,7 +26,7 @@ def plot(
     path: PathLike | None = None,
     force: bool = False,
     axes: Sources = None,
-    values: Mapping[str | sp.Symbol, Source] | None = None,
+    values: Assignments = None,
     **problem: Any,
 ) -> "Figure":
     """Draw the `kind` of picture that `Result.plot` describes, and save it if there is a path.
@@ -43,7 +41,7 @@ def drawn(
     loss: Source,
     kind: str,
     axes: Sources,
-    values: Mapping[str | sp.Symbol, Source] | None,
+    values: Assignments,
     timeout: float | None = DEFAULT_TIMEOUT,
     seed: int = 0,
     **problem: Any,
@@ -56,7 +54,7 @@ def drawn(
         place = {name: value for name, value in values.items() if str(name) in _OF_THE_INPUT}
         values = {name: value for name, value in values.items() if name not in place}
     if kind == "loss":
-        stated, _ = read_problem(loss, values=values, **problem)
-        return picture(Answer(stated, stated.assumptions), kind, None, axes), None
+        stated, own = read_problem(loss, values=values, **problem)
+        return Result(Answer(stated, stated.assumptions), own).plot(axes=axes), None
     result = derive(loss, values=values, timeout=timeout, seed=seed, **problem)
     return result.plot(kind=kind, values=place, axes=axes), result

@@ -1,32 +1,20 @@
 """`delta` and `psi`: how well a loss is calibrated."""
 
 import time
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, NoReturn
 
-import sympy as sp
-
-from symcalib.api.pictures import saved
-from symcalib.api.results import Exportable, formula_member, member, theirs
+from symcalib.api.results import Answered, Exportable, formula_member, member, theirs
 from symcalib.api.running import DEFAULT_TIMEOUT, answered, refuse_bad_limits
 from symcalib.model.errors import InputError, is_internal
 from symcalib.model.quantity import QuantityAnswer, Question
 from symcalib.reading.expressions import Source
-from symcalib.reading.own_symbols import OwnSymbols
-from symcalib.reading.problems import Sources
+from symcalib.reading.problems import Assignments, Sources
 from symcalib.reading.questions import read_question
 from symcalib.reading.written_family import FamilySource
-from symcalib.report.answers.quantities import (
-    formula_latex,
-    quantity_document,
-    quantity_fields,
-    quantity_headline,
-)
-from symcalib.report.document import Document
-from symcalib.report.json_fields import Fields
-from symcalib.report.plots.files import PathLike
+from symcalib.report.answers import quantities as report
+from symcalib.report.plots.files import PathLike, refuse_early, saved
 from symcalib.tasks import quantities as quantity_pipeline
 from symcalib.terms import Formula
 
@@ -38,30 +26,26 @@ _SHARE_FOR_RISKS = 1 / 4
 _SHARE_FOR_BOUNDS = 1 / 3
 
 
-@dataclass(frozen=True, repr=False)
-class Quantity(Exportable):
+class Quantity(Answered[QuantityAnswer], Exportable, report=report):
     """What `delta` or `psi` found, in the caller's own symbols. A formula that was not found is None."""
 
-    _answer: QuantityAnswer
-    _own: OwnSymbols
-
-    status = member("_answer.status", "`exact`, `bounded` (see `bounds`) or `undecided`.")
+    status = member("status", "`exact`, `bounded` (see `bounds`) or `undecided`.")
     delta = formula_member(
-        "_answer.delta",
+        "delta",
         "The calibration function, in `epsilon`. From `psi`, the one of which ψ is the envelope.",
     )
-    psi = formula_member("_answer.psi")
+    psi = formula_member("psi")
     surrogate_risk = formula_member(
-        "_answer.surrogate_risk",
+        "surrogate_risk",
         "From `delta`: the minimal inner risk, in `t` and `eta` unless they are fixed.",
     )
-    target_risk = formula_member("_answer.target_risk")
+    target_risk = formula_member("target_risk")
     bounds = member(
-        "_answer.enclosures",
+        "enclosures",
         "Without a closed form: a proved `lower` and `upper` bound at each of some values of `epsilon`.",
     )
-    reason = member("_answer.reason", "Why there is no closed form.")
-    steps = member("_answer.steps")
+    reason = member("reason", "Why there is no closed form.")
+    steps = member("steps")
 
     @property
     def assumptions(self) -> tuple[Formula, ...]:
@@ -69,6 +53,7 @@ class Quantity(Exportable):
 
     def plot(self, path: PathLike | None = None, force: bool = False) -> "Figure":
         """The graph over ε, also saved if there is a path. Every other symbol must have been fixed."""
+        refuse_early(path, force)
         from symcalib.report.plots.quantities import quantity_figure
 
         answer = self._answer
@@ -81,17 +66,8 @@ class Quantity(Exportable):
             raise InputError(f"a plot needs numbers: fix {', '.join(map(str, loose))}")
         return saved(quantity_figure(answer), path, force)
 
-    def _document(self) -> Document:
-        return quantity_document(self._answer)
-
-    def _fields(self) -> Fields:
-        return quantity_fields(self._answer)
-
-    def __repr__(self) -> str:
-        return f"<Quantity: {quantity_headline(self._answer)}>"
-
     def _repr_latex_(self) -> str | None:
-        return formula_latex(self._answer)
+        return report.formula_latex(self._answer)
 
     def __bool__(self) -> NoReturn:
         raise TypeError("a quantity is not true or false. Test its status")
@@ -105,7 +81,7 @@ def delta(
     sup: bool = False,
     link: Source | None = None,
     weight: Sources = None,
-    values: Mapping[str | sp.Symbol, Source] | None = None,
+    values: Assignments = None,
     assume: Sources = None,
     norm: Source | None = None,
     target: str = "adversarial",
@@ -131,7 +107,7 @@ def psi(
     sup: bool = False,
     link: Source | None = None,
     weight: Sources = None,
-    values: Mapping[str | sp.Symbol, Source] | None = None,
+    values: Assignments = None,
     assume: Sources = None,
     norm: Source | None = None,
     target: str = "adversarial",

@@ -2,8 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from operator import attrgetter
-from typing import Any
+from types import ModuleType
+from typing import Any, ClassVar, Generic, TypeVar
 
 import sympy as sp
 
@@ -15,6 +17,8 @@ from symcalib.report.json_fields import FORMAT, Fields, as_json
 from symcalib.report.printers.latex import latex
 from symcalib.report.printers.text import text
 from symcalib.terms import rewrite
+
+A = TypeVar("A")
 
 
 class Printable(ABC):
@@ -48,14 +52,37 @@ class Exportable(Printable):
         return latex(self._document(), library.written_lemmas(), standalone)
 
 
+@dataclass(frozen=True, repr=False)
+class Answered(Printable, Generic[A]):
+    """A result that is one answer, with the way back to the caller's own symbols."""
+
+    _answer: A
+    _own: OwnSymbols
+    _report: ClassVar[ModuleType]
+
+    def __init_subclass__(cls, report: ModuleType) -> None:
+        """`report` is the module of `report.answers` with the answer's document, fields and headline."""
+        super().__init_subclass__()
+        cls._report = report
+
+    def _document(self) -> Document:
+        return list(self._report.document(self._answer))
+
+    def _fields(self) -> Fields:
+        return dict(self._report.fields(self._answer))
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self._report.headline(self._answer)}>"
+
+
 def member(path: str, doc: str | None = None) -> Any:
-    """A read-only attribute, taken as it is from this path in the result."""
-    return property(attrgetter(path), doc=doc)
+    """A read-only attribute, taken as it is from this path in the result's answer."""
+    return property(attrgetter(f"_answer.{path}"), doc=doc)
 
 
 def formula_member(path: str, doc: str | None = None) -> Any:
-    """Likewise, but in the caller's own symbols, which the result has as `_own`."""
-    return property(lambda result: theirs(attrgetter(path)(result), result._own), doc=doc)
+    """Likewise, but in the caller's own symbols."""
+    return property(lambda result: theirs(attrgetter(path)(result._answer), result._own), doc=doc)
 
 
 def theirs(value: Any, own: OwnSymbols) -> Any:

@@ -1,6 +1,7 @@
 """What the public functions share: checked limits, a worker, and a line that shows what it is doing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from contextvars import ContextVar
 from typing import Protocol, Self, TypeVar
 
@@ -20,6 +21,8 @@ DEFAULT_TIMEOUT = 60
 
 # Set by the command line; a library call stays silent.
 watcher: ContextVar[Callable[[str], None] | None] = ContextVar("watcher", default=None)
+# Likewise. It is told how many jobs of a batch are done, and of how many.
+counter: ContextVar[Callable[[int, int], None]] = ContextVar("counter", default=lambda done, total: None)
 
 
 def refuse_bad_limits(timeout: float | None, seed: int = 0) -> None:
@@ -30,14 +33,24 @@ def refuse_bad_limits(timeout: float | None, seed: int = 0) -> None:
         raise InputError(f"the seed must be an integer; it is {seed!r}")
 
 
-def run(job: Job[T], timeout: float | None, start: T) -> tuple[T, str | None]:
-    """The job's last report, and why it was cut short if it was. An internal error leaves only `start`."""
-    known, interruption = supervisor.run(job, timeout, watcher.get())
-    return start if known is None or is_internal(interruption) else known, interruption
-
-
 def answered(job: Job[Known], timeout: float | None, start: Known) -> Known:
-    """For answers that can tell how much of them stands when the job is cut short."""
+    """The job's last report, which can tell how much of it stands if the job was cut short."""
     known, interruption = supervisor.run(job, timeout, watcher.get())
     known = start if known is None else known
     return known.stopped(interruption) if interruption else known
+
+
+def run_batch(
+    jobs: Sequence[Job[T]], timeout: float | None, width: int | None = None
+) -> list[tuple[T | None, str | None]]:
+    """In the order of the jobs: each one's last report, and why it was cut short if it was.
+
+    By default one runs on each core, under a time limit of its own. An internal error leaves no report.
+    """
+    results, tick = {}, counter.get()
+    with closing(supervisor.run_all(jobs, timeout, width or supervisor.cores())) as outcomes:
+        tick(0, len(jobs))
+        for index, known, interruption in outcomes:
+            results[index] = (None if is_internal(interruption) else known, interruption)
+            tick(len(results), len(jobs))
+    return [results[index] for index in range(len(jobs))]

@@ -1,37 +1,30 @@
 """`show`: how a loss was read, and the conditions under which it has each property."""
 
 import time
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 
 import sympy as sp
 
-from symcalib.api.results import Exportable, formula_member, theirs
-from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits, run
+from symcalib.api.results import Answered, Exportable, formula_member, theirs
+from symcalib.api.running import DEFAULT_TIMEOUT, answered, refuse_bad_limits
 from symcalib.model.problem import Problem
 from symcalib.model.survey import Failure, Finding, ShapeAnswer
 from symcalib.model.symbols import gamma
 from symcalib.reading.expressions import Source
-from symcalib.reading.own_symbols import OwnSymbols
-from symcalib.reading.problems import Sources, read_problem
-from symcalib.report.answers.show import shape_document, shape_fields
-from symcalib.report.document import Document
-from symcalib.report.json_fields import Fields
+from symcalib.reading.problems import Assignments, Sources, read_problem
+from symcalib.report.answers import show as report
 from symcalib.report.notation import as_text
 from symcalib.tasks import show as loss_survey
 from symcalib.tasks.worker import Job
 from symcalib.terms import Formula, conjuncts, sorted_symbols
 
 
-@dataclass(frozen=True, repr=False)
-class Shape(Exportable):
+class Shape(Answered[ShapeAnswer], Exportable, report=report):
     """What `show` found, in the caller's own symbols."""
 
-    _answer: ShapeAnswer
-    _own: OwnSymbols
-
-    assumptions = formula_member("_answer.assumptions")
+    assumptions = formula_member("assumptions")
 
     @property
     def loss(self) -> sp.Expr:
@@ -52,12 +45,6 @@ class Shape(Exportable):
             if (shown := found.failure)
         }
 
-    def _document(self) -> Document:
-        return shape_document(self._answer)
-
-    def _fields(self) -> Fields:
-        return shape_fields(self._answer)
-
     def _reasons(self) -> Iterable[str | None]:
         return (found.reason for found in self._answer.findings.values())
 
@@ -68,7 +55,7 @@ class Shape(Exportable):
 def show(
     loss: Source,
     *,
-    values: Mapping[str | sp.Symbol, Source] | None = None,
+    values: Assignments = None,
     assume: Sources = None,
     timeout: float | None = DEFAULT_TIMEOUT,
     seed: int = 0,
@@ -83,15 +70,13 @@ def show(
 
     def found_by(job: Job[Finding], sharing: int) -> Finding:
         left = timeout and max(timeout - (time.monotonic() - started), 0)
-        found, interruption = run(job, left and float(f"{left / sharing:.2g}"), Finding())
-        return replace(found, reason=found.reason or interruption)
+        return answered(job, left and float(f"{left / sharing:.2g}"), Finding())
 
     domain = found_by(partial(loss_survey.admissible, problem), sharing=1)
     names = loss_survey.PROPERTIES
     if domain.condition is None:
-        return Shape(
-            ShapeAnswer(problem, _relevant(problem, problem.assumed), dict.fromkeys(names, domain)), own
-        )
+        undecided = dict.fromkeys(names, domain)
+        return Shape(ShapeAnswer(problem, _relevant(problem, problem.assumed), undecided), own)
     assumptions = _relevant(problem, domain.condition)
     findings = {
         name: found_by(partial(loss_survey.finding, name, problem.loss, assumptions, seed), len(names) - done)

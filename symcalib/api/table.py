@@ -1,23 +1,19 @@
 """`table`: losses against families."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
-from contextvars import ContextVar
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-import sympy as sp
-
 from symcalib.api.results import Exportable, theirs
-from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits
-from symcalib.model.errors import InputError, is_internal
+from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits, run_batch
+from symcalib.model.errors import InputError
 from symcalib.model.problem import Problem
 from symcalib.model.setting import MARGIN, SUPREMUM
 from symcalib.model.table import Cell
 from symcalib.reading.catalogue import CATALOGUE
 from symcalib.reading.expressions import Source
 from symcalib.reading.own_symbols import OwnSymbols
-from symcalib.reading.problems import Sources, listed
+from symcalib.reading.problems import Assignments, Sources, listed
 from symcalib.reading.tables import Question, read_table
 from symcalib.reading.written_family import Family, FamilySource
 from symcalib.report.answers.table import cell_fields, records, table_document
@@ -26,13 +22,9 @@ from symcalib.report.json_fields import Fields
 from symcalib.report.printers.markdown import markdown
 from symcalib.report.printers.spreadsheet import comma_separated
 from symcalib.tasks import derive as pipeline
-from symcalib.tasks import supervisor
 from symcalib.tasks.worker import Progress
 
 _FAMILIES = ("linear", "relu", "nn", "all")
-
-# Told how many cells are done, and of how many. Set by the command line; a library call stays silent.
-counter: ContextVar[Callable[[int, int], None]] = ContextVar("counter", default=lambda done, total: None)
 
 
 @dataclass(frozen=True, repr=False)
@@ -86,7 +78,7 @@ def table(
     sup: bool | None = None,
     link: Source | None = None,
     weight: Sources = None,
-    values: Mapping[str | sp.Symbol, Source] | None = None,
+    values: Assignments = None,
     assume: Sources = None,
     norm: Source | None = None,
     target: str = "adversarial",
@@ -115,25 +107,21 @@ def table(
         for asked in read
         for each in {None: (MARGIN, SUPREMUM), False: (MARGIN,), True: (SUPREMUM,)}[sup]
     ]
-    cells = _answered(questions, timeout, seed, jobs or supervisor.cores())
+    cells = _answered(questions, timeout, seed, jobs)
     width = len(cells) // len(rows)
     return Table(tuple(tuple(cells[i : i + width]) for i in range(0, len(cells), width)), tuple(questions))
 
 
-def _answered(questions: Sequence[Question], timeout: float | None, seed: int, width: int) -> list[Cell]:
+def _answered(
+    questions: Sequence[Question], timeout: float | None, seed: int, width: int | None
+) -> list[Cell]:
     cells = [_blank(asked) for asked in questions]
     jobs = [
         partial(_derivation, cell, asked.problem, seed) for cell, asked in zip(cells, questions, strict=True)
     ]
-    tick = counter.get()
-    with closing(supervisor.run_all(jobs, timeout, width)) as outcomes:
-        tick(0, len(jobs))
-        for done, (index, cell, interruption) in enumerate(outcomes, start=1):
-            cell = cells[index] if cell is None or is_internal(interruption) else cell
-            cells[index] = (
-                replace(cell, reason=cell.reason or interruption) if cell.condition is None else cell
-            )
-            tick(done, len(jobs))
+    for index, (known, interruption) in enumerate(run_batch(jobs, timeout, width)):
+        cell = known or cells[index]
+        cells[index] = replace(cell, reason=cell.reason or interruption) if cell.condition is None else cell
     return cells
 
 

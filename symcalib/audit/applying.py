@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 
 import sympy as sp
 
@@ -10,7 +11,7 @@ from symcalib.audit import library
 from symcalib.audit.arbitrary import opened
 from symcalib.audit.inequalities import criterion, reaches, shown
 from symcalib.audit.setting import Setting, admissible
-from symcalib.model.audit import Application, Tested
+from symcalib.model.audit import Applicability, Application, Tested
 from symcalib.model.problem import Problem
 from symcalib.model.setting import CLASSICAL, MARGIN, SUPREMUM
 from symcalib.model.statement import Calibration, Hypothesis
@@ -33,31 +34,32 @@ def theorems() -> dict[str, Calibration]:
     }
 
 
-def applications(problem: Problem, seed: int) -> Iterator[Progress[dict[str, Application]]]:
+def applications(problem: Problem, seed: int) -> Iterator[Progress[Applicability]]:
     claims = theorems()
     found = {name: Application(name) for name in claims}
-    yield Progress("checking the assumptions", found)
+
+    def progress(activity: str) -> Progress[Applicability]:
+        return Progress(activity, Applicability(problem, tuple(found.values())))
+
+    yield progress("checking the assumptions")
     try:
         setting = admissible(problem)
     except Undecided:
         return
-    tested: dict[Hypothesis, Tested] = {}
+    tested = cache(lambda hypothesis: _tested(hypothesis, setting, seed))
     for name, claim in claims.items():
         if elsewhere := _elsewhere(claim, setting):
             found[name] = Application(name, sp.false, elsewhere=elsewhere)
     for name in [name for name in claims if not found[name].elsewhere]:
-        yield Progress(f"testing the hypotheses of {name}", dict(found))
-        for hypothesis in claims[name].hypotheses:
-            if hypothesis not in tested:
-                tested[hypothesis] = _tested(hypothesis, setting, seed)
-        own = tuple(tested[each] for each in claims[name].hypotheses)
+        yield progress(f"testing the hypotheses of {name}")
+        own = tuple(map(tested, claims[name].hypotheses))
         found[name] = Application(name, _together(own, setting), hypotheses=own)
     for name, each in found.items():
         # Lemmas 26 and 28 restate the question; answering it is the work of `derive`.
         if each.applies not in (None, sp.false) and not claims[name].iff.has(f):
-            yield Progress(f"working out the conclusion of {name}", dict(found))
+            yield progress(f"working out the conclusion of {name}")
             found[name] = _concluded(each, claims[name], setting)
-    yield Progress("done", found)
+    yield progress("done")
 
 
 def _elsewhere(claim: Calibration, setting: Setting) -> str | None:

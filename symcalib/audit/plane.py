@@ -1,8 +1,6 @@
 """Risks of the linear family on a finite distribution in the plane: exact, or else between proved bounds."""
 
-from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
 
 import sympy as sp
@@ -22,7 +20,7 @@ _ZERO = Bounds(sp.S.Zero, sp.S.Zero)
 class Plane:
     """Each risk is a term in the two weights."""
 
-    def __init__(self, setting: Setting, atoms: Sequence[Atom]) -> None:
+    def __init__(self, setting: Setting, atoms: tuple[Atom, ...]) -> None:
         self._setting, self._atoms = setting, atoms
         radius = setting.problem.radius
         margins = [(atom.mass, atom.label * (atom.x[0] * W1 + atom.x[1] * W2)) for atom in atoms]
@@ -60,8 +58,11 @@ class Plane:
             )
             for relation in ("<=", ">")
         )
-        found = PlaneRisks({}, minimal, premises, self._above(bad, good), best_optimal=good)
-        return replace(found, witness=witness) if found.consistent is False else found
+        consistent = self._above(bad, good)
+        witness = witness if consistent is False else None
+        return PlaneRisks(
+            self._setting.problem, self._atoms, None, {}, minimal, premises, consistent, witness, good
+        )
 
     @cached_property
     def _bayes(self) -> Bounds:

@@ -1,6 +1,6 @@
 """A finite distribution against the theorems on consistency."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 import sympy as sp
@@ -9,8 +9,7 @@ from symcalib.audit import library
 from symcalib.audit.comparison import derivation
 from symcalib.audit.plane import Plane
 from symcalib.audit.setting import Setting, admissible
-from symcalib.model.distribution import Atom, Met, PlaneRisks, Vector
-from symcalib.model.problem import Problem
+from symcalib.model.distribution import Met, PlaneRisks
 from symcalib.model.sentence import Sentence, say
 from symcalib.model.statement import PREMISES, Consistency
 from symcalib.report.statements import supposed
@@ -18,24 +17,22 @@ from symcalib.tasks.worker import Progress
 from symcalib.terms.errors import Undecided
 
 
-def risks(
-    problem: Problem, atoms: Sequence[Atom], w: Vector | None, seed: int
-) -> Iterator[Progress[PlaneRisks]]:
-    known = PlaneRisks()
+def risks(known: PlaneRisks, seed: int) -> Iterator[Progress[PlaneRisks]]:
     try:
         yield Progress("checking the loss", known)
-        setting = admissible(problem)
-        plane = Plane(setting, atoms)
-        known = replace(known, hypothesis=plane.risks_of(w) if w else {})
+        setting = admissible(known.problem)
+        plane = Plane(setting, known.atoms)
+        known = replace(known, hypothesis=plane.risks_of(known.w) if known.w else {})
         yield Progress("minimising the risks", known)
-        known = replace(plane.survey(), hypothesis=known.hypothesis)
+        known = replace(plane.survey(), w=known.w, hypothesis=known.hypothesis)
     except Undecided as obstacle:
         yield Progress("done", replace(known, reason=str(obstacle)))
         return
     for name, statement in library.statements().items():
         if isinstance(claim := statement.claim, Consistency) and setting.fits(claim):
             yield Progress(f"testing the hypotheses of {name}", known)
-            known = replace(known, theorems=known.theorems | {name: _verdict(claim, known, setting, seed)})
+            met = replace(_verdict(claim, known, setting, seed), is_false=bool(statement.correction))
+            known = replace(known, theorems=known.theorems | {name: met})
     yield Progress("done", known)
 
 

@@ -95,7 +95,7 @@ def psi(**arguments: Any) -> Outcome:
 
 
 def _quantity(compute: Callable[..., Any], plot: str | None, force: bool, **arguments: Any) -> Outcome:
-    from symcalib.api.pictures import refuse_early
+    from symcalib.report.plots.files import refuse_early
 
     if plot is not None:
         refuse_early(plot, force)

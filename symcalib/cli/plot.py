@@ -40,8 +40,8 @@ def plot(subject: str | None, kind: str, output: str, force: bool, **arguments: 
     Example:
       symcalib plot "min(1, max(0, 1 - t/rho))" --assume "rho > 0" --kind region --output region.png
     """
-    from symcalib.api.pictures import refuse_early, saved
     from symcalib.api.plot import drawn
+    from symcalib.report.plots.files import refuse_early, saved
     from symcalib.report.reasons import no_verdict
 
     context = click.get_current_context()

@@ -36,7 +36,7 @@ def _activity() -> Iterator[None]:
 def _bar(unit: str) -> Iterator[None]:
     from tqdm import tqdm
 
-    from symcalib.api.table import counter
+    from symcalib.api.running import counter
 
     tqdm.monitor_interval = 0  # with its thread running, a worker could not be a fork
     with tqdm(unit=unit, leave=False, miniters=1) as bar:

@@ -1,9 +1,10 @@
 """What was found out about the statements, about their use on a problem, and about a user's claims."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import sympy as sp
 
+from symcalib.model.errors import is_internal
 from symcalib.model.problem import Problem
 from symcalib.model.sentence import Sentence
 from symcalib.model.statement import Evidence, Outcome, Statement, Verdict
@@ -61,6 +62,17 @@ class Application:
     hypotheses: tuple[Tested, ...] = ()
     inequalities: Sentence | None = None
     elsewhere: str | None = None  # what the theorem is about, if that is not this problem
+
+
+@dataclass(frozen=True)
+class Applicability:
+    problem: Problem
+    theorems: tuple[Application, ...]
+    reason: str | None = None  # why it stopped early
+
+    def stopped(self, cause: str) -> "Applicability":
+        untested = tuple(Application(each.id) for each in self.theorems)
+        return replace(self, theorems=untested if is_internal(cause) else self.theorems, reason=cause)
 
 
 @dataclass(frozen=True)

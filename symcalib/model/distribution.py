@@ -1,9 +1,11 @@
 """Finite distributions in the plane, and the risks of linear hypotheses on them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import sympy as sp
 
+from symcalib.model.errors import is_internal
+from symcalib.model.problem import Problem
 from symcalib.model.sentence import Sentence
 from symcalib.model.statement import Premise
 
@@ -31,12 +33,16 @@ class Met:
 
     applies: bool | None
     obstacle: Sentence | None = None
+    is_false: bool = False  # the theorem itself
 
 
 @dataclass(frozen=True)
 class PlaneRisks:
     """Everything computed so far. Risks have the keys adversarial, surrogate and margin."""
 
+    problem: Problem
+    atoms: tuple[Atom, ...]
+    w: Vector | None = None  # the weights of the hypothesis
     hypothesis: dict[str, Bounds] = field(default_factory=dict)
     minimal: dict[str, Bounds] = field(default_factory=dict)  # also bayes: margin-based, over all functions
     premises: dict[Premise, bool | None] = field(default_factory=dict)
@@ -45,3 +51,7 @@ class PlaneRisks:
     best_optimal: Bounds | None = None  # the least surrogate risk among the adversarially optimal hypotheses
     theorems: dict[str, Met] = field(default_factory=dict)
     reason: str | None = None
+
+    def stopped(self, cause: str) -> "PlaneRisks":
+        known = PlaneRisks(self.problem, self.atoms, self.w) if is_internal(cause) else self
+        return replace(known, reason=known.reason or cause)

@@ -14,29 +14,6 @@ from symcalib.terms import Formula
 
 
 @dataclass(frozen=True)
-class BoundsAnswer:
-    """M̲ and M̄, which are None until they are proved, and for a family that has no formula."""
-
-    problem: Problem
-    assumptions: tuple[Formula, ...]
-    lower: sp.Expr | None = None
-    upper: sp.Expr | None = None
-    reason: str | None = None  # why they are undecided
-    steps: tuple[Step, ...] = ()
-    notes: tuple[Sentence, ...] = ()
-    symbolic: SymbolicCheck | None = None
-    random: RandomCheck | None = None
-    proof: tuple[Proof, ...] = ()
-
-    def stopped(self, cause: str) -> "BoundsAnswer":
-        """What stands if the work ends here. No formula outlives an internal error."""
-        if is_internal(cause):
-            return replace(self, lower=None, upper=None, reason=cause, steps=())
-        reason = (self.reason or cause) if self.lower is None else None
-        return replace(self, reason=reason, random=self.random and self.random.stopped(cause))
-
-
-@dataclass(frozen=True)
 class FamilyFacts:
     """Conditions on the parameters, and for `norms` on t as well. None is undecided."""
 
@@ -50,6 +27,30 @@ class FamilyFacts:
 
     def stopped(self, cause: str) -> "FamilyFacts":
         return FamilyFacts(reason=cause) if is_internal(cause) else replace(self, reason=self.reason or cause)
+
+
+@dataclass(frozen=True)
+class BoundsAnswer:
+    """M̲ and M̄, which are None until they are proved, and for a family that has no formula."""
+
+    problem: Problem
+    assumptions: tuple[Formula, ...]
+    lower: sp.Expr | None = None
+    upper: sp.Expr | None = None
+    reason: str | None = None  # why they are undecided
+    steps: tuple[Step, ...] = ()
+    notes: tuple[Sentence, ...] = ()
+    symbolic: SymbolicCheck | None = None
+    random: RandomCheck | None = None
+    proof: tuple[Proof, ...] = ()
+    facts: FamilyFacts = field(default_factory=FamilyFacts)
+
+    def stopped(self, cause: str) -> "BoundsAnswer":
+        """What stands if the work ends here. No formula outlives an internal error."""
+        if is_internal(cause):
+            return replace(self, lower=None, upper=None, reason=cause, steps=())
+        reason = (self.reason or cause) if self.lower is None else None
+        return replace(self, reason=reason, random=self.random and self.random.stopped(cause))
 
 
 @dataclass(frozen=True)

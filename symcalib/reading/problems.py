@@ -23,6 +23,7 @@ from symcalib.reading.written_family import FamilySource, unpacked
 from symcalib.terms import Formula, compare, conjuncts, sorted_symbols, subterms
 
 Sources = Source | Iterable[Source] | None
+Assignments = Mapping[str | sp.Symbol, Source] | None
 
 # A script may set these for every family, whether or not the family has them.
 _FAMILY_BOUNDS = (G, Lambda, W)
@@ -35,7 +36,7 @@ def read_problem(
     sup: bool = False,
     link: Source | None = None,
     weight: Sources = None,
-    values: Mapping[str | sp.Symbol, Source] | None = None,
+    values: Assignments = None,
     assume: Sources = None,
     norm: Source | None = None,
     target: str = "adversarial",
@@ -93,7 +94,7 @@ def listed(sources: Sources) -> list[Source]:
     return list(sources) if isinstance(sources, Iterable) and not isinstance(sources, str) else [sources]
 
 
-def mapped(values: Mapping[str | sp.Symbol, Source] | None) -> dict[str | sp.Symbol, Source]:
+def mapped(values: Assignments) -> dict[str | sp.Symbol, Source]:
     if not isinstance(values, Mapping | None):
         raise InputError("values must map names to values, as in {'gamma': '1/5'}")
     return dict(values or {})

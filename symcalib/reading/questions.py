@@ -1,6 +1,5 @@
 """A problem together with what is said about ε, η and the norm."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -11,7 +10,7 @@ from symcalib.model.quantity import Question
 from symcalib.model.symbols import epsilon, eta, t
 from symcalib.reading.expressions import Source, read_formula, read_term
 from symcalib.reading.own_symbols import OwnSymbols
-from symcalib.reading.problems import Sources, listed, mapped, read_problem
+from symcalib.reading.problems import Assignments, Sources, listed, mapped, read_problem
 from symcalib.reading.values import relation
 from symcalib.reading.written_family import FamilySource
 from symcalib.terms import Formula, between, compare, conjuncts, substitute
@@ -29,7 +28,7 @@ def read_question(
     family: FamilySource,
     *,
     keep: Sources,
-    values: Mapping[str | sp.Symbol, Source] | None,
+    values: Assignments,
     assume: Sources,
     **setting: Any,
 ) -> tuple[Question, OwnSymbols]:

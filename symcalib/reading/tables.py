@@ -1,11 +1,8 @@
 """The problems of a table, from the arguments that all its cells share."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
-
-import sympy as sp
 
 from symcalib.model.errors import InputError
 from symcalib.model.problem import Problem
@@ -14,7 +11,7 @@ from symcalib.reading.expressions import Source, read_formula, read_term, read_w
 from symcalib.reading.families import NAMES
 from symcalib.reading.notices import each_notice_once
 from symcalib.reading.own_symbols import OwnSymbols
-from symcalib.reading.problems import mapped, read_problem
+from symcalib.reading.problems import Assignments, mapped, read_problem
 from symcalib.reading.written_family import Family, FamilySource
 from symcalib.terms import conjuncts
 
@@ -35,7 +32,7 @@ def read_table(
     families: list[FamilySource],
     link: Source | None,
     weights: list[Source],
-    values: Mapping[str | sp.Symbol, Source] | None,
+    values: Assignments,
     assume: list[Source],
     **shared: Any,
 ) -> list[Question]:

@@ -1,28 +1,40 @@
 """What a picture is asked to show: values of the parameters, and axes with their ranges."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 
 import sympy as sp
 
 from symcalib.model.errors import InputError
+from symcalib.model.symbols import eta, t
 from symcalib.reading.expressions import Source, read_term
-from symcalib.reading.problems import Sources, listed
+from symcalib.reading.problems import Assignments, Sources, listed, mapped
+
+Axes = dict[sp.Symbol, tuple[float, float] | None]
 
 
-def read_numbers(
-    values: Mapping[str | sp.Symbol, Source] | None, allowed: Collection[sp.Symbol]
-) -> dict[sp.Symbol, sp.Expr]:
-    if not isinstance(values, Mapping | None):
-        raise InputError("values must map names to values, as in {'gamma': '1/5'}")
-    return {
+def refuse_unknown_kind(kind: str) -> None:
+    if kind not in ("loss", "risk", "region"):
+        raise InputError(
+            f"the kind must be loss, risk or region, not {kind!r}; for the graph use graph().plot()"
+        )
+
+
+def read_view(
+    kind: str, values: Assignments, axes: Sources, parameters: list[sp.Symbol]
+) -> tuple[dict[sp.Symbol, sp.Expr], Axes]:
+    refuse_unknown_kind(kind)
+    allowed = [*parameters, t, eta] if kind == "risk" else parameters
+    given = {
         _name(name, "value", allowed): _number(value, f"value of {name}")
-        for name, value in (values or {}).items()
+        for name, value in mapped(values).items()
     }
+    free = {"loss": [t], "risk": [], "region": [x for x in parameters if x not in given]}
+    return given, _axes(axes, free[kind])
 
 
-def read_axes(axes: Sources, allowed: Collection[sp.Symbol]) -> dict[sp.Symbol, tuple[float, float] | None]:
+def _axes(axes: Sources, allowed: Collection[sp.Symbol]) -> Axes:
     """Each is NAME or NAME=LOW:HIGH."""
-    found: dict[sp.Symbol, tuple[float, float] | None] = {}
+    found: Axes = {}
     for axis in listed(axes):
         name, equals, ends = axis.partition("=") if isinstance(axis, str) else (axis, "", "")
         if (symbol := _name(name, "axis", allowed)) in found or len(found) == 2:

@@ -4,27 +4,30 @@ from collections.abc import Sequence
 
 import sympy as sp
 
-from symcalib.model.audit import Application, Tested
-from symcalib.model.problem import Problem
+from symcalib.model.audit import Applicability, Application, Tested
 from symcalib.model.sentence import Sentence, joined, say
 from symcalib.report import prose
 from symcalib.report.document import Document, Section
-from symcalib.report.json_fields import Fields, picked
+from symcalib.report.json_fields import Fields, picked, problem_fields
 from symcalib.report.notation import sentence_text
 from symcalib.report.reasons import alarm
 
 
-def applications_document(found: Sequence[Application], problem: Problem, reason: str | None) -> Document:
+def headline(answer: Applicability) -> str:
+    return ", ".join(each.id for each in _usable(answer)) or "none"
+
+
+def document(answer: Applicability) -> Document:
+    problem, found, reason = answer.problem, answer.theorems, answer.reason
     elsewhere: dict[str, list[str]] = {}
     for each in found:
         if each.elsewhere:
             elsewhere.setdefault(each.elsewhere, []).append(each.id)
-    usable = [each for each in found if each.applies not in (None, sp.false)]
     failing = [each for each in found if each.applies is sp.false and not each.elsewhere]
     undecided = _stopped([each for each in found if each.applies is None])
     return [
         alarm([reason]),
-        Section("Apply", [line for each in usable for line in _applying(each)] or ["None."]),
+        Section("Apply", [line for each in _usable(answer) for line in _applying(each)] or ["None."]),
         Section("Do not apply", _stopped(failing)),
         Section("Undecided", [*undecided, reason and f"Stopped: {reason}."]),
         Section("About another setting", [f"{', '.join(ids)}: {about}." for about, ids in elsewhere.items()]),
@@ -32,7 +35,16 @@ def applications_document(found: Sequence[Application], problem: Problem, reason
     ]
 
 
-def application_fields(found: Application) -> Fields:
+def fields(answer: Applicability) -> Fields:
+    theorems = list(map(_theorem_fields, answer.theorems))
+    return {"theorems": theorems, "reason": answer.reason, **problem_fields(answer.problem)}
+
+
+def _usable(answer: Applicability) -> list[Application]:
+    return [each for each in answer.theorems if each.applies not in (None, sp.false)]
+
+
+def _theorem_fields(found: Application) -> Fields:
     return {
         **picked(found, "id", "applies", "conclusion", "inequalities", "elsewhere"),
         "hypotheses": [

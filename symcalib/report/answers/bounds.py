@@ -27,16 +27,20 @@ _CRITERIA = {
 }
 
 
-def bounds_headlines(answer: BoundsAnswer) -> list[str]:
+def headline(answer: BoundsAnswer) -> str:
+    return ", ".join(_headlines(answer))
+
+
+def _headlines(answer: BoundsAnswer) -> list[str]:
     if answer.lower is not None:
         return [f"M̲ = {as_text(answer.lower)}", f"M̄ = {as_text(answer.upper)}"]
     return [no_verdict(answer.reason) if answer.reason else "M̲ and M̄ can be anything"]
 
 
-def bounds_document(answer: BoundsAnswer, facts: FamilyFacts) -> Document:
+def document(answer: BoundsAnswer) -> Document:
     setting = Section("Setting", prose.hypotheses(answer.problem, answer.assumptions), "running")
     notes = Section("Notes", answer.notes, "running")
-    headlines: list[Block] = list(map(Headline, bounds_headlines(answer)))
+    headlines: list[Block] = list(map(Headline, _headlines(answer)))
     stated: list[Block] = [
         say("The least value M̲ of f on the ball is"),
         Display(answer.lower),
@@ -52,20 +56,20 @@ def bounds_document(answer: BoundsAnswer, facts: FamilyFacts) -> Document:
     return [
         Wordings([headlines, notes, setting], formal),
         Section("Derivation", [Items(prose.with_legend(answer.steps), numbered=True)]),
-        Section("The family", _facts(facts)),
-        checks_section(answer.symbolic, answer.random, *replayed("The family", facts.symbolic)),
+        Section("The family", _facts(answer.facts)),
+        checks_section(answer.symbolic, answer.random, *replayed("The family", answer.facts.symbolic)),
     ]
 
 
-def bounds_fields(answer: BoundsAnswer, facts: FamilyFacts) -> Fields:
+def fields(answer: BoundsAnswer) -> Fields:
     return {
         **picked(answer, "lower", "upper"),
-        "reason": answer.reason or facts.reason,
+        "reason": answer.reason or answer.facts.reason,
         **family_fields(answer.problem),
         "assumptions": answer.assumptions,
-        **picked(facts, "symmetric", "regular", "norms", "criterion"),
+        **picked(answer.facts, "symmetric", "regular", "norms", "criterion"),
         **picked(answer, "steps", "notes"),
-        "checks": picked(answer, "symbolic", "random") | {"family": facts.symbolic},
+        "checks": picked(answer, "symbolic", "random") | {"family": answer.facts.symbolic},
     }
 
 

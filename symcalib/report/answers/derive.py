@@ -30,7 +30,7 @@ from symcalib.report.setting_words import SURROGATE_WORDS, TARGET_WORDS
 from symcalib.terms import Formula, all_of, compare
 
 
-def answer_document(answer: Answer) -> Document:
+def document(answer: Answer) -> Document:
     problem, steps = answer.problem, prose.with_legend(answer.steps)
     is_open = answer.status == "undecided"
     # On a page the inequalities stand before the step that solves them.
@@ -53,7 +53,7 @@ def answer_document(answer: Answer) -> Document:
     ]
 
 
-def answer_fields(answer: Answer) -> Fields:
+def fields(answer: Answer) -> Fields:
     lower, upper = answer.bounds or (None, None)
     return {
         **picked(answer, "status", "condition", "reason", "sufficient", "necessary"),

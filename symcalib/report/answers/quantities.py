@@ -29,25 +29,25 @@ _GAPS = (
 _BOUNDED = "No closed form was found. These bounds are proved by interval arithmetic:"
 
 
-def quantity_headline(answer: QuantityAnswer) -> str:
+def headline(answer: QuantityAnswer) -> str:
     name = _named(answer.question)
     if answer.value is not None:
         return f"{name} = {as_text(answer.value)}"
     return f"Only bounds on {name}: {answer.reason}" if answer.enclosures else no_verdict(answer.reason)
 
 
-def quantity_document(answer: QuantityAnswer) -> Document:
+def document(answer: QuantityAnswer) -> Document:
     setting = Section("Problem", _setting(answer), "running")
     enclosures = [_enclosure(answer.question, each) for each in answer.enclosures]
     bounds = Section("Bounds", [_BOUNDED, Items(enclosures)] if enclosures else [], "running")
-    headline = Headline(quantity_headline(answer))
-    stated: Block = headline if answer.value is None else ["Then", Display(_equation(answer), ".")]
+    verdict = Headline(headline(answer))
+    stated: Block = verdict if answer.value is None else ["Then", Display(_equation(answer), ".")]
     risk_bound: list[Block] = [say(_FOR_EVERY), Wordings([_RISK_BOUND, _GAPS], [Latex(_RISK_BOUND_LATEX)])]
     if answer.psi == 0 and not answer.question.epsilon.is_number:
         risk_bound.append(say("As ψ = 0, the bound says nothing here."))
     opening = Wordings(formal=definitions.of_the_ball(answer.question.problem)) if answer.steps else None
     return [
-        Wordings([headline, bounds, setting], [setting, stated, bounds]),
+        Wordings([verdict, bounds, setting], [setting, stated, bounds]),
         Section("Minimal inner risks", _least_risks(answer), "running"),
         Section("Risk bound", risk_bound, "running") if _has_risk_bound(answer) else None,
         Section("Derivation", [opening, Items(prose.with_legend(answer.steps), numbered=True)]),
@@ -55,7 +55,7 @@ def quantity_document(answer: QuantityAnswer) -> Document:
     ]
 
 
-def quantity_fields(answer: QuantityAnswer) -> Fields:
+def fields(answer: QuantityAnswer) -> Fields:
     question = answer.question
     own = picked(answer, "surrogate_risk", "target_risk")
     if question.name == "psi":

@@ -1,11 +1,10 @@
 """The answer of `risks`: consistency on a finite distribution."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 import sympy as sp
 
 from symcalib.model.distribution import Atom, Bounds, Met, PlaneRisks, Vector
-from symcalib.model.problem import Problem
 from symcalib.model.sentence import Sentence, joined, say
 from symcalib.model.setting import MARGIN
 from symcalib.report import prose
@@ -40,9 +39,9 @@ def pair(vector: Vector) -> Sentence:
     return say("({first}, {second})", first=vector[0], second=vector[1])
 
 
-def risks_document(
-    found: PlaneRisks, problem: Problem, atoms: Sequence[Atom], w: Vector | None, refuted: Collection[str]
-) -> Document:
+def document(found: PlaneRisks) -> Document:
+    problem, atoms, w = found.problem, found.atoms, found.w
+
     def rows(risks: dict[str, Bounds]) -> list[Sentence]:
         differs = problem.setting.surrogate != MARGIN
         shown = {name: risk for name, risk in risks.items() if differs or name != "margin"}
@@ -64,26 +63,25 @@ def risks_document(
         Section("Problem", [prose.loss(problem), family, say("Mass: {masses}.", masses=masses(atoms))]),
         Section(f"Risks of w = {w and sentence_text(pair(w))}", rows(found.hypothesis)),
         Section("Minimal risks", minimal),
-        Section("Theorems", [_theorem(name, met, name in refuted) for name, met in found.theorems.items()]),
+        Section("Theorems", [_theorem(name, met) for name, met in found.theorems.items()]),
         Section("Stopped", [f"{found.reason}."]) if found.reason and found.consistent is not None else None,
     ]
 
 
-def risks_fields(found: PlaneRisks, problem: Problem, atoms: Sequence[Atom], w: Vector | None) -> Fields:
+def fields(found: PlaneRisks) -> Fields:
     def bounds(risks: dict[str, Bounds]) -> Fields:
         return {name: picked(risk, "lower", "upper") for name, risk in risks.items()}
 
     return {
-        **picked(found, "consistent", "reason", "witness", "premises"),
-        "w": w,
+        **picked(found, "consistent", "reason", "witness", "premises", "w"),
         "hypothesis": bounds(found.hypothesis),
         "minimal": bounds(found.minimal),
         "theorems": [
             {"id": name, "applies": met.applies, "obstacle": met.obstacle and sentence_text(met.obstacle)}
             for name, met in found.theorems.items()
         ],
-        "points": [[*atom.x, str(atom.label), atom.mass] for atom in atoms],
-        **problem_fields(problem),
+        "points": [[*atom.x, str(atom.label), atom.mass] for atom in found.atoms],
+        **problem_fields(found.problem),
     }
 
 
@@ -97,9 +95,9 @@ def _bounds(risk: Bounds) -> Sentence:
     return say(f"between {low} and {high}")
 
 
-def _theorem(name: str, met: Met, is_refuted: bool) -> Sentence:
+def _theorem(name: str, met: Met) -> Sentence:
     if met.obstacle is None:
-        return say(f"{name}: its hypotheses hold{', but the statement is false' * is_refuted}.")
+        return say(f"{name}: its hypotheses hold{', but the statement is false' * met.is_false}.")
     return say(
         f"{name}: “{{words}}” {'fails' if met.applies is False else 'is undecided'}.", words=met.obstacle
     )

@@ -13,7 +13,7 @@ from symcalib.report.reasons import alarm
 _TITLES = {"non_increasing": "Non-increasing", "quasi_concave_even": "Quasi-concave even"}
 
 
-def shape_document(answer: ShapeAnswer) -> Document:
+def document(answer: ShapeAnswer) -> Document:
     problem, findings = answer.problem, answer.findings
     opening = [say("φ(t) = {loss}", loss=problem.loss), *prose.parameters(problem, answer.assumptions)]
     formal = [say("Let φ(t) be {loss}.", loss=problem.loss), *opening[1:]]
@@ -26,7 +26,7 @@ def shape_document(answer: ShapeAnswer) -> Document:
     ]
 
 
-def shape_fields(answer: ShapeAnswer) -> Fields:
+def fields(answer: ShapeAnswer) -> Fields:
     findings = answer.findings.items()
     return {
         "loss": answer.problem.loss,

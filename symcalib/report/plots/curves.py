@@ -4,19 +4,14 @@ import io
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import sympy as sp
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
-from symcalib.report.plots.files import require_matplotlib
+from symcalib.report.plots.numbers import evaluated
 from symcalib.report.printers.wrapping import wrapped
-
-require_matplotlib()
-
-import numpy as np  # noqa: E402
-from matplotlib.artist import Artist  # noqa: E402
-from matplotlib.axes import Axes  # noqa: E402
-from matplotlib.figure import Figure  # noqa: E402
-
-from symcalib.report.plots.numbers import evaluated  # noqa: E402
 
 # Okabe and Ito's colours, which readers with colour blindness can tell apart.
 BLUE, ORANGE, GREEN, GREY = "#0072B2", "#D55E00", "#009E73", "#666666"

@@ -16,13 +16,12 @@ PathLike = str | os.PathLike[str]
 SUFFIXES = (".png", ".svg", ".pdf")
 
 
-def require_matplotlib() -> None:
+def refuse_early(path: PathLike | None, force: bool) -> None:
+    """Quick, so that it can come before a long derivation, and before matplotlib is imported."""
     if find_spec("matplotlib") is None:
         raise InputError('pictures need matplotlib, which the extra "plot" installs: pip install ".[plot]"')
-
-
-def refuse_bad_destination(path: PathLike, force: bool) -> None:
-    """Quick, so that it can come before a long derivation."""
+    if path is None:
+        return
     file = Path(path)
     if file.suffix.lower() not in SUFFIXES:
         raise InputError(f"cannot tell the format of {file}: the name must end in .png, .svg or .pdf")
@@ -32,8 +31,10 @@ def refuse_bad_destination(path: PathLike, force: bool) -> None:
         raise InputError(f"{file} exists; give --force (in Python, force=True) to overwrite it")
 
 
-def save(figure: "Figure", path: PathLike, force: bool = False) -> None:
-    refuse_bad_destination(path, force)
+def saved(figure: "Figure", path: PathLike | None, force: bool) -> "Figure":
+    """The path must have passed `refuse_early`."""
+    if path is None:
+        return figure
     picture = io.BytesIO()
     figure.savefig(picture, format=Path(path).suffix.lower()[1:], dpi=150)
     try:
@@ -41,3 +42,4 @@ def save(figure: "Figure", path: PathLike, force: bool = False) -> None:
             file.write(picture.getvalue())
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
+    return figure

@@ -5,15 +5,15 @@ from matplotlib.figure import Figure
 from symcalib.model.derivation import Answer
 from symcalib.model.symbols import t
 from symcalib.report.plots.curves import BLUE, GREY, ORANGE, draw_curve, legend_below, new_axes
-from symcalib.report.plots.setting import Values, Window, caption, completed
+from symcalib.report.plots.setting import Values, Windows, caption, completed
 from symcalib.terms import sorted_symbols, substitute
 
 
-def loss_figure(answer: Answer, given: Values, window: Window | None) -> Figure:
+def loss_figure(answer: Answer, given: Values, asked: Windows) -> Figure:
     problem = answer.problem
     values = completed(answer, given, [*given, *sorted_symbols(problem.loss)])
     loss = substitute(problem.loss, values)
-    low, high = window or (-2.5, 2.5)
+    low, high = asked.get(t) or (-2.5, 2.5)
     figure, axes = new_axes("margin t", "loss", caption(answer, values, with_family=False))
     draw_curve(axes, loss, t, low, high, color=BLUE, label="φ(t)")
     even = loss + substitute(loss, {t: -t})

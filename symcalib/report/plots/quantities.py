@@ -1,5 +1,8 @@
 """The graph of δ or ψ over ε."""
 
+import numpy as np
+from matplotlib.figure import Figure
+
 from symcalib.model.quantity import QuantityAnswer
 from symcalib.model.symbols import epsilon
 from symcalib.report import prose
@@ -8,9 +11,6 @@ from symcalib.report.notation import as_text, sentence_text
 from symcalib.report.plots.curves import BLUE, GREY, ORANGE, draw_curve, new_axes
 from symcalib.report.plots.numbers import evaluated
 from symcalib.report.setting_words import departures
-
-import numpy as np  # isort: skip (importing curves first gives the advice for a missing matplotlib)
-from matplotlib.figure import Figure  # isort: skip
 
 _NEAR_ZERO = 1e-6  # the formulas hold for ε > 0
 

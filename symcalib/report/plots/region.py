@@ -19,10 +19,8 @@ from symcalib.report.notation import as_text
 from symcalib.report.plots.boundaries import boundaries
 from symcalib.report.plots.curves import legend_below, new_axes
 from symcalib.report.plots.numbers import Array, evaluated
-from symcalib.report.plots.setting import Values, Window, caption, simple_values
+from symcalib.report.plots.setting import Values, Window, Windows, caption, simple_values
 from symcalib.terms import Formula, all_of, sorted_symbols, substitute
-
-Windows = Mapping[sp.Symbol, Window | None]
 
 _AREAS = {
     "outside the assumptions": "#dddddd",

@@ -18,6 +18,7 @@ from symcalib.terms import all_of, substitute
 
 Values = Mapping[sp.Symbol, sp.Expr]
 Window = tuple[float, float]
+Windows = Mapping[sp.Symbol, Window | None]
 
 _SIMPLE = [
     sp.Rational(x) for x in ("1", "1/2", "2", "1/4", "3", "0", "-1/2", "-1", "1/10", "10", "-2", "-10")
