@@ -5,6 +5,7 @@ import gc
 import io
 import logging
 import sys
+from contextvars import copy_context
 from typing import Any
 
 import click
@@ -39,7 +40,8 @@ class _Group(click.Group):
         ctx.call_on_close(lambda: log.removeHandler(notices))
         ctx.with_resource(each_notice_once())
         try:
-            return super().invoke(ctx)
+            # What a command sets in order to show its progress ends with it.
+            return copy_context().run(super().invoke, ctx)
         except InputError as error:
             click.echo(f"Error: {error}", err=True)
             ctx.exit(BAD_INPUT)

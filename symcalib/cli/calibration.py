@@ -11,9 +11,10 @@ from symcalib.cli.options import (
     format_options,
     input_options,
     limit_options,
-    loss_argument,
+    loss_command,
     not_a_flag,
     parameter_options,
+    plot_options,
     problem_options,
     written_family_options,
 )
@@ -21,8 +22,7 @@ from symcalib.cli.output import UNDECIDED, Outcome, chosen_format, emit, finish,
 from symcalib.cli.progress import showing_progress
 
 
-@click.command(context_settings=LOSS_COMMAND)
-@loss_argument
+@loss_command
 @problem_options
 @click.option("--uniform", is_flag=True, help="Ask for uniform calibration: one δ for all inputs and all η.")
 @format_options("text", "json", "latex", "smtlib")
@@ -51,19 +51,13 @@ def derive(form: str, standalone: bool, bare: bool, **arguments: Any) -> None:
     finish(result, UNDECIDED if result.status == "undecided" else 0)
 
 
-_plot_option = click.option("--plot", metavar="FILE", help="Also draw the graph, as .png, .svg or .pdf.")
-_force_option = click.option("--force", is_flag=True, help="Let --plot overwrite its file.")
-
-
-@click.command(context_settings=LOSS_COMMAND)
-@loss_argument
+@loss_command
 @problem_options
 @click.option(
     "--keep", multiple=True, metavar="eta|t", help="Leave it symbolic, and take no infimum. Repeatable."
 )
 @printed_as("text", "json", "latex")
-@_plot_option
-@_force_option
+@plot_options
 @limit_options
 def delta(**arguments: Any) -> Outcome:
     """Derive the calibration function of LOSS.
@@ -77,12 +71,10 @@ def delta(**arguments: Any) -> Outcome:
     return _quantity(symcalib.delta, **arguments)
 
 
-@click.command(context_settings=LOSS_COMMAND)
-@loss_argument
+@loss_command
 @problem_options
 @printed_as("text", "json", "latex")
-@_plot_option
-@_force_option
+@plot_options
 @limit_options
 def psi(**arguments: Any) -> Outcome:
     """Derive the ψ-transform of LOSS, and its bound on the risk.

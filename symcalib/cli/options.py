@@ -1,6 +1,7 @@
 """Flags that several commands share."""
 
 from collections.abc import Callable, Sequence
+from difflib import get_close_matches
 from typing import Any
 
 import click
@@ -23,8 +24,6 @@ def _together(*decorators: Decorator) -> Decorator:
 def not_a_flag(ctx: click.Context, _: click.Parameter, text: str | None) -> str | None:
     if text and text.startswith("--") and len(text) > 3 and text[2:4].isalpha():
         flags = [flag for parameter in ctx.command.get_params(ctx) for flag in parameter.opts]
-        from difflib import get_close_matches
-
         raise click.NoSuchOption(text, possibilities=get_close_matches(text, flags))
     return text
 
@@ -40,7 +39,10 @@ def _assignments(_: click.Context, __: click.Parameter, texts: Sequence[str]) ->
     return values
 
 
-loss_argument = click.argument("loss", callback=not_a_flag)
+def loss_command(function: Callable[..., Any]) -> click.Command:
+    """A command whose argument is one loss."""
+    return click.command(context_settings=LOSS_COMMAND)(click.argument("loss", callback=not_a_flag)(function))
+
 
 parameter_options = _together(
     click.option(
@@ -89,12 +91,15 @@ sup_option = click.option("--sup", is_flag=True, help="Use the supremum-based su
 
 problem_options = _together(family_options, sup_option, parameter_options, input_options)
 
-timeout_option = click.option(
-    "--timeout", type=float, default=60, metavar="SECONDS", help="Give up after this long (default 60)."
+plot_options = _together(
+    click.option("--plot", metavar="FILE", help="Also draw the graph, as .png, .svg or .pdf."),
+    click.option("--force", is_flag=True, help="Let --plot overwrite its file."),
 )
 
 limit_options = _together(
-    timeout_option,
+    click.option(
+        "--timeout", type=float, default=60, metavar="SECONDS", help="Give up after this long (default 60)."
+    ),
     click.option("--seed", type=int, default=0, metavar="N", help="Seed of the random check (default 0)."),
 )
 

@@ -24,11 +24,10 @@ def _activity() -> Iterator[None]:
     def show(activity: str) -> None:
         click.echo(f"\r\x1b[K{activity} … (from {time.monotonic() - started:.0f} s)", err=True, nl=False)
 
-    token = watcher.set(show)
+    watcher.set(show)
     try:
         yield
     finally:
-        watcher.reset(token)
         click.echo("\r\x1b[K", err=True, nl=False)
 
 
@@ -45,8 +44,5 @@ def _bar(unit: str) -> Iterator[None]:
             bar.total, bar.n = total, done
             bar.refresh()
 
-        token = counter.set(tick)
-        try:
-            yield
-        finally:
-            counter.reset(token)
+        counter.set(tick)
+        yield

@@ -6,9 +6,8 @@ import click
 
 import symcalib
 from symcalib.cli.options import (
-    LOSS_COMMAND,
     limit_options,
-    loss_argument,
+    loss_command,
     parameter_options,
     problem_options,
     sup_option,
@@ -58,8 +57,7 @@ def check(files: tuple[str, ...], timeout: float, seed: int) -> Outcome:
     return result, FAILED if False in verdicts else 0 if verdicts == {True} else UNDECIDED
 
 
-@click.command(context_settings=LOSS_COMMAND)
-@loss_argument
+@loss_command
 @problem_options
 @printed_as("text", "json")
 @limit_options
@@ -75,8 +73,7 @@ def applies(**arguments: Any) -> Outcome:
     return result, UNDECIDED if undecided else 0
 
 
-@click.command(context_settings=LOSS_COMMAND)
-@loss_argument
+@loss_command
 @click.option(
     "--point",
     "points",

@@ -5,12 +5,11 @@ from typing import Any
 import click
 
 import symcalib
-from symcalib.cli.options import LOSS_COMMAND, family_options, limit_options, loss_argument, parameter_options
+from symcalib.cli.options import family_options, limit_options, loss_command, parameter_options
 from symcalib.cli.output import UNDECIDED, Outcome, printed_as
 
 
-@click.command(context_settings=LOSS_COMMAND)
-@loss_argument
+@loss_command
 @parameter_options
 @printed_as("text", "json", "latex")
 @limit_options
