@@ -7,7 +7,7 @@ from random import Random
 
 import sympy as sp
 
-from symcalib.model.statement import Example
+from symcalib.model.statement import Example, OnInstances
 from symcalib.model.symbols import s, t
 from symcalib.terms import cases, compare, greatest, least
 
@@ -29,6 +29,11 @@ def linked(loss: str | sp.Expr, link: str | sp.Expr, **values: object) -> Exampl
 
 def written(loss: str | sp.Expr, family: str | sp.Expr, *weight: str, **values: object) -> Example:
     return replace(example(loss, **values), family=family, weight=weight)
+
+
+def on_instances(*named: Example, drawn: Callable[[Random], Example], count: int) -> tuple[OnInstances]:
+    """The checks of a statement that is only tested."""
+    return (OnInstances(named, drawn, count),)
 
 
 def quarters(random: Random, low: int, high: int) -> sp.Rational:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import sympy as sp
 
-from symcalib.model.meaning import box, initial_slope, meaning
+from symcalib.model.meaning import initial_slope, meaning
 from symcalib.model.problem import ExpressionFamily, Problem
 from symcalib.model.sentence import say
 from symcalib.model.statement import Hypothesis
@@ -87,8 +87,7 @@ def _of_family(formula: Callable[[ExpressionFamily, Problem], Formula]) -> Calla
 
 def _some(family: ExpressionFamily, property_: Formula) -> Formula:
     """A hypothesis at an input of norm 1, where the scores include those at every other input."""
-    symbols = [s, *(weight.symbol for weight in family.weights)]
-    return exist(symbols, all_of(between(-1, s, 1), box(family)), property_)
+    return exist(family.variables, all_of(between(-1, s, 1), family.box), property_)
 
 
 def _everywhere(problem: Problem, formula: Formula) -> Formula:
@@ -96,17 +95,19 @@ def _everywhere(problem: Problem, formula: Formula) -> Formula:
 
 
 def _regular(family: ExpressionFamily, problem: Problem) -> Formula:
-    score = unused("r", family.expression, problem.assumed, box(family))
+    score = unused("r", family.expression, problem.assumed, family.box)
     ball = chain(s - problem.radius, "<=", score, "<=", s + problem.radius)
     value = substitute(family.expression, {s: score})
     return all_of(*(_some(family, for_all(score, ball, compare(value, sign, 0))) for sign in "><"))
 
 
+def _vanishes(family: ExpressionFamily, problem: Problem) -> Formula:
+    return all_of(_regular(family, problem), _some(family, compare(family.expression, "==", 0)))
+
+
 def _contains_zero(family: ExpressionFamily, problem: Problem) -> Formula:
     vanishes = _everywhere(problem, compare(family.expression, "==", 0))
-    return (
-        exist([each.symbol for each in family.weights], box(family), vanishes) if family.weights else vanishes
-    )
+    return exist([each.symbol for each in family.weights], family.box, vanishes)
 
 
 def _symmetric(family: ExpressionFamily, problem: Problem) -> Formula:
@@ -116,10 +117,8 @@ def _symmetric(family: ExpressionFamily, problem: Problem) -> Formula:
     mirrored = any_of(
         *(_everywhere(problem, compare(substitute(h, twins | {s: sign * s}), "==", -h)) for sign in (-1, 1))
     )
-    if not twins:
-        return mirrored
-    matched = exist(list(twins.values()), substitute(box(family), twins), mirrored)
-    return for_all_of(list(twins), box(family), matched)
+    matched = exist(list(twins.values()), substitute(family.box, twins), mirrored)
+    return for_all_of(list(twins), family.box, matched)
 
 
 SYMMETRIC = Hypothesis("the family is symmetric", on=_of_family(_symmetric))
@@ -128,11 +127,4 @@ NOT_REGULAR = Hypothesis(
     "the family is not regular", on=lambda problem: negation(_of_family(_regular)(problem))
 )
 CONTAINS_ZERO = Hypothesis("the family contains the function 0", on=_of_family(_contains_zero))
-VANISHES_SOMEWHERE = Hypothesis(
-    "some hypothesis is 0 at a distinguishing input",
-    on=_of_family(
-        lambda family, problem: all_of(
-            _regular(family, problem), _some(family, compare(family.expression, "==", 0))
-        )
-    ),
-)
+VANISHES_SOMEWHERE = Hypothesis("some hypothesis is 0 at a distinguishing input", on=_of_family(_vanishes))

@@ -7,16 +7,15 @@ from pathlib import Path
 import sympy as sp
 
 from symcalib.model.lemma import MANUAL, WrittenLemma
-from symcalib.model.statement import Calibration, Fact, Facts, ForArbitraryLoss, OnInstances, Statement
+from symcalib.model.statement import Calibration, Fact, Statement
 from symcalib.model.symbols import eta, gamma, t
-from symcalib.model.vocabulary import M_LOWER, M_UPPER, RISK, C, S, T, f, phi
+from symcalib.model.vocabulary import RISK, C, S, T, f, phi
 from symcalib.terms import Formula, all_of, between, compare, for_all, infimum, least
 
 from . import examples as draw
-from .criteria import exactly, straddles
-from .examples import example, linked
+from .criteria import HIGH, LOW, STRADDLING, exactly, straddles
+from .examples import example, linked, on_instances
 from .hypotheses import BIAS_FLIPS_ALL, MONOTONE_LINK, NON_INCREASING, WELL_SHAPED
-from .inner_risk import PROOF
 from .notation import (
     ABOVE_HALF,
     ANY_ETA,
@@ -27,6 +26,7 @@ from .notation import (
     WRITTEN,
     a,
     left,
+    proved,
     r,
     u,
     v,
@@ -43,75 +43,48 @@ def _bad(etas: Formula, best: sp.Expr, members: Formula, occurring: Formula = sp
     return exactly(where, members, compare(T(left, r, eta), ">", best))
 
 
-def _least_even_risk(kind: Formula) -> sp.Expr:
-    return infimum(f, kind, RISK(f, HALF))
+def _at_one_half(first: Formula, relation: str, second: Formula) -> Formula:
+    """Compares the least inner risks of two kinds of hypothesis."""
+    return compare(infimum(f, first, RISK(f, HALF)), relation, infimum(f, second, RISK(f, HALF)))
+
+
+def _least_up_to(end: sp.Expr) -> sp.Expr:
+    return infimum(u, between(0, u, end), S(u))
 
 
 _LOW, _HIGH = compare(left, "<=", 0), compare(r, ">=", 0)
 
 _CHECKED = (
-    Statement(
+    proved(
         "lemma-general-criterion",
-        Facts(
-            (),
-            (
-                *_bad(compare(eta, "==", HALF), least(eta, 1 - eta), straddles(left, r)),
-                *_bad(ABOVE_HALF, least(eta, 1 - eta), _LOW),
-                *_bad(BELOW_HALF, least(eta, 1 - eta), _HIGH),
-                *_bad(ANY_ETA, 1 - eta, all_of(_LOW, compare(eta, ">", 0)), occurring=_HIGH),
-                *_bad(ANY_ETA, eta, all_of(_HIGH, compare(eta, "<", 1)), occurring=_LOW),
-            ),
-        ),
+        (),
+        *_bad(compare(eta, "==", HALF), least(eta, 1 - eta), straddles(left, r)),
+        *_bad(ABOVE_HALF, least(eta, 1 - eta), _LOW),
+        *_bad(BELOW_HALF, least(eta, 1 - eta), _HIGH),
+        *_bad(ANY_ETA, 1 - eta, all_of(_LOW, compare(eta, ">", 0)), occurring=_HIGH),
+        *_bad(ANY_ETA, eta, all_of(_HIGH, compare(eta, "<", 1)), occurring=_LOW),
         words="Which hypotheses are bad depends on whether both signs, or only one, can be robust at the "
         "input. That is a case analysis of the target.",
-        checks=(ForArbitraryLoss(),),
         note="The cases of the standard target are proved in the manual only.",
     ),
-    Statement(
+    proved(
         "lemma-ends-of-the-ball",
-        Facts(
-            (NON_INCREASING,),
-            (
-                Fact(
-                    between(left, u, r),
-                    all_of(compare(phi(u), "<=", phi(left)), compare(phi(-u), "<=", phi(-r))),
-                ),
-            ),
-        ),
+        (NON_INCREASING,),
+        Fact(between(left, u, r), all_of(compare(phi(u), "<=", phi(left)), compare(phi(-u), "<=", phi(-r)))),
         words="The supremum-based loss is φ(M̲) for y = +1 and φ(−M̄) for y = −1.",
-        checks=PROOF,
     ),
     Statement(
         "lemma-balance",
         Calibration(
             (NON_INCREASING, *MONOTONE_LINK, *BIAS_FLIPS_ALL),
-            for_all(
-                t,
-                ANY_NORM,
-                all_of(
-                    compare(
-                        _least_even_risk(straddles(M_LOWER(f), M_UPPER(f))),
-                        ">",
-                        _least_even_risk(compare(M_LOWER(f), "<=", 0)),
-                    ),
-                    compare(
-                        _least_even_risk(compare(M_LOWER(f), "<=", 0)),
-                        "==",
-                        _least_even_risk(compare(M_UPPER(f), ">=", 0)),
-                    ),
-                ),
-            ),
+            for_all(t, ANY_NORM, all_of(_at_one_half(STRADDLING, ">", LOW), _at_one_half(LOW, "==", HIGH))),
             "glm",
         ),
-        checks=(
-            OnInstances(
-                (
-                    linked("rho-margin", "max(0, s)", rho=2, G=2),
-                    linked("rho-margin", "max(0, s)", rho=3, G=2),
-                ),
-                draw.on_links(draw.falling_loss),
-                1,
-            ),
+        checks=on_instances(
+            linked("rho-margin", "max(0, s)", rho=2, G=2),
+            linked("rho-margin", "max(0, s)", rho=3, G=2),
+            drawn=draw.on_links(draw.falling_loss),
+            count=1,
         ),
         checked_with=WRITTEN,
         note="The manual proves it for every family in which a straddler lies between each bad hypothesis "
@@ -121,43 +94,34 @@ _CHECKED = (
         "lemma-even-part",
         Calibration(
             (NON_INCREASING,),
-            for_all(
-                t,
-                BEYOND_RADIUS,
-                compare(infimum(u, between(0, u, gamma), S(u)), ">", infimum(u, between(0, u, t), S(u))),
-            ),
+            for_all(t, BEYOND_RADIUS, compare(_least_up_to(gamma), ">", _least_up_to(t))),
             "linear",
         ),
-        checks=(
-            OnInstances(
-                (example("hinge"), example("rho-margin", rho=1), example("1 if t <= 1/4, 0 otherwise")),
-                draw.plain(draw.falling_loss),
-                4,
-            ),
+        checks=on_instances(
+            example("hinge"),
+            example("rho-margin", rho=1),
+            example("1 if t <= 1/4, 0 otherwise"),
+            drawn=draw.plain(draw.falling_loss),
+            count=4,
         ),
         checked_with=WRITTEN,
         note="The manual proves it for every symmetric family to which lemma-balance applies.",
     ),
-    Statement(
+    proved(
         "lemma-far-end",
-        Facts(
-            WELL_SHAPED,
-            (
-                Fact(
-                    all_of(
-                        ABOVE_HALF,
-                        *(compare(x, ">=", 0) for x in (a, v)),
-                        compare(u, "<=", a),
-                        compare(S(a), ">", S(v)),
-                        compare(S(u), ">=", S(v)),
-                    ),
-                    compare(C(u, eta), ">", C(v, eta)),
-                ),
+        WELL_SHAPED,
+        Fact(
+            all_of(
+                ABOVE_HALF,
+                *(compare(x, ">=", 0) for x in (a, v)),
+                compare(u, "<=", a),
+                compare(S(a), ">", S(v)),
+                compare(S(u), ">=", S(v)),
             ),
+            compare(C(u, eta), ">", C(v, eta)),
         ),
         words="A positive value that wins at η = ½ wins for every larger η. This replaces Lemma 24(3) in the "
         "proofs of Theorems 13 and 14.",
-        checks=PROOF,
     ),
 )
 
