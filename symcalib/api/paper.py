@@ -7,8 +7,9 @@ from functools import partial
 from symcalib.api.results import Exportable
 from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits, run_batch
 from symcalib.audit import dependencies, library
-from symcalib.audit.checking import checked, checking, unfinished
+from symcalib.audit.checking import checked, checking
 from symcalib.model.audit import Entry
+from symcalib.model.statement import Outcome
 from symcalib.report.answers.paper import audit_document, entry_fields, summary
 from symcalib.report.document import Document
 from symcalib.report.json_fields import Fields
@@ -44,7 +45,7 @@ def paper(id: str | None = None, *, timeout: float | None = DEFAULT_TIMEOUT, see
     testable = [each for each in chosen if each.checks]
     results = run_batch([partial(checking, each.id, seed) for each in testable], timeout)
     outcomes = {
-        each.id: outcome or unfinished(str(interruption))
+        each.id: outcome or Outcome(reason=interruption)
         for each, (outcome, interruption) in zip(testable, results, strict=True)
     }
     entries = (

@@ -17,7 +17,7 @@ from symcalib.model.setting import CLASSICAL, MARGIN, SUPREMUM
 from symcalib.model.statement import Calibration, Hypothesis
 from symcalib.model.symbols import t
 from symcalib.model.vocabulary import A_UPPER, f, phi
-from symcalib.report.statements import FAMILIES, supposed
+from symcalib.report.statements import FAMILIES, SURROGATES, supposed
 from symcalib.solver.solver import Values
 from symcalib.tasks import show
 from symcalib.tasks.worker import Progress
@@ -67,7 +67,7 @@ def _elsewhere(claim: Calibration, setting: Setting) -> str | None:
     if replace(problem.setting, surrogate=MARGIN) != CLASSICAL or problem.p != 2:
         return "the adversarial target on the whole unit ball of ℓ₂"
     if claim.sup not in (None, problem.setting.surrogate == SUPREMUM):
-        return f"the {(SUPREMUM if claim.sup else MARGIN).name} surrogate"
+        return f"the {SURROGATES[bool(claim.sup)]} surrogate"
     return None if setting.fits(claim) else FAMILIES[str(claim.family)]
 
 

@@ -12,7 +12,7 @@ from symcalib.model.sentence import say
 from symcalib.model.statement import Calibration, Fact, ForAllParameters, OnInstances, ZeroIsBest
 from symcalib.model.vocabulary import phi
 from symcalib.report import prose
-from symcalib.terms import all_of, between, compare, equivalent
+from symcalib.terms import all_of, between, compare, equivalent, truth
 from symcalib.terms.errors import Undecided
 
 
@@ -27,9 +27,7 @@ def on_instances(check: OnInstances, claim: Calibration, record: Record) -> None
         for key in ("named", "random", "calibrated", "not_calibrated")
         if counts[key]
     )
-    record.findings.append(
-        say(f"It agrees with the derived answer where examples meet the hypotheses ({tally}).")
-    )
+    record.find(f"It agrees with the derived answer where examples meet the hypotheses ({tally}).")
 
 
 def for_all_parameters(check: ForAllParameters, claim: Calibration, record: Record) -> None:
@@ -38,7 +36,7 @@ def for_all_parameters(check: ForAllParameters, claim: Calibration, record: Reco
     (setting,) = settings(check, claim, record)
     answer = _compared(setting, claim, record)
     result = "Calibration" if answer.condition is sp.true else "The same condition"
-    record.findings.append(say(f"{result} was derived for all {{given}}.", given=setting.given))
+    record.find(f"{result} was derived for all {{given}}.", given=setting.given)
     record.is_general = True
 
 
@@ -61,12 +59,10 @@ def zero_is_best(check: ZeroIsBest, claim: Calibration, record: Record) -> None:
         raise Undecided("the hypotheses do not make a hypothesis with f(x) = 0 the best at η = ½")
     if claim.iff is not sp.false:
         raise Undecided("the argument shows that the loss is never calibrated, which is not the conclusion")
-    record.findings.append(
-        say(
-            "For an arbitrary φ with these properties, the solver proved that no hypothesis has less inner "
-            "risk at η = ½ than the straddler with f(x) = 0. By Lemma 23 and Proposition 5 that rules out "
-            "calibration."
-        )
+    record.find(
+        "For an arbitrary φ with these properties, the solver proved that no hypothesis has less inner "
+        "risk at η = ½ than the straddler with f(x) = 0. By Lemma 23 and Proposition 5 that rules out "
+        "calibration."
     )
     record.is_general = True
 
@@ -75,20 +71,17 @@ def _compared(setting: Setting, claim: Calibration, record: Record) -> Answer:
     answer = record.derive(setting.problem)
     claimed = setting.meaning(claim.iff)
     if not setting.problem.parameters:
-        claimed = sp.true if setting.is_true(claimed) else sp.false
+        claimed = truth(setting.is_true(claimed))
     point = failing_point(equivalent(claimed, answer.condition), setting.problem, setting.solver)
     if point is None:
         return answer
     is_calibrated = is_true_at(answer.condition, point, setting.solver)
-    findings = [
-        say(
-            "Take {instance}, with {point}. The hypotheses hold and the loss is {verdict}, against the "
-            "statement.",
-            verdict="calibrated" if is_calibrated else "not calibrated",
-            instance=described(setting),
-            point=prose.assignments(point),
-        )
-    ]
-    if setting.problem.parameters:
-        findings.append(say("The derived condition is {condition}.", condition=answer.condition))
-    raise Refuted(counterexample(setting, point), *findings)
+    taken = say(
+        "Take {instance}, with {point}. The hypotheses hold and the loss is {verdict}, against the "
+        "statement.",
+        verdict="calibrated" if is_calibrated else "not calibrated",
+        instance=described(setting),
+        point=prose.assignments(point),
+    )
+    derived = say("The derived condition is {condition}.", condition=answer.condition)
+    raise Refuted(counterexample(setting, point), taken, *([derived] if setting.problem.parameters else []))

@@ -24,7 +24,7 @@ _CHECKS: dict[tuple[type, type], Callable[[Any, Any, Record], None]] = {
 
 def checked(statement: Statement, seed: int) -> Outcome:
     if not statement.checks:
-        return Outcome("unchecked", "definition" if statement.kind == "definition" else "cited")
+        return Outcome(evidence="definition" if statement.kind == "definition" else "cited")
     record = Record(statement, seed)
     try:
         for check in statement.checks:
@@ -32,16 +32,11 @@ def checked(statement: Statement, seed: int) -> Outcome:
     except Refuted as found:
         return Outcome("refuted", "proved", found.findings, {}, found.counterexample, tuple(record.rested_on))
     except Undecided as obstacle:
-        return unfinished(str(obstacle))
+        return Outcome(reason=str(obstacle))
     evidence: kinds.Evidence = "proved" if record.is_general else "instances"
     return Outcome(
         "holds", evidence, tuple(record.findings), dict(record.counts), None, tuple(record.rested_on)
     )
-
-
-def unfinished(reason: str) -> Outcome:
-    """Nothing stands behind the statement but its source."""
-    return Outcome("unchecked", "cited", reason=reason)
 
 
 def checking(name: str, seed: int) -> Iterator[Progress[Outcome | None]]:

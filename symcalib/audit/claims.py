@@ -10,7 +10,6 @@ from symcalib.audit.setting import Setting
 from symcalib.model.audit import CheckedClaim, WrittenClaim
 from symcalib.model.derivation import Answer
 from symcalib.model.errors import InputError
-from symcalib.model.meaning import box
 from symcalib.model.survey import BoundsAnswer
 from symcalib.model.symbols import s
 from symcalib.solver.solver import Solver
@@ -36,10 +35,8 @@ def checking(claim: WrittenClaim, seed: int) -> Iterator[Progress[CheckedClaim |
             if (answer.condition if isinstance(answer, Answer) else answer.lower) is None:
                 known = CheckedClaim(claim.file, claim.name, reason=answer.reason)
             elif not judged:
-                derived = answer.condition if isinstance(answer, Answer) else None
-                yield Progress(
-                    "comparing the claim with the answer", known := replace(known, derived=derived)
-                )
+                known = replace(known, derived=answer.condition if isinstance(answer, Answer) else None)
+                yield Progress("comparing the claim with the answer", known)
                 known, judged = _judged(claim, known, answer), True
             untested = answer.random.reason if answer.random and known.holds is not None else None
             yield Progress(progress.activity, replace(known, untested=untested))
@@ -49,9 +46,9 @@ def checking(claim: WrittenClaim, seed: int) -> Iterator[Progress[CheckedClaim |
 
 def _judged(claim: WrittenClaim, known: CheckedClaim, answer: Answer | BoundsAnswer) -> CheckedClaim:
     try:
-        return (
-            _condition(claim, known, answer) if isinstance(answer, Answer) else _bounds(claim, known, answer)
-        )
+        if isinstance(answer, Answer):
+            return _condition(claim, known, answer)
+        return _bounds(claim, known, answer)
     except Undecided as obstacle:
         return replace(known, reason=str(obstacle))
 
@@ -67,7 +64,7 @@ def _condition(claim: WrittenClaim, known: CheckedClaim, answer: Answer) -> Chec
 def _bounds(claim: WrittenClaim, known: CheckedClaim, answer: BoundsAnswer) -> CheckedClaim:
     assert claim.bounds is not None
     # The score and the weights join the parameters, so that a counterexample names them.
-    ranges = (between(-1, s, 1), box(Setting(claim.problem).family))
+    ranges = (between(-1, s, 1), Setting(claim.problem).family.box)
     problem = replace(claim.problem, assumptions=(*answer.assumptions, *ranges))
     for claimed, derived in zip(claim.bounds, (answer.lower, answer.upper), strict=True):
         point = failing_point(_false_where_undefined(compare(claimed, "==", derived)), problem, Solver())

@@ -2,11 +2,11 @@
 
 import sympy as sp
 
+from symcalib.audit.circle import W1, W2
 from symcalib.audit.instances import counterexample, described, named, settings
 from symcalib.audit.plane import Plane
 from symcalib.audit.record import Record, Refuted
 from symcalib.audit.setting import Setting
-from symcalib.model.meaning import box
 from symcalib.model.sentence import say
 from symcalib.model.statement import Consistency, Dominates, ForAllParameters, OnDistribution
 from symcalib.model.symbols import s, t
@@ -25,20 +25,16 @@ def on_distribution(check: OnDistribution, claim: Consistency, record: Record) -
         raise Undecided("the distribution is not shown to meet the premises")
     if found.consistent == claim.consistent:
         record.counts["distributions"] += 1
-        record.findings.append(
-            say("A finite distribution meets the premises, and the conclusion holds on it.")
-        )
+        record.find("A finite distribution meets the premises, and the conclusion holds on it.")
         return
-    findings = [
-        say(
-            "Take {instance}, with {values}. Put mass {masses}. This meets the premises.",
-            instance=described(setting),
-            values=prose.assignments(dict(setting.problem.values)),
-            masses=masses(atoms),
-        )
-    ]
+    taken = say(
+        "Take {instance}, with {values}. Put mass {masses}. This meets the premises.",
+        instance=described(setting),
+        values=prose.assignments(dict(setting.problem.values)),
+        masses=masses(atoms),
+    )
     if found.witness is None or found.best_optimal is None:
-        raise Refuted(counterexample(setting, {}), *findings, say("The surrogate is consistent on it."))
+        raise Refuted(counterexample(setting, {}), taken, say("The surrogate is consistent on it."))
     risks = plane.risks_of(found.witness)
     finding = say(
         "The weights w = ({w1}, {w2}) have surrogate risk {risk} and adversarial risk {target}. The minimal "
@@ -50,8 +46,8 @@ def on_distribution(check: OnDistribution, claim: Consistency, record: Record) -
         least=found.minimal["adversarial"].upper,
         optimal=found.best_optimal.lower,
     )
-    weights = dict(zip(sp.symbols("w_1 w_2"), found.witness, strict=True))
-    raise Refuted(counterexample(setting, weights), *findings, finding)
+    weights = dict(zip((W1, W2), found.witness, strict=True))
+    raise Refuted(counterexample(setting, weights), taken, finding)
 
 
 def dominates(check: Dominates, claim: Consistency, record: Record) -> None:
@@ -61,12 +57,10 @@ def dominates(check: Dominates, claim: Consistency, record: Record) -> None:
         raise Undecided("the premises do not make the minimal surrogate risk 0")
     for setting in settings(check.over, claim, record):
         loss, floor = setting.problem.loss, setting.meaning(check.floor)
-        least_is_zero = [
-            for_all(t, sp.true, compare(loss, ">=", 0)),
-            exists(t, sp.true, compare(loss, "==", 0)),
-        ]
+        never_negative = for_all(t, sp.true, compare(loss, ">=", 0))
+        least_is_zero = all_of(never_negative, exists(t, sp.true, compare(loss, "==", 0)))
         if not setting.is_true(
-            all_of(*least_is_zero, compare(floor, ">", 0), _errors_cost(setting, claim, floor))
+            all_of(least_is_zero, compare(floor, ">", 0), _errors_cost(setting, claim, floor))
         ):
             raise Undecided("the surrogate does not dominate the adversarial loss")
     if not claim.consistent:
@@ -74,13 +68,11 @@ def dominates(check: Dominates, claim: Consistency, record: Record) -> None:
     record.is_general = isinstance(check.over, ForAllParameters)
     counts = record.counts
     scope = f"On {counts['named']} named and {counts['random']} random instances"
-    record.findings.append(
-        say(
-            "{scope}, the solver proved that each "
-            "adversarial error costs at least {floor}, which is positive. So lemma-domination applies.",
-            scope="For all values of the parameters" if record.is_general else scope,
-            floor=check.floor,
-        )
+    record.find(
+        "{scope}, the solver proved that each "
+        "adversarial error costs at least {floor}, which is positive. So lemma-domination applies.",
+        scope="For all values of the parameters" if record.is_general else scope,
+        floor=check.floor,
     )
 
 
@@ -95,6 +87,4 @@ def _errors_cost(setting: Setting, claim: Consistency, floor: sp.Expr) -> Formul
         implies(compare(lower, "<=", 0), compare(loss_at(family.expression), ">=", floor)),
         implies(compare(upper, ">=", 0), compare(loss_at(-family.expression), ">=", floor)),
     )
-    return for_all_of(
-        [s, *(each.symbol for each in family.weights)], all_of(between(-1, s, 1), box(family)), costs
-    )
+    return for_all_of(family.variables, all_of(between(-1, s, 1), family.box), costs)

@@ -6,7 +6,7 @@ from symcalib.audit.arbitrary import follows
 from symcalib.audit.instances import counterexample, named, settings
 from symcalib.audit.record import Record, Refuted
 from symcalib.audit.setting import Setting
-from symcalib.model.sentence import joined, say
+from symcalib.model.sentence import say
 from symcalib.model.statement import AtPoint, Fact, Facts, ForArbitraryLoss, OnInstances
 from symcalib.model.vocabulary import C
 from symcalib.report import prose
@@ -23,7 +23,7 @@ def for_arbitrary_loss(_: ForArbitraryLoss, claim: Facts, record: Record) -> Non
     scope = (
         "from the hypotheses alone, for arbitrary functions" if claim.hypotheses else "for all real values"
     )
-    record.findings.append(say(f"The solver proved {'each formula' if claim.facts[1:] else 'it'} {scope}."))
+    record.find(f"The solver proved {'each formula' if claim.facts[1:] else 'it'} {scope}.")
     record.is_general = True
 
 
@@ -33,7 +33,7 @@ def on_instances(check: OnInstances, claim: Facts, record: Record) -> None:
             formula = setting.meaning(implies(fact.where, fact.holds))
             if (point := setting.solver.counterexample(Claim(formula, setting.given))) is not None:
                 raise _refutation(setting, fact, point)
-    record.findings.append(say("An example meets the hypotheses, so they do not contradict each other."))
+    record.find("An example meets the hypotheses, so they do not contradict each other.")
 
 
 def at_point(check: AtPoint, claim: Facts, record: Record) -> None:
@@ -45,24 +45,17 @@ def at_point(check: AtPoint, claim: Facts, record: Record) -> None:
         if not setting.is_true(formula):
             raise _refutation(setting, fact, point)
     record.counts["named"] += 1
-    record.findings.append(say("It is true at {point}.", point=prose.assignments(point)))
+    record.find("It is true at {point}.", point=prose.assignments(point))
 
 
 def _refutation(setting: Setting, fact: Fact, point: Values) -> Refuted:
     holds = substitute(fact.holds, point)
     shown = [node for node in subterms(holds) if node.func == C and not node.free_symbols]
     shown += [side for side in holds.args if holds.is_Relational and side.func != sp.Min]
-    values = [
-        say("{term} = {value}", term=term, value=setting.value(setting.meaning(term)))
-        for term in dict.fromkeys(shown)
-        if not term.free_symbols
-    ]
+    values = {term: setting.value(setting.meaning(term)) for term in shown if not term.free_symbols}
+    template = "The conclusion is false at {point}" + (", where {values}." if values else ".")
     return Refuted(
         counterexample(setting, point),
         say("The loss φ(t) = {loss} meets the hypotheses.", loss=setting.problem.loss),
-        say(
-            "The conclusion is false at {point}{values}.",
-            point=prose.assignments(point),
-            values=say(", where {values}", values=joined(values, ", ")) if values else "",
-        ),
+        say(template, point=prose.assignments(point), values=prose.assignments(values)),
     )

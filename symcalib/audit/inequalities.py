@@ -1,12 +1,15 @@
 """A theorem's inequalities for one problem, with A̅(t) and A̲(t) in closed form."""
 
+from contextlib import suppress
+
 import sympy as sp
 
 from symcalib.audit.setting import Setting
 from symcalib.model.meaning import link_and_bound
-from symcalib.model.sentence import Sentence, joined, say
+from symcalib.model.sentence import Sentence, say
 from symcalib.model.symbols import G, gamma, t
 from symcalib.model.vocabulary import A_LOWER, A_UPPER, S, expanded, g
+from symcalib.report import prose
 from symcalib.terms import Formula, all_of, between, contains, rewrite, substitute
 from symcalib.terms.branches import PIECEWISE
 from symcalib.terms.errors import Undecided
@@ -17,11 +20,9 @@ def reaches(setting: Setting, given: Formula) -> dict[sp.Expr, sp.Expr]:
     found = {}
     for name in (A_UPPER(t), A_LOWER(t)) if link_and_bound(setting.problem.family) else ():
         found[name] = setting.meaning(name)
-        try:
+        with suppress(Undecided):
             form = setting.solver.closed_form(found[name], all_of(given, between(0, t, 1)))
-        except Undecided:
-            continue
-        found[name] = form if contains(form, *PIECEWISE, sp.Function) else sp.expand(form)
+            found[name] = form if contains(form, *PIECEWISE, sp.Function) else sp.expand(form)
     return found
 
 
@@ -36,11 +37,8 @@ def shown(iff: Formula, setting: Setting, closed: dict[sp.Expr, sp.Expr]) -> Sen
             return setting.solver.simplified(link, all_of(setting.given, between(0, t, 1)))
         return substitute(expanded(S(t)), {t: node.args[0]}) if node.func == S else node
 
-    said = say("{formula}", formula=rewrite(formula, written_out))
-    if not closed:
-        return said
-    values = joined([say("{name} = {form}", name=name, form=form) for name, form in closed.items()], " and ")
-    return say("{said}. Here {values}", said=said, values=values)
+    template = "{formula}. Here {values}" if closed else "{formula}"
+    return say(template, formula=rewrite(formula, written_out), values=prose.assignments(closed, " and "))
 
 
 def criterion(iff: Formula, setting: Setting, closed: dict[sp.Expr, sp.Expr]) -> Formula:

@@ -8,7 +8,7 @@ import sympy as sp
 
 from symcalib.audit.record import Record
 from symcalib.audit.setting import Setting
-from symcalib.model.sentence import Sentence, joined, say
+from symcalib.model.sentence import Sentence, say
 from symcalib.model.statement import Claim, Example, Facts, ForAllParameters, OnInstances
 from symcalib.model.vocabulary import g, phi
 from symcalib.reading.problems import read_problem
@@ -53,13 +53,10 @@ def named(example: Example, claim: Claim) -> Setting:
 
 
 def described(setting: Setting) -> Sentence:
-    problem = setting.problem
-    parts = [
-        say("φ(t) = {loss}", loss=problem.loss),
-        *([say(surrogate.name)] if (surrogate := problem.setting.surrogate).sees_ball else []),
-    ]
-    family = say(FAMILIES["linear"]) if problem.family.name == "linear" else prose.family(problem.family)
-    return joined([*parts, say("on {family}", family=family)], ", ")
+    problem, surrogate = setting.problem, setting.problem.setting.surrogate
+    kind = f"{surrogate.name}, " if surrogate.sees_ball else ""
+    family = FAMILIES["linear"] if problem.family.name == "linear" else prose.family(problem.family)
+    return say("φ(t) = {loss}, {kind}on {family}", loss=problem.loss, kind=kind, family=family)
 
 
 def counterexample(setting: Setting, point: dict[sp.Symbol, sp.Expr]) -> dict[str, sp.Basic]:

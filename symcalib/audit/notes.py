@@ -1,8 +1,7 @@
 """What `derive` adds to a decided answer: what follows for consistency, and what the paper's theorems say."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import reduce
 
 import sympy as sp
 
@@ -34,20 +33,17 @@ _TO_APPLIES = "`symcalib applies` tests the paper's theorems without this limit.
 
 def annotated(job: Job[Answer]) -> Iterator[Progress[Answer]]:
     """The job's reports with their notes. Those on uniform calibration get the notes of the ordinary kind."""
-
-    def noted(answer: Answer, *adding: Callable[[Answer], Answer]) -> Answer:
-        if answer.condition is None or answer.calibrated is None:
-            return answer
-        plain = reduce(lambda x, add: add(x), adding, replace(answer, condition=answer.calibrated, notes=()))
-        return replace(answer, notes=(*plain.notes, *answer.notes))
-
     for progress in job():
-        known = noted(progress.known, on_consistency)
-        is_last = progress.activity == "done" and known.condition is not None
-        # The verdict stands if time runs out.
-        yield Progress("comparing with the paper's theorems" if is_last else progress.activity, known)
-        if is_last:
-            yield Progress("done", noted(progress.known, on_consistency, with_theorems))
+        answer = progress.known
+        if answer.condition is None or answer.calibrated is None:
+            yield progress
+            continue
+        plain = on_consistency(replace(answer, condition=answer.calibrated, notes=()))
+        if progress.activity == "done":
+            # The verdict stands if time runs out.
+            yield Progress("comparing with the paper's theorems", _noted(answer, *plain.notes))
+            plain = with_theorems(plain)
+        yield Progress(progress.activity, _noted(answer, *plain.notes))
 
 
 def on_consistency(answer: Answer) -> Answer:
@@ -122,8 +118,8 @@ def with_theorems(answer: Answer) -> Answer:
     return _noted(answer, note)
 
 
-def _noted(answer: Answer, note: Sentence) -> Answer:
-    return replace(answer, notes=(note, *answer.notes))
+def _noted(answer: Answer, *notes: Sentence) -> Answer:
+    return replace(answer, notes=(*notes, *answer.notes))
 
 
 def _where_it_applies(claim: Calibration, setting: Setting) -> Formula:

@@ -1,7 +1,9 @@
 """Risks of the linear family on a finite distribution in the plane: exact, or else between proved bounds."""
 
 from contextlib import suppress
-from functools import cached_property
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
 
 import sympy as sp
 
@@ -10,11 +12,17 @@ from symcalib.audit.setting import Setting
 from symcalib.model.distribution import Atom, Bounds, PlaneRisks, Vector
 from symcalib.model.statement import Premise
 from symcalib.solver.transcendental.kernels import is_transcendental
-from symcalib.terms import Formula, all_of, between, cases, compare, infimum, substitute
+from symcalib.terms import Formula, all_of, between, cases, compare, infimum, negation, substitute
 from symcalib.terms.errors import Undecided
 
 _u = sp.Symbol("u")
 _ZERO = Bounds(sp.S.Zero, sp.S.Zero)
+
+
+class _Minimum(NamedTuple):
+    value: Bounds
+    place: Vector | None = None  # weights at or near which it lies
+    is_attained: bool | None = None  # None: not known
 
 
 class Plane:
@@ -32,7 +40,7 @@ class Plane:
         self._risks = {
             name: sp.Add(*(mass * loss(m) for mass, m in margins)) for name, loss in losses.items()
         }
-        self._minima: dict[tuple[sp.Expr, Formula], tuple[Bounds, Vector | None, bool]] = {}
+        self._least = cache(self._minimum)
 
     def risks_of(self, w: Vector) -> dict[str, Bounds]:
         at = {W1: w[0], W2: w[1]}
@@ -40,31 +48,24 @@ class Plane:
         return {name: Bounds(value, value) for name, value in values.items()}
 
     def survey(self) -> PlaneRisks:
-        minimal = {name: self._least(risk)[0] for name, risk in self._risks.items()}
+        minimal = {name: self._least(risk).value for name, risk in self._risks.items()}
         premises: dict[Premise, bool | None] = {
             "realisable": self._equal(minimal["adversarial"], _ZERO),
             "attains_bayes": None,
             "zero_surrogate_risk": self._equal(minimal["surrogate"], _ZERO),
         }
         with suppress(Undecided):
-            minimal["bayes"] = self._bayes
+            minimal["bayes"] = self._bayes()
             reaches = self._equal(minimal["margin"], minimal["bayes"])
-            premises["attains_bayes"] = reaches and self._is_attained(self._risks["margin"])
+            premises["attains_bayes"] = reaches and self._least(self._risks["margin"]).is_attained
         # The adversarial risk takes finitely many values, so it converges only by becoming minimal.
-        (good, _, _), (bad, witness, _) = (
-            self._least(
-                self._risks["surrogate"],
-                compare(self._risks["adversarial"], relation, minimal["adversarial"].upper),
-            )
-            for relation in ("<=", ">")
-        )
-        consistent = self._above(bad, good)
-        witness = witness if consistent is False else None
-        return PlaneRisks(
-            self._setting.problem, self._atoms, None, {}, minimal, premises, consistent, witness, good
-        )
+        is_optimal = compare(self._risks["adversarial"], "<=", minimal["adversarial"].upper)
+        good, bad = (self._least(self._risks["surrogate"], x) for x in (is_optimal, negation(is_optimal)))
+        consistent = self._above(bad.value, good.value)
+        found = PlaneRisks(self._setting.problem, self._atoms, minimal=minimal, premises=premises)
+        witness = bad.place if consistent is False else None
+        return replace(found, consistent=consistent, witness=witness, best_optimal=good.value)
 
-    @cached_property
     def _bayes(self) -> Bounds:
         """An arbitrary function chooses its value at each point freely."""
         total, setting = sp.S.Zero, self._setting
@@ -75,29 +76,19 @@ class Plane:
             total += setting.value(infimum(_u, sp.true, sp.Add(*here)))
         return Bounds(total, total)
 
-    def _is_attained(self, risk: sp.Expr) -> bool | None:
-        return None if is_transcendental(risk) else self._least(risk)[2]
-
-    def _least(self, risk: sp.Expr, where: Formula = sp.true) -> tuple[Bounds, Vector | None, bool]:
-        """The infimum, weights at or near which it lies, and whether it is known to be attained."""
-        if (risk, where) not in self._minima:
-            if is_transcendental(risk):
-                self._minima[risk, where] = (enclosed_infimum(risk, where), None, False)
-            else:
-                self._minima[risk, where] = self._exactly(risk, where)
-        return self._minima[risk, where]
-
-    def _exactly(self, risk: sp.Expr, where: Formula) -> tuple[Bounds, Vector | None, bool]:
-        best: tuple[Bounds, Vector | None, bool] = (Bounds(sp.oo, sp.oo), None, False)
+    def _minimum(self, risk: sp.Expr, where: Formula = sp.true) -> _Minimum:
+        if is_transcendental(risk):
+            return _Minimum(enclosed_infimum(risk, where))
+        best = _Minimum(Bounds(sp.oo, sp.oo), None, False)
         for half in (1, -1):
             at = dict(zip((W1, W2), direction(_u, half), strict=True))
             binder = infimum(_u, all_of(between(-1, _u, 1), substitute(where, at)), substitute(risk, at))
             if binder is sp.oo or (found := self._setting.solver.locate(binder)) is None:
                 continue
             value = Bounds(found.value, found.value)
-            if self._above(best[0], value) or (not best[2] and self._equal(best[0], value)):
+            if self._above(best.value, value) or (not best.is_attained and self._equal(best.value, value)):
                 w1, w2 = (sp.expand(sp.radsimp(each)) for each in direction(found.place, half))
-                best = (value, (w1, w2), found.side == 0)
+                best = _Minimum(value, (w1, w2), found.side == 0)
         return best
 
     def _above(self, first: Bounds, second: Bounds) -> bool | None:

@@ -9,7 +9,7 @@ import sympy as sp
 from symcalib.audit.comparison import derivation
 from symcalib.model.derivation import Answer
 from symcalib.model.problem import Problem
-from symcalib.model.sentence import Sentence
+from symcalib.model.sentence import Sentence, say
 from symcalib.model.statement import Statement
 from symcalib.tactics.stages import all_rules
 
@@ -34,6 +34,9 @@ class Record:
             if name not in (*self.statement.uses, *self.statement.checked_with):
                 raise LookupError(f"the check of {self.statement.id} uses {name} without declaring it")
             self.rested_on[name] = None
+
+    def find(self, template: str, **terms: sp.Basic | Sentence | str) -> None:
+        self.findings.append(say(template, **terms))
 
     def derive(self, problem: Problem) -> Answer:
         declared = self.statement.checked_with

@@ -6,7 +6,7 @@ from functools import cached_property
 import sympy as sp
 
 from symcalib.crosscheck.evaluation import evaluate
-from symcalib.model.meaning import box, initial_slope, is_of_kind, meaning
+from symcalib.model.meaning import initial_slope, is_of_kind, meaning
 from symcalib.model.problem import ExpressionFamily, Problem
 from symcalib.model.setting import LABELS, SUPREMUM, Label, Triple
 from symcalib.model.statement import Calibration, Consistency, Hypothesis
@@ -78,7 +78,7 @@ class Setting:
     def ball_bounds(self) -> tuple[sp.Expr, sp.Expr]:
         """M̲ and M̄ from their definition, without the rules."""
         h, radius = self.family.expression, self.problem.radius
-        if self.solver.proves(NeverRises(s, sp.true, -h), all_of(self.given, box(self.family))):
+        if self.solver.proves(NeverRises(s, sp.true, -h), all_of(self.given, self.family.box)):
             return substitute(h, {s: s - radius}), substitute(h, {s: s + radius})
         score = sp.Dummy("r")
         ball = (score, between(s - radius, score, s + radius), substitute(h, {s: score}))
@@ -110,9 +110,8 @@ class Setting:
             return eta * positive + (1 - eta) * negative
         if not (isinstance(node, Binder) and node.variable == f):
             return node
-        variables = [s, *(weight.symbol for weight in self.family.weights)]
-        where = all_of(between(-t, s, t), box(self.family), node.where)
-        return (exist if isinstance(node, Exists) else infimum_over)(variables, where, node.body)
+        where = all_of(between(-t, s, t), self.family.box, node.where)
+        return (exist if isinstance(node, Exists) else infimum_over)(self.family.variables, where, node.body)
 
 
 def admissible(problem: Problem) -> Setting:

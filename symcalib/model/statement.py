@@ -180,10 +180,10 @@ class Statement:
 
 @dataclass(frozen=True)
 class Outcome:
-    """What checking a statement found."""
+    """What checking a statement found. Until a check finishes, nothing stands behind it but its source."""
 
-    verdict: Verdict
-    evidence: Evidence
+    verdict: Verdict = "unchecked"
+    evidence: Evidence = "cited"
     findings: tuple[Sentence, ...] = ()
     counts: Mapping[str, int] = field(default_factory=dict)
     counterexample: Mapping[str, sp.Basic] | None = None

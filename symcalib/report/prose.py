@@ -1,6 +1,6 @@
 """The sentences that several kinds of answer share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import sympy as sp
@@ -75,8 +75,8 @@ def family(hypotheses: Family) -> Sentence:
     return joined([*([say(hypotheses.name)] if hypotheses.name else []), formula, *ranges], ", ")
 
 
-def assignments(values: dict[sp.Symbol, sp.Expr]) -> Sentence:
-    return joined([say("{name} = {value}", name=name, value=value) for name, value in values.items()], ", ")
+def assignments(values: Mapping[sp.Expr, sp.Expr], separator: str = ", ") -> Sentence:
+    return joined([say("{name} = {value}", name=x, value=value) for x, value in values.items()], separator)
 
 
 def with_legend(steps: Iterable[Step]) -> list[Step]:
