@@ -8,7 +8,6 @@ import click
 import symcalib
 from symcalib.cli.options import (
     LOSS_COMMAND,
-    format_options,
     input_options,
     limit_options,
     loss_command,
@@ -18,37 +17,24 @@ from symcalib.cli.options import (
     problem_options,
     written_family_options,
 )
-from symcalib.cli.output import UNDECIDED, Outcome, chosen_format, emit, finish, printed_as
-from symcalib.cli.progress import showing_progress
+from symcalib.cli.output import UNDECIDED, Outcome, printed_as
 
 
 @loss_command
 @problem_options
 @click.option("--uniform", is_flag=True, help="Ask for uniform calibration: one δ for all inputs and all η.")
-@format_options("text", "json", "latex", "smtlib")
+@printed_as("text", "json", "latex", "smtlib")
 @click.option("--bare", is_flag=True, help="Print only the condition, as text or LaTeX.")
 @limit_options
-def derive(form: str, standalone: bool, bare: bool, **arguments: Any) -> None:
+def derive(**arguments: Any) -> Outcome:
     """Derive the exact condition under which LOSS is calibrated.
 
     \b
     Example:
       symcalib derive "min(1, max(0, 1 - t/rho))" --family relu --assume "rho > 0"
     """
-    form = chosen_format(form, standalone)
-    if bare and (standalone or form not in ("text", "latex")):
-        raise click.UsageError("--bare goes with --format text or --format latex, without --standalone")
-    with showing_progress():
-        result = symcalib.derive(**arguments)
-    if not bare:
-        emit(result, form, standalone)
-    elif condition := result.bare_condition("latex" if form == "latex" else "text"):
-        click.echo(condition)
-        if untested := result.to_dict()["checks"]["random"]["reason"]:
-            click.echo(f"The random check has not passed: {untested}.", err=True)
-    else:
-        click.echo(str(result).splitlines()[0], err=True)
-    finish(result, UNDECIDED if result.status == "undecided" else 0)
+    result = symcalib.derive(**arguments)
+    return result, UNDECIDED if result.status == "undecided" else 0
 
 
 @loss_command

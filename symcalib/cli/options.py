@@ -102,12 +102,3 @@ limit_options = _together(
     ),
     click.option("--seed", type=int, default=0, metavar="N", help="Seed of the random check (default 0)."),
 )
-
-
-def format_options(*formats: str) -> Decorator:
-    """`--format`, of which the first is the default, and `--standalone` if LaTeX is among them."""
-    choice = click.option(
-        "--format", "form", type=click.Choice(formats), default=formats[0], help=f"Default: {formats[0]}."
-    )
-    standalone = click.option("--standalone", is_flag=True, help="Make LaTeX a whole document.")
-    return _together(choice, standalone) if "latex" in formats else choice

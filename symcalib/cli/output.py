@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from symcalib.cli.options import Decorator, format_options
+from symcalib.cli.options import Decorator
 from symcalib.cli.progress import showing_progress
 
 FAILED = 1
@@ -18,29 +18,35 @@ Outcome = tuple[Any, int]  # a result, and the exit status
 
 
 def printed_as(*formats: str, counting: str | None = None) -> Decorator:
-    """Gives a command that returns an outcome its `--format`, and prints the result so."""
+    """Gives a command that returns an outcome its `--format`, and prints the result so.
+
+    The first format is the default. `--standalone` comes with LaTeX.
+    """
+    choice = click.option(
+        "--format", "form", type=click.Choice(formats), default=formats[0], help=f"Default: {formats[0]}."
+    )
+    whole = click.option("--standalone", is_flag=True, help="Make LaTeX a whole document.")
 
     def decorate(command: Callable[..., Outcome]) -> Callable[..., Any]:
         @wraps(command)
-        def printing(form: str, standalone: bool = False, **arguments: Any) -> None:
-            form = chosen_format(form, standalone)
+        def printing(form: str, standalone: bool = False, bare: bool = False, **arguments: Any) -> None:
+            if standalone and form not in ("text", "latex"):
+                raise click.UsageError("--standalone belongs to --format latex")
+            if bare and (standalone or form not in ("text", "latex")):
+                raise click.UsageError(
+                    "--bare goes with --format text or --format latex, without --standalone"
+                )
             with showing_progress(counting):
                 result, status = command(**arguments)
-            emit(result, form, standalone)
+            if bare:
+                _print_condition(result, form)
+            else:
+                click.echo(result.latex(standalone) if standalone else _formatted(result, form))
             finish(result, status)
 
-        return format_options(*formats)(printing)
+        return choice(whole(printing) if "latex" in formats else printing)
 
     return decorate
-
-
-def emit(result: Any, form: str, standalone: bool) -> None:
-    if form == "json":
-        click.echo(json.dumps(result.to_dict(), indent=2))
-    elif form == "latex":
-        click.echo(result.latex(standalone))
-    else:
-        click.echo(str(result) if form == "text" else getattr(result, form)())
 
 
 def finish(result: Any, status: int) -> None:
@@ -48,7 +54,16 @@ def finish(result: Any, status: int) -> None:
     raise SystemExit(INTERNAL_ERROR if result.internal_error else status)
 
 
-def chosen_format(form: str, standalone: bool) -> str:
-    if standalone and form not in ("text", "latex"):
-        raise click.UsageError("--standalone belongs to --format latex")
-    return "latex" if standalone else form
+def _formatted(result: Any, form: str) -> str:
+    if form == "json":
+        return json.dumps(result.to_dict(), indent=2)
+    return str(result if form == "text" else getattr(result, form)())
+
+
+def _print_condition(result: Any, form: str) -> None:
+    if not (condition := result.bare_condition(form)):
+        click.echo(str(result).splitlines()[0], err=True)
+        return
+    click.echo(condition)
+    if untested := result.to_dict()["checks"]["random"]["reason"]:
+        click.echo(f"The random check has not passed: {untested}.", err=True)
