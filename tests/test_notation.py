@@ -15,11 +15,11 @@ from symcalib.report.notation import (
     as_latex,
     as_source,
     as_text,
-    escape_latex,
     sentence_latex,
     sentence_source,
     sentence_text,
 )
+from symcalib.report.notation.latex_words import escape_latex
 from symcalib.terms import all_of, any_of, between, cases, compare, greatest, least
 
 t, u, a, s, rho, beta, gamma, G, Lambda, W = sp.symbols("t u a s rho beta gamma G Lambda W")

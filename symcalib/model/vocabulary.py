@@ -1,4 +1,4 @@
-"""The names in which statements are written."""
+"""The names in which statements and parameters are written."""
 
 from collections.abc import Callable, Mapping
 
@@ -13,6 +13,10 @@ from symcalib.terms import (
     rewrite,
     supremum,
 )
+
+_SMALL = "alpha beta gamma delta epsilon zeta eta theta iota kappa lamda mu nu xi pi rho sigma tau upsilon"
+_OTHER = "phi chi psi omega ell Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
+GREEK = dict(zip(f"{_SMALL} {_OTHER}".split(), "αβγδεζηθικλμνξπρστυφχψωℓΓΔΘΛΞΠΣΥΦΨΩ", strict=True))
 
 rho = sp.Symbol("rho")
 f = sp.Dummy("f")  # a hypothesis, which only a binder may introduce

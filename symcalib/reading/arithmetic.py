@@ -116,11 +116,9 @@ def sqrt(term: sp.Expr) -> sp.Expr:
 def root(term: sp.Expr, index: sp.Expr, is_odd: bool) -> sp.Expr:
     """The real root: an odd one has the sign of the term."""
     exponent, value = reciprocal(index), approximate(term)
-    if not is_odd:
-        return power(term, exponent)
-    if value is not None and value < 0:
+    if is_odd and value is not None and value < 0:
         return -power(-term, exponent)
-    if not needs_of_power(term, exponent):
+    if not (is_odd and needs_of_power(term, exponent)):
         return power(term, exponent)
     below = terms.compare(term, "<", 0)
     return _checked(terms.cases((-power(-term, exponent), below), (power(term, exponent), sp.true)))

@@ -62,10 +62,10 @@ class Cursor:
             self.tokens[self.index : self.index + 1] = [*scan(text[0], start), *scan(text[1:], start + 1)]
             self.token = self.tokens[self.index]
 
-    def ahead_until(self, stops: Container[str]) -> list[Token]:
+    def ahead_until(self, stops: Container[str] = (), skipping: int = 0) -> list[Token]:
         """The coming tokens outside further brackets, up to a stop or the end of the present bracket."""
         found, depth = [], 0
-        for index in range(self.index, len(self.tokens)):
+        for index in range(self.index + skipping, len(self.tokens)):
             token = self.tokens[index]
             depth += (token.kind in CLOSING) - (token.kind in CLOSING.values())
             if depth < 0 or (depth == 0 and token.kind in stops):

@@ -9,7 +9,7 @@ from symcalib.model.errors import InputError
 from symcalib.model.problem import AllFunctions, ExpressionFamily, Family, Networks, Weight
 from symcalib.model.symbols import G, Lambda, W, epsilon, eta, gamma, s, t
 from symcalib.reading.expressions import Source, read_term, read_users_function, read_weight
-from symcalib.terms import greatest, sorted_symbols
+from symcalib.terms import greatest, sorted_symbols, unused
 
 NAMES = ("linear", "relu", "glm", "nn", "all")
 
@@ -36,8 +36,7 @@ def read_family(source: Source, link: Source | None, weights: Sequence[Source]) 
 
 
 def _with_bias(link: sp.Expr, name: str) -> ExpressionFamily:
-    taken = link.free_symbols
-    bias = next(b for i in range(len(taken) + 1) if (b := sp.Symbol(f"b_{i}" if i else "b")) not in taken)
+    bias = unused("b", link)
     return ExpressionFamily(link + bias, (Weight(bias, -G, G),), name, link)
 
 

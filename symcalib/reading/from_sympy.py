@@ -85,13 +85,11 @@ class _Conversion:
             return arithmetic.add(*map(real, parts))
         if node.is_Mul:
             return arithmetic.multiply(*map(real, parts))
-        if isinstance(node, ExprCondPair):
-            return tuple(parts)
+        if function:
+            return functions.call(function, parts)
         if node.is_Relational:
             return relation(parts[0], node.rel_op, parts[1])
         if isinstance(node, sp.ITE):
             test, then, otherwise = map(formula, parts)
             return terms.any_of(terms.all_of(test, then), terms.all_of(terms.negation(test), otherwise))
-        if function is None:
-            raise Refusal(functions.unknown(kind))
-        return functions.call(function, parts)
+        return tuple(parts)

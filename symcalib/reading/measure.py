@@ -164,11 +164,11 @@ def _is_plainly_positive(term: sp.Expr, strictly: bool) -> bool:
         return True
     if term.is_Pow:
         return _is_plainly_positive(term.base, strictly)
-    if term.is_Add and not all(_is_plainly_positive(part, strictly=False) for part in term.args):
-        return False
-    if term.is_Add and not strictly:
-        return True
     signs = (_is_plainly_positive(part, strictly) for part in term.args)
-    if isinstance(term, sp.Add | sp.Max):
+    if term.is_Add:
+        return all(_is_plainly_positive(x, strictly=False) for x in term.args) and (
+            not strictly or any(signs)
+        )
+    if isinstance(term, sp.Max):
         return any(signs)
     return isinstance(term, sp.Mul | sp.Min) and all(signs)

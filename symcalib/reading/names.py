@@ -5,14 +5,10 @@ import re
 
 import sympy as sp
 
+from symcalib.model import vocabulary
 from symcalib.reading.refusal import Refusal, quoted
 
-_SMALL = (
-    "alpha beta gamma delta epsilon zeta eta theta iota kappa lamda mu nu xi pi rho sigma tau upsilon "
-    "phi chi psi omega ell"
-)
-_CAPITAL = "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
-GREEK = dict(zip("αβγδεζηθικλμνξπρστυφχψωℓΓΔΘΛΞΠΣΥΦΨΩ", f"{_SMALL} {_CAPITAL}".split(), strict=True))
+GREEK = {letter: name for name, letter in vocabulary.GREEK.items()}
 _VARIANTS = {"lambda": "lamda", "lambda_": "lamda"} | {
     f"var{name}": name for name in ("epsilon", "theta", "kappa", "rho", "sigma", "phi")
 }

@@ -137,7 +137,7 @@ class Parser(Grammar):
 
     def _indicator(self, sign: Token) -> sp.Expr:
         subscripted = self.accept("_")
-        if subscripted and self.sees("{") and self.peek(1).kind in ("(", "[") and self._sees_set_and_point():
+        if subscripted and self._sees_interval():
             opening, element = self.advance(), sp.Dummy()
             condition = self.membership(element)
             self.close(opening)
@@ -152,13 +152,10 @@ class Parser(Grammar):
             )
         return extended(condition)
 
-    def _sees_set_and_point(self) -> bool:
+    def _sees_interval(self) -> bool:
         """Whether the subscript is an interval, as in 1_{[0, 1]}(t)."""
-        start = self.index
-        self.advance(2)
-        has_two_ends = any(token.kind == "," for token in self.ahead_until(()))
-        self.advance(start - self.index)
-        return has_two_ends
+        has_bracket = self.sees("{", "(") or self.sees("{", "[")
+        return has_bracket and any(token.kind == "," for token in self.ahead_until(skipping=2))
 
     def _table_of_cases(self) -> sp.Expr:
         opening = self.advance()
@@ -208,7 +205,9 @@ class Parser(Grammar):
             return names.CONSTANTS[name]
         if name == "None":
             return None
-        if name.partition("_")[0].removeprefix("y") in _HYPOTHESES and self._accept_input():
+        has_input = self.token.kind == "(" and self.peek(1).text in ("x", "x_i") and self.peek(2).kind == ")"
+        if name.partition("_")[0].removeprefix("y") in _HYPOTHESES and has_input:
+            self.advance(3)
             self.seen.setdefault(SCORE.name, token)
             return SCORE * sp.Symbol("y") if name.startswith("y") else SCORE
         self._refuse_hidden_product(token, name)
@@ -240,7 +239,7 @@ class Parser(Grammar):
         found = False
         for _ in range(2):  # LaTeX's braces, and the brackets that are seen
             if not found and self.accept(*_BRACKETS):
-                found = any(token.kind in _COMPARING for token in self.ahead_until(()))
+                found = any(token.kind in _COMPARING for token in self.ahead_until())
         self.advance(start - self.index)
         return found
 
@@ -254,13 +253,6 @@ class Parser(Grammar):
                 word += "_" + "".join(self.peek(ahead).text.lstrip("\\") for ahead in range(first, last))
                 self.advance(last + braced)
         return names.canonical(word)
-
-    def _accept_input(self) -> bool:
-        """The (x) of f(x)."""
-        found = self.token.kind == "(" and self.peek(1).text in ("x", "x_i") and self.peek(2).kind == ")"
-        if found:
-            self.advance(3)
-        return found
 
     def _refuse_hidden_product(self, token: Token, name: str) -> None:
         if token.kind != "word" or names.is_short(name) or self.token.kind == "(":
@@ -414,9 +406,5 @@ def _is_base(x: Value, base: Value) -> bool:
 
 
 def _fits_a_name(token: Token) -> bool:
-    plain = token.text.lstrip("\\").replace("_", "")
-    return (
-        token.kind in (*NAMED, "number", "in", "if", "or", "and", "not")
-        and plain.isascii()
-        and plain.isalnum()
-    )
+    is_plain = re.fullmatch("[A-Za-z0-9]+", token.text.lstrip("\\").replace("_", ""))
+    return bool(is_plain) and token.kind in (*NAMED, "number", "in", "if", "or", "and", "not")

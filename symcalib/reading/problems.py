@@ -156,10 +156,7 @@ def _without_name_clash(problem: Problem) -> Problem:
 def _refuse_reserved(problem: Problem, others: list[sp.Basic]) -> None:
     family = problem.family
     in_loss = problem.loss.free_symbols - {t}
-    elsewhere = {
-        *family.parameters,
-        *sorted_symbols(*others, sp.S.Zero if problem.norm is None else problem.norm),
-    }
+    elsewhere = {*family.parameters, *sorted_symbols(*others, problem.norm or sp.S.Zero)}
     for symbol in sorted(in_loss | elsewhere, key=str):
         if symbol in (t, eta, epsilon) or (
             symbol == s and (symbol in elsewhere or problem.family.name != "all")

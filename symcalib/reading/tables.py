@@ -62,10 +62,9 @@ def read_table(
         try:
             assumed = [own.restore(part) for part in parts if not part.free_symbols & missing]
             problem, own = read_problem(loss, family, link=link, values=fixed, assume=assumed, **shared)
+            questions.append(Question(loss, family, link, problem, own))
         except InputError as error:
             questions.append(Question(loss, family, link, problem, own, str(error)))
-        else:
-            questions.append(Question(loss, family, link, problem, own))
     if all(question.refusal for question in questions):
         raise InputError(questions[0].refusal)
     return questions

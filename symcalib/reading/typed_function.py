@@ -76,8 +76,7 @@ def _body(parser: Parser) -> sp.Expr:
         parser.advance(4)
     parser.finish()
     if is_formula(value):
-        parser.advance(start - parser.index)
-        for token in parser.ahead_until(()):
+        for token in parser.ahead_until(skipping=start - parser.index):
             if token.kind in RELATIONS:
                 raise Refusal("this makes it a condition; for an indicator write 1{t <= 0}", token.start)
     return within_limits(real(value))

@@ -9,20 +9,9 @@ from symcalib.model.sentence import Sentence
 from symcalib.report.notation.arrangement import spoken
 from symcalib.report.notation.latex_line_breaks import breakable
 from symcalib.report.notation.latex_math import LatexWriter
-from symcalib.report.notation.latex_words import TERM, alternating, escape_latex
+from symcalib.report.notation.latex_words import TERM, alternating
 from symcalib.report.notation.sympy_source import SourceWriter
 from symcalib.report.notation.unicode_math import UnicodeWriter
-
-__all__ = [
-    "as_latex",
-    "as_source",
-    "as_text",
-    "escape_latex",
-    "latex_pieces",
-    "sentence_latex",
-    "sentence_source",
-    "sentence_text",
-]
 
 
 def as_source(term: sp.Basic | int) -> str:

@@ -32,9 +32,9 @@ class Interval(NamedTuple):
 def link(relation: Formula) -> Link:
     """A relation as it is, except that a number goes on the right, and s − γ ≤ 0 is solved for s."""
     found = Link(relation.lhs, relation.rel_op, relation.rhs)
-    left, sign, right = found = (
-        found.mirrored() if found.left.is_Number and not found.right.is_Number else found
-    )
+    if found.left.is_Number and not found.right.is_Number:
+        found = found.mirrored()
+    left, sign, right = found
     if right.is_Number and left.is_Mul and (-left).is_Symbol:
         return Link(-left, terms.MIRRORED[sign], -right)
     if right == 0 and left.is_Mul and left.args[0].is_Rational and left.args[0].p > 0:
@@ -114,14 +114,10 @@ def flat_cases(node: sp.Piecewise) -> list[tuple[sp.Expr, Formula]]:
     rows = []
     previous = sp.true
     for value, condition in (pair.args for pair in node.args):
-        shown = (
-            terms.all_of(terms.negation(previous), condition)
-            if _continues(previous, condition)
-            else condition
-        )
+        beyond = terms.negation(previous) if _continues(previous, condition) else sp.true
         previous = condition
         inner = flat_cases(value) if isinstance(value, sp.Piecewise) else [(value, sp.true)]
-        rows += [(piece, terms.all_of(shown, restriction)) for piece, restriction in inner]
+        rows += [(piece, terms.all_of(beyond, condition, restriction)) for piece, restriction in inner]
     return rows
 
 

@@ -10,7 +10,7 @@ import sympy as sp
 
 from symcalib.report.notation.arrangement import flat_cases, indicated
 from symcalib.report.notation.latex_math import LatexWriter, is_tall
-from symcalib.report.notation.writer import Binding, Factor, Written
+from symcalib.report.notation.writer import Binding, Factor, Writer, Written
 from symcalib.terms import Binder, Infimum, Supremum
 
 _UNBROKEN = 16  # em: the widest part that is kept on one line
@@ -68,6 +68,7 @@ def is_wide(latex: str, limit: float = _UNBROKEN) -> bool:
 
 class _BreakableWriter(LatexWriter):
     seam = _SEAMS[0]
+    slash = f"{seam} / "
 
     def finished(self, written: Written) -> Written:
         return written._replace(text=written.text.translate(_DEEPER if is_wide(written.text) else _NO_SEAMS))
@@ -93,8 +94,7 @@ class _BreakableWriter(LatexWriter):
     def fraction(self, above: list[Factor], below: list[Factor]) -> Written:
         on_top = [factor for factor in above if not is_tall(factor.written.text)]
         if any(is_wide(self.product(factors).text) for factors in (on_top, below) if factors):
-            top, bottom = self.held(self.product(above), Binding.PRODUCT), self.product(below)
-            return Written(f"{top}{self.seam} / {self.held(bottom, Binding.POWER)}", Binding.PRODUCT)
+            return Writer.fraction(self, above, below)
         return super().fraction(above, below)
 
     def power(self, base: sp.Expr, exponent: sp.Expr) -> Written:
@@ -115,11 +115,7 @@ class _BreakableWriter(LatexWriter):
             return super().cases(node)
         if len(rows) <= MOST_CASES and not is_wide((table := super().cases(node)).text, _WIDEST_CASES):
             return table._replace(text=table.text.translate(_NO_SEAMS))
-        listed = rf";{self.seam}\quad ".join(
-            self.text(value)
-            + (r"\ \text{otherwise}" if where is sp.true else rf"\ \text{{if }} {self.text(where)}")
-            for value, where in rows
-        )
+        listed = rf";{self.seam}\quad ".join(self.case(value, r"\ ", where) for value, where in rows)
         return Written(self.delimited(r"\{", listed, r"\}"))
 
     def binder(self, node: Binder) -> Written:

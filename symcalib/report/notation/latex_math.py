@@ -1,20 +1,19 @@
 """Terms in LaTeX's mathematics mode. Needs amsmath and nothing else."""
 
-from collections.abc import Mapping
-from typing import ClassVar
-
 import sympy as sp
 
+from symcalib.model.vocabulary import GREEK
 from symcalib.report.notation.arrangement import flat_cases, indicated
 from symcalib.report.notation.latex_words import greek_command, name_in_mathematics
 from symcalib.report.notation.mathematics import (
-    GREEK,
+    LATEX_SIGNS,
     MathematicsWriter,
     is_word,
     letter_and_subscript,
     may_precede_bracket,
 )
-from symcalib.report.notation.writer import Binding, Factor, Written
+from symcalib.report.notation.writer import ONE, Binding, Factor, Written
+from symcalib.terms import Formula
 
 _CONSTANTS = {sp.oo: r"\infty", sp.pi: r"\pi", sp.E: "e", sp.true: r"\text{true}", sp.false: r"\text{false}"}
 _FUNCTIONS = {
@@ -28,22 +27,7 @@ _TALL = (r"\frac", r"\begin", r"\inf_", r"\sup_")
 
 
 class LatexWriter(MathematicsWriter):
-    signs: ClassVar[Mapping[str, str]] = {
-        "<": "<",
-        "<=": r"\le",
-        "==": "=",
-        "!=": r"\ne",
-        ">=": r"\ge",
-        ">": ">",
-        "in": r"\in",
-        ":": r"\colon ",
-        "and": r" \text{ and } ",
-        "or": r" \text{ or } ",
-        "forall": r"\forall ",
-        "exists": r"\exists ",
-        "inf": r"\inf",
-        "sup": r"\sup",
-    }
+    signs = LATEX_SIGNS
 
     def words(self, text: str) -> str:
         return rf" \text{{{text}}} "
@@ -72,11 +56,9 @@ class LatexWriter(MathematicsWriter):
     def fraction(self, above: list[Factor], below: list[Factor]) -> Written:
         """Tall factors stand beside the fraction, not on it."""
         beside = [factor for factor in above if is_tall(factor.written.text)]
-        on_top = [factor for factor in above if factor not in beside] or [Factor(sp.S.One, Written("1"))]
-        written = Written(
-            rf"\frac{{{self.product(on_top).text}}}{{{self.product(below).text}}}", Binding.PRODUCT
-        )
-        return self.product([Factor(sp.S.Half, written), *beside])
+        on_top = [factor for factor in above if factor not in beside] or [ONE]
+        text = rf"\frac{{{self.product(on_top).text}}}{{{self.product(below).text}}}"
+        return self.product([Factor(sp.S.Half, Written(text, Binding.PRODUCT)), *beside])
 
     def power(self, base: sp.Expr, exponent: sp.Expr) -> Written:
         if exponent is sp.S.Half:
@@ -99,13 +81,13 @@ class LatexWriter(MathematicsWriter):
     def cases(self, node: sp.Piecewise) -> Written:
         if (condition := indicated(node)) is not None:
             return Written(r"\mathbf{1}" + self.delimited(r"\{", self.text(condition), r"\}"))
-        rows = r" \\ ".join(
-            f"{self.text(value)} & "
-            + (r"\text{otherwise}" if where is sp.true else rf"\text{{if }} {self.text(where)}")
-            for value, where in flat_cases(node)
-        )
+        rows = r" \\ ".join(self.case(value, " & ", where) for value, where in flat_cases(node))
         # The environment has no closing brace, so anything around it needs brackets.
         return Written(rf"\begin{{cases}} {rows} \end{{cases}}", Binding.EXTREMUM)
+
+    def case(self, value: sp.Expr, gap: str, where: Formula) -> str:
+        when = r"\text{otherwise}" if where is sp.true else rf"\text{{if }} {self.text(where)}"
+        return self.text(value) + gap + when
 
 
 def is_tall(text: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from symcalib.report.notation.mathematics import GREEK
+from symcalib.model.vocabulary import GREEK
 
 
 def greek_command(name: str) -> str:
@@ -117,11 +117,7 @@ def _mathematics(run: str) -> str:
             scripts += script
             continue
         scripts = ""
-        piece = (
-            r"\tfrac{{{}}}{{{}}}".format(*plain.split("⁄"))
-            if fraction
-            else (_OPERATORS | _SYMBOLS).get(sign, sign)
-        )
+        piece = (_OPERATORS | _SYMBOLS).get(sign, sign) or r"\tfrac{{{}}}{{{}}}".format(*plain.split("⁄"))
         for mark in marks:
             piece = f"{_MARKS[mark]}{{{piece}}}"
         if pieces and re.fullmatch(r"\\[A-Za-z]+", pieces[-1]) and (piece[0].isalpha() or piece == TERM):

@@ -1,19 +1,31 @@
 """What the two notations for readers, Unicode and LaTeX, have in common."""
 
 import re
-from abc import abstractmethod
 from collections.abc import Mapping
-from typing import ClassVar
 
 import sympy as sp
 
+from symcalib.model.vocabulary import GREEK
 from symcalib.report.notation.arrangement import Link, chains, guarded, interval, link
 from symcalib.report.notation.writer import Binding, Factor, Writer, Written
 from symcalib.terms import Binder, Exists, ForAll, Formula, Infimum
 
-_SMALL = "alpha beta gamma delta epsilon zeta eta theta iota kappa lamda mu nu xi pi rho sigma tau upsilon"
-_OTHER = "phi chi psi omega ell Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
-GREEK = dict(zip(f"{_SMALL} {_OTHER}".split(), "αβγδεζηθικλμνξπρστυφχψωℓΓΔΘΛΞΠΣΥΦΨΩ", strict=True))
+_SIGNS = {
+    "<": ("<", "<"),
+    "<=": ("≤", r"\le"),
+    "==": ("=", "="),
+    "!=": ("≠", r"\ne"),
+    ">=": ("≥", r"\ge"),
+    ">": (">", ">"),
+    "in": ("∈", r"\in"),
+    ":": (": ", r"\colon "),
+    "forall": ("for all ", r"\forall "),
+    "exists": ("for some ", r"\exists "),
+    "inf": ("inf", r"\inf"),
+    "sup": ("sup", r"\sup"),
+}
+UNICODE_SIGNS = {name: plain for name, (plain, _) in _SIGNS.items()}
+LATEX_SIGNS = {name: latex for name, (_, latex) in _SIGNS.items()}
 
 _SUBSCRIPTED = re.compile(rf"({'|'.join(GREEK)}|[A-Za-z])(?:_([0-9]+|[A-Za-z]+))?")
 # Nobody takes γ(1 − t) for the value of a function, as they would σ(1 − t).
@@ -41,10 +53,10 @@ def _is_monomial(node: sp.Expr) -> bool:
 
 
 class MathematicsWriter(Writer):
-    signs: ClassVar[Mapping[str, str]]
+    signs: Mapping[str, str]
 
-    @abstractmethod
-    def words(self, text: str) -> str: ...
+    def words(self, text: str) -> str:
+        return text
 
     def arguments(self, node: sp.Basic) -> str:
         """min(a if t ≤ γ; b) is the least of a and b where t ≤ γ, and b elsewhere."""
@@ -78,7 +90,7 @@ class MathematicsWriter(Writer):
         written = [self._chain(part) if isinstance(part, list) else self.write(part) for part in parts]
         if len(written) == 1:
             return written[0]
-        word = self.seam + self.signs["and" if is_and else "or"]
+        word = self.seam + self.words(" and " if is_and else " or ")
         return Written(word.join(self.held(part, Binding.RELATION) for part in written), Binding.CONNECTIVE)
 
     def binder(self, node: Binder) -> Written:

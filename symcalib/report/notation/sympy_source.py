@@ -2,16 +2,13 @@
 
 import sympy as sp
 
-from symcalib.report.notation.writer import Binding, Factor, Writer, Written
+from symcalib.report.notation.writer import Binding, Writer, Written
 from symcalib.terms import Binder
 
 
 class SourceWriter(Writer):
     def atom(self, node: sp.Basic) -> Written:
         return Written(node.name if node.is_Symbol else str(node.p if node.is_Integer else node))
-
-    def fraction(self, above: list[Factor], below: list[Factor]) -> Written:
-        return self.slashed(above, below)
 
     def power(self, base: sp.Expr, exponent: sp.Expr) -> Written:
         if exponent is sp.S.Half:

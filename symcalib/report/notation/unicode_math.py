@@ -1,13 +1,11 @@
 """Terms in Unicode, on one line."""
 
-from collections.abc import Mapping
-from typing import ClassVar
-
 import sympy as sp
 
+from symcalib.model.vocabulary import GREEK
 from symcalib.report.notation.arrangement import flat_cases, indicated
 from symcalib.report.notation.mathematics import (
-    GREEK,
+    UNICODE_SIGNS,
     MathematicsWriter,
     is_word,
     letter_and_subscript,
@@ -23,25 +21,7 @@ _FUNCTIONS = {sp.Min: "min", sp.Max: "max", sp.atan: "arctan"}
 
 class UnicodeWriter(MathematicsWriter):
     minus = "−"
-    signs: ClassVar[Mapping[str, str]] = {
-        "<": "<",
-        "<=": "≤",
-        "==": "=",
-        "!=": "≠",
-        ">=": "≥",
-        ">": ">",
-        "in": "∈",
-        ":": ": ",
-        "and": " and ",
-        "or": " or ",
-        "forall": "for all ",
-        "exists": "for some ",
-        "inf": "inf",
-        "sup": "sup",
-    }
-
-    def words(self, text: str) -> str:
-        return text
+    signs = UNICODE_SIGNS
 
     def atom(self, node: sp.Basic) -> Written:
         if node.is_Symbol:
@@ -59,9 +39,6 @@ class UnicodeWriter(MathematicsWriter):
         if (right.base.is_Symbol or right.base is sp.pi) and after[0] != "√":
             return "·" if (before[-1] + after[0]).isascii() and before[-1].isalpha() else ""
         return "" if left.base.is_Integer and after[0] == "√" else "·"
-
-    def fraction(self, above: list[Factor], below: list[Factor]) -> Written:
-        return self.slashed(above, below)
 
     def power(self, base: sp.Expr, exponent: sp.Expr) -> Written:
         if exponent is sp.S.Half:

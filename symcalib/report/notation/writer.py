@@ -37,10 +37,13 @@ class Factor(NamedTuple):
     written: Written
 
 
+ONE = Factor(sp.S.One, Written("1"))
+
+
 class Writer(ABC):
     """Writes one term. A notation fills in the signs."""
 
-    minus = "-"
+    minus, slash = "-", "/"
     seam = ""  # marks where a line may end
 
     def __init__(self) -> None:
@@ -48,9 +51,6 @@ class Writer(ABC):
 
     @abstractmethod
     def atom(self, node: sp.Basic) -> Written: ...
-
-    @abstractmethod
-    def fraction(self, above: list[Factor], below: list[Factor]) -> Written: ...
 
     @abstractmethod
     def power(self, base: sp.Expr, exponent: sp.Expr) -> Written: ...
@@ -105,7 +105,8 @@ class Writer(ABC):
             return self.algebraic_number(node)
         if node.is_Add:
             return self.sum(node)
-        if node.is_Mul or node.is_Pow or (node.is_Number and _is_negative(node)) or _is_fraction(node):
+        is_fraction = node.is_Rational and node.q != 1
+        if node.is_Mul or node.is_Pow or is_fraction or (node.is_Number and _is_negative(node)):
             magnitude = self._magnitude(node)
             if not _is_negative(node):
                 return magnitude
@@ -129,23 +130,14 @@ class Writer(ABC):
             names = [str(getattr(factor.as_base_exp()[0], "name", "")) for factor in _factors(part)]
             has_variable = not part.free_symbols.isdisjoint(VARIABLES)
             text = self._magnitude(part).text
-            return (
-                _is_negative(part),
-                not is_early,
-                -degrees[part],
-                not has_variable,
-                sorted(names),
-                len(text),
-                text,
-            )
+            rank = _is_negative(part), not is_early, -degrees[part], not has_variable
+            return rank, sorted(names), len(text), text
 
         pieces: list[str] = []
         for part in sorted(node.args, key=place):
             sign = self.minus if _is_negative(part) else "+"
-            pieces += [
-                f"{self.seam} {sign} " if pieces else sign.strip("+"),
-                self.held(self._magnitude(part), Binding.PRODUCT),
-            ]
+            joint = f"{self.seam} {sign} " if pieces else sign.strip("+")
+            pieces.append(joint + self.held(self._magnitude(part), Binding.PRODUCT))
         return Written("".join(pieces), Binding.SUM)
 
     def _magnitude(self, node: sp.Expr) -> Written:
@@ -160,15 +152,13 @@ class Writer(ABC):
             above.append(Factor(number, self.atom(number)))
         if denominator != 1:
             below.append(Factor(sp.Integer(denominator), self.atom(sp.Integer(denominator))))
-        for factor in _factors(node):
-            base, exponent = factor.args if factor.is_Pow else (factor, sp.S.One)
+        for base, exponent in _powers(node):
             is_below = exponent.is_Rational and exponent.p < 0
             exponent = -exponent if is_below else exponent
             written = self.write(base) if exponent == 1 else self.power(base, exponent)
             (below if is_below else above).append(Factor(base, written))
-        above.sort(key=_place_in_product)
+        above = sorted(above, key=_place_in_product) or [ONE]
         below.sort(key=_place_in_product)
-        above = above or [Factor(sp.S.One, Written("1"))]
         return self.fraction(above, below) if below else self.product(above)
 
     def product(self, factors: list[Factor]) -> Written:
@@ -179,16 +169,9 @@ class Writer(ABC):
         text = "".join(sign + factor.written.text for sign, factor in zip(signs, held, strict=True))
         return self.finished(Written(text, Binding.PRODUCT))
 
-    def slashed(self, above: list[Factor], below: list[Factor]) -> Written:
-        top, bottom = (
-            self.held(self.product(above), Binding.PRODUCT),
-            self.held(self.product(below), Binding.POWER),
-        )
-        return Written(f"{top}/{bottom}", Binding.PRODUCT)
-
-
-def _is_fraction(node: sp.Basic) -> bool:
-    return bool(node.is_Rational and node.q != 1)
+    def fraction(self, above: list[Factor], below: list[Factor]) -> Written:
+        top = self.held(self.product(above), Binding.PRODUCT)
+        return Written(top + self.slash + self.held(self.product(below), Binding.POWER), Binding.PRODUCT)
 
 
 def _is_negative(node: sp.Expr) -> bool:
@@ -202,12 +185,13 @@ def _factors(node: sp.Expr) -> tuple[sp.Expr, ...]:
     return tuple(factors[1:] if factors[0].is_Number else factors)
 
 
+def _powers(node: sp.Expr) -> list[tuple[sp.Expr, sp.Expr]]:
+    return [factor.args if factor.is_Pow else (factor, sp.S.One) for factor in _factors(node)]
+
+
 def _degree(node: sp.Expr) -> int:
     """Only for ordering. Whatever is not a power of a symbol counts as one letter."""
-    powers = (factor.args if factor.is_Pow else (factor, sp.S.One) for factor in _factors(node))
-    return sum(
-        max(0, exponent.p) if exponent.is_Integer else 1 for base, exponent in powers if base.free_symbols
-    )
+    return sum(max(0, n.p) if n.is_Integer else 1 for base, n in _powers(node) if base.free_symbols)
 
 
 def _place_in_product(factor: Factor) -> tuple[object, ...]:

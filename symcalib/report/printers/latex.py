@@ -21,7 +21,8 @@ from symcalib.report.document import (
     Wordings,
 )
 from symcalib.report.lemmas import appendix, lemma_title
-from symcalib.report.notation import escape_latex, sentence_latex, sentence_text
+from symcalib.report.notation import sentence_latex, sentence_text
+from symcalib.report.notation.latex_words import escape_latex
 from symcalib.report.printers.latex_paragraphs import display, filled, paragraph
 
 # Loose lines are better than a formula in the margin, or one that is cut after a plus sign.
@@ -52,19 +53,10 @@ class _Printer:
         self.proved: set[str] = set()  # those that the steps so far need, and that the appendix will prove
 
     def all(self, blocks: Document) -> list[str]:
-        return [printed for block in blocks for printed in self.printed(block) if printed]
-
-    def run(self, blocks: Document) -> str:
-        return "\n".join(self.all(blocks))
-
-    def printed(self, block: Block) -> list[str]:
-        match block:
-            case Wordings(_, formal):
-                return self.all(formal)
-            case Section(title, body, style):
-                parts = self.all(body)
-                return [_section(escape_latex(title), parts, style)] if parts else []
-        return [self.piece(block)]
+        parts = []
+        for block in blocks:
+            parts += self.all(block.formal) if isinstance(block, Wordings) else [self.piece(block)]
+        return list(filter(None, parts))
 
     def piece(self, block: Block) -> str:
         match block:
@@ -84,13 +76,15 @@ class _Printer:
             case Step():
                 return f"{paragraph(block.result)}\n{{\\small [{self.grounds(block)}.]}}"
             case list():
-                return self.run(block)
+                return "\n".join(self.all(block))
+            case Section(title, body, style) if parts := self.all(body):
+                return _section(escape_latex(title), parts, style)
             case Proof(body):
                 return _environment("proof", "\n\n".join(self.all(body)))
             case Items(items, numbered):
                 return _list("enumerate" if numbered else "itemize", [f" {x}" for x in self.all(items)])
             case Listing(rows):
-                entries = [f"[{{{escape_latex(label.strip())}}}] {self.run([x])}" for label, x in rows]
+                entries = [f"[{{{escape_latex(label.strip())}}}] {self.piece([x])}" for label, x in rows]
                 return _list("description", entries)
             case Table(title, rows):
                 return _table(escape_latex(title), [list(map(self.piece, row)) for row in rows])
