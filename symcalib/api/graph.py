@@ -1,7 +1,7 @@
 """`graph`: what rests on what, among the statements, the rules and a derivation."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import networkx as nx
 
@@ -9,7 +9,7 @@ from symcalib.api.derive import Result
 from symcalib.api.results import Printable
 from symcalib.audit import dependencies, library
 from symcalib.audit.dependencies import Digraph
-from symcalib.report.answers.graph import Edges, graph_document, graph_dot, graph_fields, graph_mermaid
+from symcalib.report.answers.graph import Edges, Nodes, graph_document, graph_dot, graph_fields, graph_mermaid
 from symcalib.report.document import Document
 from symcalib.report.json_fields import Fields
 from symcalib.report.plots.files import PathLike, refuse_early, saved
@@ -79,11 +79,9 @@ class Graph(Printable):
         found = {other for name in names for other in search(self._whole, name)}
         return [name for name in self._whole if name in found]
 
-    def _parts(self) -> tuple[dict[str, dict[str, Any]], Edges]:
+    def _parts(self) -> tuple[Nodes, Edges]:
         graph = self.networkx
-        return {name: graph.nodes[name] for name in graph}, [
-            (user, used, edge["kind"]) for user, used, edge in graph.edges(data=True)
-        ]
+        return graph.nodes, list(graph.edges(data="kind"))
 
 
 def graph(id: str | Result | None = None) -> Graph:

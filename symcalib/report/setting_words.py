@@ -30,8 +30,5 @@ TARGET_WORDS = {
 
 def departures(setting: Setting) -> list[str]:
     """For a caption: how the setting differs from the paper's."""
-    names = {
-        setting.surrogate.name: setting.surrogate.name != CLASSICAL.surrogate.name,
-        f"{setting.target.name} target": setting.target.name != CLASSICAL.target.name,
-    }
-    return [name for name, differs in names.items() if differs]
+    surrogate = [] if setting.surrogate == CLASSICAL.surrogate else [setting.surrogate.name]
+    return surrogate + ([] if setting.target == CLASSICAL.target else [f"{setting.target.name} target"])

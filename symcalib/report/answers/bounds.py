@@ -47,14 +47,9 @@ def document(answer: BoundsAnswer) -> Document:
         say("and the greatest value M̄ is"),
         Display(answer.upper, "."),
     ]
-    formal: Document = [
-        Latex(definitions.CITING),
-        setting,
-        headlines if answer.lower is None else stated,
-        notes,
-    ]
+    found = headlines if answer.lower is None else stated
     return [
-        Wordings([headlines, notes, setting], formal),
+        Wordings([headlines, notes, setting], [Latex(definitions.CITING), setting, found, notes]),
         Section("Derivation", [Items(prose.with_legend(answer.steps), numbered=True)]),
         Section("The family", _facts(answer.facts)),
         checks_section(answer.symbolic, answer.random, *replayed("The family", answer.facts.symbolic)),

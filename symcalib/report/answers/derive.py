@@ -96,16 +96,13 @@ def _calibrated(problem: Problem) -> str:
 
 def _proposition(answer: Answer) -> Section:
     loss, calibrated = _terms_of_the_question(answer.problem)
-    verdict: list[Block] = [
-        Latex(f"Then {loss} is {calibrated} if and only if"),
-        Display(answer.condition, "."),
-    ]
-    if answer.status == "calibrated":
-        verdict = [Latex(f"Then {loss} is {calibrated}.")]
-    elif answer.status == "not_calibrated":
-        scope = ", whatever the parameters" if answer.problem.parameters else ""
-        verdict = [Latex(f"Then {loss} is not {calibrated}{scope}.")]
-    return Section("Proposition", [*_setting(answer), *verdict], "proposition")
+    scope = ", whatever the parameters" if answer.problem.parameters else ""
+    verdicts: dict[str, Block] = {
+        "conditional": [Latex(f"Then {loss} is {calibrated} if and only if"), Display(answer.condition, ".")],
+        "calibrated": Latex(f"Then {loss} is {calibrated}."),
+        "not_calibrated": Latex(f"Then {loss} is not {calibrated}{scope}."),
+    }
+    return Section("Proposition", [*_setting(answer), verdicts[answer.status]], "proposition")
 
 
 def _question(answer: Answer) -> Section:

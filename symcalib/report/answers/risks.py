@@ -18,6 +18,7 @@ _NAMES = {
     "surrogate": "Surrogate",
     "margin": "Margin-based",
     "bayes": "Margin-based, over all measurable functions",
+    "optimal": "Surrogate, among the adversarially optimal",
 }
 
 
@@ -47,11 +48,7 @@ def document(found: PlaneRisks) -> Document:
         shown = {name: risk for name, risk in risks.items() if differs or name != "margin"}
         return [say(f"{_NAMES[name]}: {{risk}}", risk=_bounds(risk)) for name, risk in shown.items()]
 
-    minimal = rows(found.minimal)
-    if found.best_optimal:
-        minimal.append(
-            say("Surrogate, among the adversarially optimal: {risk}", risk=_bounds(found.best_optimal))
-        )
+    minimal = rows(found.minimal | ({"optimal": found.best_optimal} if found.best_optimal else {}))
     if found.witness:
         template = "At or near w = {w} the surrogate risk is minimal and the adversarial risk is not."
         minimal.append(say(template, w=pair(found.witness)))

@@ -57,16 +57,8 @@ def records(cells: Sequence[Cell]) -> Table:
 
 
 def _setting(rows: Rows, problems: Sequence[Problem]) -> list[Sentence]:
-    first = problems[0]
-    sentences = [say("Each cell says whether the loss is calibrated, or under which condition.")]
-    sentences.append(prose.inputs(first))
-    sentences += prose.target(first)
-    ranges = [
-        weight.formula
-        for each in problems
-        for weight in getattr(each.family, "weights", ())
-        if not each.family.name
-    ]
+    written = [each.family for each in problems if not each.family.name]
+    ranges = [weight.formula for family in written for weight in getattr(family, "weights", ())]
     values = {name: value for each in problems for name, value in each.values}
     own: dict[str, list[Formula]] = {}
     shared: list[Formula] = []
@@ -80,9 +72,9 @@ def _setting(rows: Rows, problems: Sequence[Problem]) -> list[Sentence]:
         "Fixed": prose.assignments(values),
         "Assumed": joined([_listed(shared)] * bool(shared) + by_loss, "; "),
     }
-    return sentences + [
-        say(f"{title}: {{terms}}.", terms=terms) for title, terms in listed.items() if terms.parts
-    ]
+    opening = say("Each cell says whether the loss is calibrated, or under which condition.")
+    stated = [say(f"{title}: {{terms}}.", terms=terms) for title, terms in listed.items() if terms.parts]
+    return [opening, prose.inputs(problems[0]), *prose.target(problems[0]), *stated]
 
 
 def _listed(formulas: list[Formula]) -> Sentence:

@@ -54,13 +54,9 @@ def region_figure(answer: Answer, given: Values, asked: Windows) -> Figure:
         axes.plot(*points.T, **_EDGES[is_included])
     axes.set(xlim=(left, right), ylim=(bottom, top))
     shown = [list(_AREAS.items())[area] for area in np.unique(areas)[::-1]]
-    legend_below(
-        figure,
-        [
-            *(Patch(facecolor=colour, edgecolor="#999999", label=name) for name, colour in shown),
-            *(Line2D([], [], **style) for kind, style in _EDGES.items() if kind in dict(edges)),
-        ],
-    )
+    patches = [Patch(facecolor=colour, edgecolor="#999999", label=name) for name, colour in shown]
+    strokes = [Line2D([], [], **style) for kind, style in _EDGES.items() if kind in dict(edges)]
+    legend_below(figure, [*patches, *strokes])
     return figure
 
 

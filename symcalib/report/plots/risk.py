@@ -1,5 +1,6 @@
 """The inner risk over the hypotheses at one input, with the bad ones shaded and the witness marked."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -104,18 +105,12 @@ def _shade_bad(axes: Axes, found: Grid, with_curve: bool) -> None:
 
 
 def _mark(axes: Axes, witness: Witness, found: Grid) -> None:
-    style: dict[str, Any] = {
-        "color": "black",
-        "linestyle": "",
-        "markersize": 10,
-        "zorder": 4,
-        "clip_on": False,
-    }
+    point = partial(axes.plot, color="black", linestyle="", markersize=10, zorder=4, clip_on=False)
     place, risk = float(witness.value), float(witness.risk)
     if np.isinf(place):
         end, arrow = (found.value.max(), ">") if place > 0 else (found.value.min(), "<")
-        axes.plot(end, risk, marker=arrow, label=f"witness: f(x) → {as_text(witness.value)}", **style)
+        point(end, risk, marker=arrow, label=f"witness: f(x) → {as_text(witness.value)}")
     elif witness.sequence or witness.limit:
-        axes.plot(place, risk, marker="*", markerfacecolor="white", label="witness (a limit)", **style)
+        point(place, risk, marker="*", markerfacecolor="white", label="witness (a limit)")
     else:
-        axes.plot(place, risk, marker="*", label="witness", **style)
+        point(place, risk, marker="*", label="witness")

@@ -48,12 +48,10 @@ def completed(answer: Answer, given: Values, needed: Sequence[sp.Symbol] | None 
         is_undefined = not np.isfinite(evaluated(problem.loss, {**values, t: np.linspace(-1, 1, 9)})).all()
         if not is_undefined:
             return {x: value for x, value in values.items() if needed is None or x in needed}
-    if is_undefined or not free:
-        raise InputError(
-            "the loss is undefined on part of [-1, 1]"
-            if is_undefined
-            else "these values break the assumptions"
-        )
+    if is_undefined:
+        raise InputError("the loss is undefined on part of [-1, 1]")
+    if not free:
+        raise InputError("these values break the assumptions")
     raise InputError(
         f"a picture needs numbers, and no simple ones meet the assumptions; set {', '.join(map(str, free))}"
     )
