@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal, NoReturn
+from typing import Any, Literal, NoReturn
 
 from symcalib.api.results import Answered, Exportable, formula_member, member, theirs
 from symcalib.api.running import DEFAULT_TIMEOUT, answered, refuse_bad_limits
@@ -17,11 +17,8 @@ from symcalib.reading.views import read_view
 from symcalib.reading.written_family import FamilySource
 from symcalib.report.answers import derive as report
 from symcalib.report.notation import as_latex, as_text
-from symcalib.report.plots.files import PathLike, refuse_early, saved
+from symcalib.report.plots.files import PathLike, Picture, refuse_early, saved
 from symcalib.tasks import derive as pipeline
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 
 class Result(Answered[Answer], Exportable, report=report):
@@ -69,7 +66,7 @@ class Result(Answered[Answer], Exportable, report=report):
         kind: str = "loss",
         values: Assignments = None,
         axes: Sources = None,
-    ) -> "Figure":
+    ) -> Picture:
         """A picture of the `loss`, the inner `risk` or the calibrated `region`, saved if there is a path.
 
         `values` fixes parameters, and for the risk `t` and `eta`. An axis is "rho" or "rho=0:2".

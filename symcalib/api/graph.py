@@ -1,7 +1,6 @@
 """`graph`: what rests on what, among the statements, the rules and a derivation."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import networkx as nx
 
@@ -12,10 +11,7 @@ from symcalib.audit.dependencies import Digraph
 from symcalib.report.answers.graph import Edges, Nodes, graph_document, graph_dot, graph_fields, graph_mermaid
 from symcalib.report.document import Document
 from symcalib.report.json_fields import Fields
-from symcalib.report.plots.files import PathLike, refuse_early, saved
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from symcalib.report.plots.files import PathLike, Picture, refuse_early, saved
 
 _DERIVATION = "derivation"
 
@@ -49,7 +45,7 @@ class Graph(Printable):
     def mermaid(self) -> str:
         return graph_mermaid(*self._parts())
 
-    def plot(self, path: PathLike | None = None, force: bool = False) -> "Figure":
+    def plot(self, path: PathLike | None = None, force: bool = False) -> Picture:
         """A picture, saved if there is a path. That of the whole graph leaves out the rules."""
         refuse_early(path, force)
         from symcalib.report.plots.graph import graph_figure

@@ -1,7 +1,7 @@
 """`plot`: a picture of a loss, of its inner risk, or of the parameters for which it is calibrated."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from symcalib.api.derive import Result, derive
 from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits
@@ -10,10 +10,7 @@ from symcalib.reading.expressions import Source
 from symcalib.reading.problems import Assignments, Sources, read_problem
 from symcalib.reading.views import refuse_unknown_kind
 from symcalib.reading.written_family import FamilySource
-from symcalib.report.plots.files import PathLike, refuse_early, saved
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from symcalib.report.plots.files import PathLike, Picture, refuse_early, saved
 
 _OF_THE_INPUT = ("t", "eta", "η")
 
@@ -28,7 +25,7 @@ def plot(
     axes: Sources = None,
     values: Assignments = None,
     **problem: Any,
-) -> "Figure":
+) -> Picture:
     """Draw the `kind` of picture that `Result.plot` describes, and save it if there is a path.
 
     The other arguments are those of `derive`. The loss is drawn without deriving anything.
@@ -45,7 +42,7 @@ def drawn(
     timeout: float | None = DEFAULT_TIMEOUT,
     seed: int = 0,
     **problem: Any,
-) -> tuple["Figure", Result | None]:
+) -> tuple[Picture, Result | None]:
     """The picture, and the answer that it shows, if any."""
     refuse_unknown_kind(kind)
     refuse_bad_limits(timeout, seed)

@@ -3,7 +3,7 @@
 import time
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
 
 from symcalib.api.results import Answered, Exportable, formula_member, member, theirs
 from symcalib.api.running import DEFAULT_TIMEOUT, answered, refuse_bad_limits
@@ -14,12 +14,9 @@ from symcalib.reading.problems import Assignments, Sources
 from symcalib.reading.questions import read_question
 from symcalib.reading.written_family import FamilySource
 from symcalib.report.answers import quantities as report
-from symcalib.report.plots.files import PathLike, refuse_early, saved
+from symcalib.report.plots.files import PathLike, Picture, refuse_early, saved
 from symcalib.tasks import quantities as quantity_pipeline
 from symcalib.terms import Formula
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 # Of the time limit. The minimal inner risks come second to δ, and must not keep it waiting.
 _SHARE_FOR_RISKS = 1 / 4
@@ -51,7 +48,7 @@ class Quantity(Answered[QuantityAnswer], Exportable, report=report):
     def assumptions(self) -> tuple[Formula, ...]:
         return tuple(theirs(self._answer.assumptions + self._answer.question.restrictions, self._own))
 
-    def plot(self, path: PathLike | None = None, force: bool = False) -> "Figure":
+    def plot(self, path: PathLike | None = None, force: bool = False) -> Picture:
         """The graph over ε, also saved if there is a path. Every other symbol must have been fixed."""
         refuse_early(path, force)
         from symcalib.report.plots.quantities import quantity_figure

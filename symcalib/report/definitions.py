@@ -2,7 +2,7 @@
 
 from symcalib.model.problem import Networks, Problem
 from symcalib.report.document import Block, Latex
-from symcalib.report.setting_words import BALL
+from symcalib.report.prose import BALL
 
 CITING = r"""We follow Awasthi, Mao, Mohri and Zhong,
 \emph{A Finer Calibration Analysis for Adversarial Robustness} (2021), cited as AMMZ."""

@@ -1,17 +1,46 @@
-"""The sentences that several kinds of answer share."""
+"""The words and sentences that several kinds of answer share."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import sympy as sp
 
 from symcalib.model.derivation import Step
 from symcalib.model.problem import ExpressionFamily, Family, Networks, Problem
 from symcalib.model.sentence import Sentence, joined, say
-from symcalib.model.setting import CLASSICAL
+from symcalib.model.setting import ADVERSARIAL, CLASSICAL, MARGIN, STANDARD, SUPREMUM, Setting
 from symcalib.report.notation.arrangement import guarded
-from symcalib.report.setting_words import SURROGATE_WORDS, TARGET_WORDS
 from symcalib.terms import Formula, all_of, subterms
+
+BALL = r"\|x' - x\| \le \gamma"
+
+
+class Words(NamedTuple):
+    plain: str
+    latex: str
+
+
+SURROGATE_WORDS = {
+    MARGIN.name: Words("used on the margin y·f(x)", r"\phi(y f(x))"),
+    SUPREMUM.name: Words("used as the supremum of φ(y·f) over the ball", rf"\sup_{{{BALL}}} \phi(y f(x'))"),
+}
+TARGET_WORDS = {
+    ADVERSARIAL.name: Words(
+        "the adversarial 0/1 loss",
+        rf"the adversarial 0/1 loss $\sup_{{{BALL}}} \mathbf{{1}}\{{y f(x') \le 0\}}$",
+    ),
+    STANDARD.name: Words(
+        "the ordinary 0/1 loss, with sign(0) = +1",
+        r"the standard 0/1 loss, with $\operatorname{sign} 0 = +1$,",
+    ),
+}
+
+
+def departures(setting: Setting) -> list[str]:
+    """For a caption: how the setting differs from the paper's."""
+    surrogate = [] if setting.surrogate == CLASSICAL.surrogate else [setting.surrogate.name]
+    return surrogate + ([] if setting.target == CLASSICAL.target else [f"{setting.target.name} target"])
 
 
 def setting(problem: Problem, assumptions: Sequence[Formula]) -> list[Sentence]:
@@ -68,9 +97,7 @@ def family(hypotheses: Family) -> Sentence:
         )
     if not isinstance(hypotheses, ExpressionFamily):
         return say("all measurable functions")
-    ranges = [
-        say("{range}", range=weight.formula) for weight in hypotheses.weights if weight.formula is not sp.true
-    ]
+    ranges = [Sentence((each.formula,)) for each in hypotheses.weights if each.formula is not sp.true]
     formula = say("f(x) = {h} with s = w·x, ‖w‖ = 1", h=hypotheses.expression)
     return joined([*([say(hypotheses.name)] if hypotheses.name else []), formula, *ranges], ", ")
 
@@ -93,9 +120,8 @@ def legend(terms: Iterable[sp.Basic]) -> list[str]:
     """How to read the notation in these terms, where it is not the usual one."""
     nodes = (node for term in terms for node in subterms(term))
     is_needed = any(guarded(argument, node) for node in nodes for argument in node.args)
-    return [
-        "In a minimum or maximum, an entry with an “if” counts only where its condition holds."
-    ] * is_needed
+    said = "In a minimum or maximum, an entry with an “if” counts only where its condition holds."
+    return [said] if is_needed else []
 
 
 def whether(condition: Formula | None) -> Sentence:

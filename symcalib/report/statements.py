@@ -41,26 +41,25 @@ def stated(statement: Statement) -> list[Sentence]:
         opening.append(say(f"Take {surrogate} on {FAMILIES.get(claim.family or '', 'any family')}."))
         suppositions += [say("the surrogate is calibrated")] * getattr(claim, "calibrated", False)
     if suppositions:
-        opening.append(say("Suppose that {these}.", these=listed(suppositions)))
+        opening.append(say("Suppose that {these}.", these=_listed(suppositions)))
     if isinstance(claim, Facts):
         facts = [_fact(each) for each in claim.facts]
         return [joined([*opening, *facts])] if len(facts) == 1 else [joined(opening), *facts]
-    return [
-        joined([*opening, concluded(claim.iff) if isinstance(claim, Calibration) else _consistent(claim)])
-    ]
+    conclusion = _calibrated(claim.iff) if isinstance(claim, Calibration) else _consistent(claim)
+    return [joined([*opening, conclusion])]
 
 
 def supposed(hypothesis: Hypothesis) -> Sentence:
     return say("{words}", words=hypothesis.words or hypothesis.formula)
 
 
-def concluded(iff: Formula) -> Sentence:
+def _calibrated(iff: Formula) -> Sentence:
     if iff in (sp.true, sp.false):
         return say(f"Then it is {'not ' * (iff is sp.false)}calibrated.")
     return say("Then it is calibrated if and only if {iff}.", iff=iff)
 
 
-def listed(items: list[Sentence]) -> Sentence:
+def _listed(items: list[Sentence]) -> Sentence:
     """Semicolons, because the items have commas and "and" in them."""
     *first, last = items
     if len(first) == 1:

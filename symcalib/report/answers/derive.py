@@ -26,7 +26,6 @@ from symcalib.report.document import (
 from symcalib.report.json_fields import Fields, picked, problem_fields
 from symcalib.report.notation import as_latex, as_text
 from symcalib.report.reasons import BUG_REPORT, no_verdict
-from symcalib.report.setting_words import SURROGATE_WORDS, TARGET_WORDS
 from symcalib.terms import Formula, all_of, compare
 
 
@@ -114,9 +113,9 @@ def _question(answer: Answer) -> Section:
 
 def _terms_of_the_question(problem: Problem) -> tuple[str, str]:
     """In LaTeX: the loss, and what it is claimed to be."""
-    name, target = problem.setting.surrogate.name, TARGET_WORDS[problem.setting.target.name].latex
+    name, target = problem.setting.surrogate.name, prose.TARGET_WORDS[problem.setting.target.name].latex
     return (
-        rf"the {name} loss $\ell(f, x, y) = {SURROGATE_WORDS[name].latex}$",
+        rf"the {name} loss $\ell(f, x, y) = {prose.SURROGATE_WORDS[name].latex}$",
         "uniformly " * problem.uniform + rf"$\mathcal{{H}}$-calibrated with respect to {target}",
     )
 

@@ -19,7 +19,7 @@ BLUE, ORANGE, GREEN, GREY = "#0072B2", "#D55E00", "#009E73", "#666666"
 _SAMPLES = 1201
 
 
-class _Picture(Figure):
+class _NotebookFigure(Figure):
     """A notebook shows it without pyplot, which would keep every figure alive and might open a window."""
 
     def _repr_png_(self) -> bytes:
@@ -36,7 +36,7 @@ def plain(text: str) -> str:
 def new_axes(
     xlabel: str, ylabel: str, title: str, size: tuple[float, float] = (6.4, 4.6)
 ) -> tuple[Figure, Axes]:
-    figure = _Picture(figsize=size, layout="constrained")
+    figure = _NotebookFigure(figsize=size, layout="constrained")
     axes = figure.add_subplot()
     axes.set(xlabel=plain(xlabel), ylabel=plain(ylabel))
     folded = (wrapped(line, int(11.5 * size[0]), "", "").splitlines() for line in title.splitlines())

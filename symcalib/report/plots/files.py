@@ -4,13 +4,14 @@ import io
 import os
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from symcalib.model.errors import InputError
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+Picture: TypeAlias = "Figure"  # a name that can be imported without matplotlib
 PathLike = str | os.PathLike[str]
 
 SUFFIXES = (".png", ".svg", ".pdf")
@@ -31,7 +32,7 @@ def refuse_early(path: PathLike | None, force: bool) -> None:
         raise InputError(f"{file} exists; give --force (in Python, force=True) to overwrite it")
 
 
-def saved(figure: "Figure", path: PathLike | None, force: bool) -> "Figure":
+def saved(figure: Picture, path: PathLike | None, force: bool) -> Picture:
     """The path must have passed `refuse_early`."""
     if path is None:
         return figure

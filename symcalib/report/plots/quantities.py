@@ -10,7 +10,6 @@ from symcalib.report.answers.quantities import LETTERS
 from symcalib.report.notation import as_text, sentence_text
 from symcalib.report.plots.curves import BLUE, GREY, ORANGE, draw_curve, new_axes
 from symcalib.report.plots.numbers import evaluated
-from symcalib.report.setting_words import departures
 
 _NEAR_ZERO = 1e-6  # the formulas hold for ε > 0
 
@@ -22,7 +21,7 @@ def quantity_figure(answer: QuantityAnswer) -> Figure:
     places = {"‖x‖": question.norm, "η": question.eta} | {as_text(x): value for x, value in problem.values}
     facts = [f"{name} = {as_text(value)}" for name, value in places.items() if value is not None]
     family = problem.family.name or sentence_text(prose.family(problem.family))
-    setting = [f"family {family}", *departures(problem.setting), *facts]
+    setting = [f"family {family}", *prose.departures(problem.setting), *facts]
     figure, axes = new_axes("ε", f"{letter}(ε)", f"φ(t) = {as_text(problem.loss)}\n{', '.join(setting)}")
     if answer.value is not None:
         draw_curve(axes, answer.value, epsilon, _NEAR_ZERO, 1, color=BLUE, label=letter, clip_on=False)

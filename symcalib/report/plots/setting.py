@@ -13,7 +13,6 @@ from symcalib.model.symbols import gamma, t
 from symcalib.report import prose
 from symcalib.report.notation import as_text, sentence_text
 from symcalib.report.plots.numbers import evaluated
-from symcalib.report.setting_words import departures
 from symcalib.terms import all_of, substitute
 
 Values = Mapping[sp.Symbol, sp.Expr]
@@ -62,7 +61,7 @@ def caption(answer: Answer, values: Values, *facts: str, with_family: bool = Tru
     family = problem.family.name
     if isinstance(problem.family, ExpressionFamily) and family in (None, "glm"):
         family = as_text(problem.family.expression)
-    setting = [f"family {family}", *departures(problem.setting)] if with_family else []
+    setting = [f"family {family}", *prose.departures(problem.setting)] if with_family else []
     numbers = dict(sorted({**dict(problem.values), **values}.items(), key=str))
     setting += [sentence_text(prose.assignments(numbers))] * bool(numbers)
     return "\n".join(filter(None, [f"φ(t) = {as_text(problem.loss)}", ", ".join([*setting, *facts])]))
