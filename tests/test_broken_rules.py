@@ -1,4 +1,4 @@
-"""With a rule broken on purpose, the checks withhold the verdict."""
+"""With a lemma or the solver broken on purpose, the checks withhold the verdict."""
 
 from dataclasses import replace
 
@@ -6,10 +6,11 @@ import pytest
 import sympy as sp
 
 import symcalib
+from symcalib.kernel.replay import LEMMAS
 from symcalib.model.symbols import gamma
-from symcalib.tactics import engine
-from symcalib.tasks import derive as pipeline
-from symcalib.terms import compare, negation, rewrite, substitute
+from symcalib.solver.solver import Solver
+from symcalib.tactics import witness
+from symcalib.terms import compare, rewrite, substitute
 
 RHO_MARGIN = {"loss": "min(1, max(0, 1 - t/rho))", "assume": "rho > 0"}
 RAMP = {"loss": "min(1, max(0, (1 - t + beta)/2))"}
@@ -17,22 +18,18 @@ RAMP = {"loss": "min(1, max(0, (1 - t + beta)/2))"}
 
 @pytest.fixture
 def derive_with(monkeypatch):
-    """Derives with one field of one rule's conclusion changed."""
+    """Derives with a lemma that is wrong about some facts. The kernel believes it, as the tactics do."""
 
-    def derive(name, field, change, problem):
-        (sound,) = (rule for rule in engine.all_rules() if rule.name == name)
+    def derive(name, fields, change, problem):
+        sound = LEMMAS[name].apply
 
-        def broken(state):
-            conclusion = sound.apply(state)
-            changed = change(conclusion.adds[field])
-            assert changed != conclusion.adds[field]
-            return replace(conclusion, adds=conclusion.adds | {field: changed})
+        def broken(*arguments):
+            facts = sound(*arguments)
+            changed = replace(facts, **{field: change(getattr(facts, field)) for field in fields.split()})
+            assert changed != facts
+            return changed
 
-        stages = [
-            replace(stage, rules=tuple(replace(x, apply=broken) if x is sound else x for x in stage.rules))
-            for stage in engine.STAGES
-        ]
-        monkeypatch.setattr(engine, "STAGES", tuple(stages))
+        monkeypatch.setitem(vars(LEMMAS[name]), "apply", broken)
         return symcalib.derive(**problem, timeout=None)
 
     return derive
@@ -78,7 +75,7 @@ def test_a_criterion_the_wrong_way_round_is_caught(derive_with):
     ("problem", "relations"), [(RAMP, {">=": ">"}), (RAMP, {"<=": "<"}), (RHO_MARGIN, {">": ">="})]
 )
 def test_a_condition_that_is_wrong_only_on_its_boundary_is_caught(derive_with, problem, relations):
-    assert_withheld(derive_with("solve", "condition", exchanged(relations), problem), "random")
+    assert_withheld(derive_with("solve", "condition calibrated", exchanged(relations), problem), "random")
 
 
 @pytest.mark.parametrize("problem", [RHO_MARGIN, RAMP | {"sup": True}])
@@ -93,28 +90,16 @@ def test_a_wrong_sign_in_the_lower_bound_is_caught(derive_with):
 
 
 def test_a_solver_that_claims_a_wrong_condition_fails_the_symbolic_check(monkeypatch):
-    (solve,) = (rule for rule in engine.all_rules() if rule.name == "solve")
     strict, closed = (compare(sp.Symbol("rho"), relation, gamma) for relation in (">", ">="))
-    swap = {strict: closed, negation(strict): negation(closed)}
-    apply_stage = engine.apply_stage
-
-    def tampering(stage, *arguments):
-        state, step = apply_stage(stage, *arguments)
-        if solve not in stage.rules:
-            return state, step
-        owed = tuple(replace(x, claim=substitute(x.claim, swap)) for x in step.obligations)
-        assert state.condition == strict and owed != step.obligations
-        return replace(state, condition=closed), replace(step, obligations=owed)
-
-    monkeypatch.setattr(engine, "apply_stage", tampering)
+    sound = Solver.condition
+    monkeypatch.setattr(Solver, "condition", lambda *x: closed if (found := sound(*x)) == strict else found)
     result = symcalib.derive(**RHO_MARGIN, timeout=None)
     assert_withheld(result, "symbolic")
     assert "solve is false at" in result.reason
 
 
 def test_a_witness_that_is_not_minimal_is_caught(monkeypatch):
-    find_witness = pipeline.find_witness
+    sound = witness.find_witness
     zero = {"lower": sp.Rational(-1, 2), "value": sp.S.Zero, "upper": sp.Rational(1, 2), "eta": sp.S.One}
-    monkeypatch.setattr(pipeline, "find_witness", lambda state: replace(find_witness(state), **zero))
-    result = symcalib.derive("hinge", values={"gamma": "1/2"}, timeout=None)
-    assert result.status == "undecided" and result.reason.startswith("internal error: no witness could be")
+    monkeypatch.setattr(witness, "find_witness", lambda *arguments: replace(sound(*arguments), **zero))
+    assert_withheld(symcalib.derive("hinge", values={"gamma": "1/2"}, timeout=None), "symbolic")

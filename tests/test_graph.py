@@ -14,7 +14,7 @@ import symcalib
 from symcalib.audit import dependencies, library
 from symcalib.audit.checking import checked
 from symcalib.cli import main
-from symcalib.tactics import engine
+from symcalib.tactics import stages
 
 DECLARED = library.statements()
 GRAPH = symcalib.graph()
@@ -42,7 +42,7 @@ def test_the_edges_include_those_of_the_printed_proofs():
 
 def test_the_graph_is_acyclic_and_has_every_rule():
     assert nx.is_directed_acyclic_graph(GRAPH.networkx)
-    assert all(set(GRAPH.networkx[rule.name]) >= set(rule.uses) for rule in engine.all_rules())
+    assert all(set(GRAPH.networkx[rule.name]) >= set(rule.uses) for rule in stages.all_rules())
 
 
 def test_whatever_is_used_is_declared():
@@ -51,7 +51,7 @@ def test_whatever_is_used_is_declared():
     assert {*named, *(name for name in NODES if NODES[name]["kind"] != "rule")} == set(DECLARED)
 
 
-@pytest.mark.parametrize("rule", engine.all_rules(), ids=lambda rule: rule.name)
+@pytest.mark.parametrize("rule", stages.all_rules(), ids=lambda rule: rule.name)
 def test_a_rule_declares_each_statement_that_it_names(rule):
     source = inspect.getsource(rule.apply)
     numbered = re.findall(r"(Lemma|Theorem|Corollary|Proposition) (\d+)", source)

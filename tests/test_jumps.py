@@ -6,7 +6,10 @@ from judges import example_of, in_z3
 from known import read
 
 import symcalib
-from symcalib.tactics import centre
+from symcalib.kernel.replay import LEMMAS
+from symcalib.tactics import stages
+from symcalib.tactics.rule import Rule
+from symcalib.tactics.stages import Stage
 
 TWO_OFFSETS = {"family": "s + Piecewise((c, a >= 0), (-c, True))", "weight": "-1 <= a <= 1"}
 
@@ -85,6 +88,13 @@ def test_a_pole_in_a_bounded_weight_leaves_no_least_risk():
 
 
 def test_a_rule_that_believes_in_continuity_is_stopped_by_its_obligation(monkeypatch):
-    monkeypatch.setattr(centre, "is_unbroken", lambda state: True)
-    result = symcalib.derive("(1 - t)**2", **TWO_OFFSETS, values={"c": 3}, timeout=None)
-    assert result.status == "calibrated"
+    problem = {"loss": "(1 - t)**2", **TWO_OFFSETS, "values": {"c": 3}, "timeout": None}
+    assert symcalib.derive(**problem).status == "calibrated"
+    credulous = Rule(LEMMAS["unbroken-family"], lambda _, attempt: attempt(own={"truth": lambda *_: sp.true}))
+    believing = [
+        Stage("believing", (credulous,)) if x.rules[0].name == credulous.name else x
+        for x in stages.PREPARATION
+    ]
+    monkeypatch.setattr(stages, "PREPARATION", believing)
+    result = symcalib.derive(**problem)
+    assert result.status == "undecided" and "a side condition of unbroken-family is false" in result.reason

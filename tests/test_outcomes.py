@@ -15,13 +15,12 @@ from symcalib.audit import notes
 from symcalib.cli import main
 from symcalib.model.evidence import RandomCheck
 from symcalib.solver.solver import Solver
-from symcalib.tactics import engine
+from symcalib.tactics import engine, witness
 from symcalib.tasks import bounds as family_survey
 from symcalib.tasks import derive as pipeline
-from symcalib.tasks import family_facts, worker
 from symcalib.tasks import quantities as quantity_pipeline
 from symcalib.tasks import show as loss_survey
-from symcalib.tasks import uniform as uniform_pipeline
+from symcalib.tasks import worker
 from symcalib.terms.errors import Contradiction, Undecided
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only a forked worker inherits the faults")
@@ -36,7 +35,7 @@ CHECKED = {
         pipeline,
         "check_condition",
     ),
-    "uniform": (("derive", "hinge", "--uniform", *QUARTER), "witness", uniform_pipeline, "check_uniformity"),
+    "uniform": (("derive", "hinge", "--uniform", *QUARTER), "witness", pipeline, "check_uniformity"),
     "delta": (("delta", "hinge", "--norm", "1", *QUARTER), "delta", quantity_pipeline, "check_quantity"),
     "psi": (("psi", "hinge", "--norm", "1", *QUARTER), "psi", quantity_pipeline, "check_quantity"),
     "bounds": (("bounds", "--family", "relu"), "lower", family_survey, "check_bounds"),
@@ -167,7 +166,9 @@ def test_a_refutation_withdraws_its_own_claim_and_no_other(claims, monkeypatch):
 def test_a_bug_in_one_cell_spares_the_others(timeout, monkeypatch):
     sound = notes.with_theorems
     monkeypatch.setattr(
-        notes, "with_theorems", lambda answer: 1 // 0 if answer.problem.sup else sound(answer)
+        notes,
+        "with_theorems",
+        lambda answer: 1 // 0 if answer.problem.setting.surrogate.sees_ball else sound(answer),
     )
     table = symcalib.table("hinge", "linear", timeout=timeout)
     assert table.internal_error and [cell.status for cell in table.cells] == ["not_calibrated", "undecided"]
@@ -198,7 +199,7 @@ def test_an_internal_error_is_the_same_with_and_without_a_worker(error, monkeypa
     ids=" ".join,
 )
 def test_every_command_reports_a_contradiction_as_a_bug(words, monkeypatch):
-    monkeypatch.setattr(engine, "start", raising(Contradiction("yes and no")))
+    monkeypatch.setattr(engine.Derivation, "about", raising(Contradiction("yes and no")))
     assert document(*words, status=4)["internal_error"] is True
     headline = run(*words).stdout.splitlines()[0]
     assert headline.startswith("Internal error: yes and no") and "please report" in headline
@@ -211,7 +212,7 @@ def _late_contradiction(*_):
 
 def test_a_late_contradiction_withdraws_what_was_reported(monkeypatch):
     monkeypatch.setattr(loss_survey, "finding", _late_contradiction)
-    monkeypatch.setattr(family_facts, "facts", _late_contradiction)
+    monkeypatch.setattr(family_survey, "facts", _late_contradiction)
     monkeypatch.setattr(pipeline, "failure", raising(Contradiction("yes and no")))
     assert set(symcalib.show("hinge").properties.values()) == {None}
     assert symcalib.bounds().lower is None
@@ -226,6 +227,6 @@ def test_a_theorem_that_contradicts_the_answer_is_an_internal_error(monkeypatch)
 
 
 def test_a_solver_that_gives_up_is_no_internal_error(monkeypatch):
-    monkeypatch.setattr(pipeline, "find_witness", raising(Undecided("too hard")))
+    monkeypatch.setattr(witness, "find_witness", raising(Undecided("too hard")))
     found = document("derive", "hinge", status=3)
     assert (found["internal_error"], found["reason"]) == (False, "no witness could be confirmed: too hard")

@@ -1,7 +1,6 @@
 """`delta`, `psi` and `derive --uniform`: known answers, bounds, output, and what is refused."""
 
 import json
-from dataclasses import replace
 from functools import cache
 from itertools import product
 
@@ -19,7 +18,7 @@ from symcalib.crosscheck.quantities import check_quantity, check_uniformity, enc
 from symcalib.reading.questions import read_question
 from symcalib.solver.envelopes import convex_envelope
 from symcalib.solver.solver import Solver
-from symcalib.tactics import quantities
+from symcalib.tactics import rule
 
 epsilon, eta = sp.symbols("epsilon eta")
 R = sp.Rational
@@ -202,13 +201,8 @@ def test_the_random_check_refutes_wrong_claims_about_uniformity():
 
 
 def test_a_broken_rule_gives_no_formula(monkeypatch):
-    honest = quantities.closed_form
-
-    def doubled(*arguments):
-        found = honest(*arguments)
-        return replace(found, term=2 * found.term)
-
-    monkeypatch.setattr(quantities, "closed_form", doubled)
+    honest = rule.closed_form
+    monkeypatch.setattr(rule, "closed_form", lambda *arguments: 2 * honest(*arguments))
     found = symcalib.delta("hinge", values={"gamma": "1/4"}, norm=1, timeout=None)
     assert (found.status, found.delta, found.internal_error) == ("undecided", None, True)
     assert "check failed" in found.reason
