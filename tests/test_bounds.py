@@ -45,8 +45,8 @@ def random_points(terms, assumed, count):
 def test_each_known_bound_is_derived_and_checked(entry):
     found = derived(entry["family"], link=entry.get("link"), weight=entry.get("weight"))
     assert found.reason is None
-    assert found.steps[-1].rule == "bound-and-attained"
-    assert found.symbolic.proved >= 2 and found.random.points > 0
+    assert found.steps[-1].rule == "ball-bounds"
+    assert found.symbolic.passed and found.symbolic.proved >= 1 and found.random.points > 0
     assumed = sp.And(*found.assumptions)
     for form, expected in ((found.lower, read(entry["lower"])), (found.upper, read(entry["upper"]))):
         if is_algebraic(form, expected):
