@@ -1,6 +1,7 @@
 """The replay: from the problem, each lemma again, to the printed answer, with every leaf checked afresh."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import z3
 
@@ -61,19 +62,21 @@ class Kernel:
             except Exception as error:
                 return SymbolicCheck(failure=f"the step {step.lemma} does not follow: {error}", refuted=True)
             owed |= {leaf: step.lemma for leaf in leaves if not leaf.is_trivial and leaf not in owed}
+        # A recheck can only refute, so it is no obligation that could count as proved.
+        tally = SymbolicCheck(sum(leaf.request.asked != "witness" for leaf in owed))
         for name in STATED:
             if (stated := getattr(answer, name, None)) is not None and stated != getattr(facts, name):
-                return SymbolicCheck(len(owed), failure=f"the proof does not give its {name}", refuted=True)
-        for proved, (leaf, name) in enumerate(owed.items()):
+                return replace(tally, failure=f"the proof does not give its {name}", refuted=True)
+        for leaf, name in owed.items():
             try:
                 if leaf not in self._settled:
                     is_own = is_proved(leaf, self._context, self._steps)
                     self._settled[leaf] = None if is_own else self._outside(leaf)
             except Refuted as point:
-                return SymbolicCheck(len(owed), proved, f"a side condition of {name} is false{point}", True)
+                return replace(tally, failure=f"a side condition of {name} is false{point}", refuted=True)
             except Undecided as obstacle:
-                return SymbolicCheck(len(owed), proved, f"a side condition of {name} is unproved: {obstacle}")
-        relied = (
-            Reliance(name, procedure) for leaf, name in owed.items() if (procedure := self._settled[leaf])
-        )
-        return SymbolicCheck(len(owed), len(owed), outside=tuple(relied))
+                return replace(tally, failure=f"a side condition of {name} is unproved: {obstacle}")
+            is_proof, procedure = leaf.request.asked != "witness", self._settled[leaf]
+            relied = (Reliance(name, procedure, is_proof),) if procedure else ()
+            tally = replace(tally, proved=tally.proved + is_proof, outside=tally.outside + relied)
+        return tally

@@ -29,10 +29,11 @@ class Witness:
 
 @dataclass(frozen=True)
 class Reliance:
-    """An obligation of a step was proved afresh, but by a procedure outside the kernel."""
+    """A leaf of a step was checked afresh, but by a procedure outside the kernel."""
 
     rule: str
-    procedure: str  # in words, such as "the cylindrical covering"
+    procedure: str  # in words, such as "the solver for polynomial pieces"
+    is_proof: bool = True  # otherwise the procedure can only refute
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class SymbolicCheck:
     proved: int = 0
     failure: str | None = None
     refuted: bool = False  # the failure is an obligation that is false, and not merely unproved
-    outside: tuple[Reliance, ...] = ()  # one for each obligation that the kernel could not prove itself
+    outside: tuple[Reliance, ...] = ()  # one for each leaf that the kernel could not prove itself
 
     @property
     def passed(self) -> bool:

@@ -21,11 +21,13 @@ def replayed(label: str, *checks: SymbolicCheck | None) -> list[str]:
     proved, owed = sum(each.proved for each in ran), sum(each.obligations for each in ran)
     sentences = [f"{label}: {outcome}, with {proved} of {owed} obligations proved."]
     rules: dict[str, list[str]] = {}
-    for reliance in (reliance for each in ran for reliance in each.outside):
+    relied = [reliance for each in ran for reliance in each.outside]
+    for reliance in (each for each in relied if each.is_proof):
         rules.setdefault(reliance.procedure, []).append(reliance.rule)
     for procedure, names in rules.items():
         count = "1 of them rests" if len(names) == 1 else f"{len(names)} of them rest"
         sentences.append(f"{count} on {procedure}, outside the kernel ({', '.join(dict.fromkeys(names))}).")
+    sentences += [f"The witness is not proved; it passed {x.procedure}." for x in relied if not x.is_proof]
     return [" ".join(sentences)]
 
 

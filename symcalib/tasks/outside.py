@@ -21,7 +21,7 @@ from symcalib.terms.errors import Undecided
 
 POLYNOMIAL = "the solver for polynomial pieces"
 TRANSCENDENTAL = "the case analysis of transcendental terms"
-RECHECK = "a recheck of the witness in interval arithmetic, which can only refute"
+RECHECK = "a recheck in interval arithmetic, which can only refute"
 
 
 def kernel_for(problem: Problem) -> Kernel:

@@ -1,0 +1,93 @@
+"""The kernel alone, with no random check, rejects what is false. `tampering.py` makes the forgeries."""
+
+import random
+from dataclasses import replace
+
+import pytest
+import sympy as sp
+from known import known_claim, known_claims
+from tampering import KINDS, NUDGE, Case, Forgery
+
+import symcalib
+from symcalib.kernel import replay
+from symcalib.reading.problems import read_problem
+from symcalib.tasks import bounds, show
+from symcalib.terms import negation
+
+SAMPLE = 2  # of each kind, for each claim
+QUARTER = {"values": {"gamma": "1/4"}, "timeout": None}
+
+
+@pytest.mark.parametrize("name", [claim["name"] for claim in known_claims()])
+def test_no_false_forgery_of_a_known_claim_is_accepted(name):
+    case, rng = Case.of(known_claim(name)), random.Random(name)
+    assert case.replay(Forgery("nothing", case.proof, case.answer)).passed
+    for forgeries in KINDS.values():
+        every = list(forgeries(case))
+        for forgery in rng.sample(every, min(SAMPLE, len(every))):
+            assert case.outcome(forgery) != "ACCEPTED", forgery.what
+
+
+@pytest.mark.parametrize("kind", ["the condition", "a middle step", "a lemma's data", "the witness"])
+def test_the_forgeries_get_past_a_kernel_that_believes_its_leaves(kind, monkeypatch):
+    case = Case.of(known_claim("sup rho-margin, network" if "data" in kind else "rho-margin, linear"))
+    monkeypatch.setattr(replay, "is_proved", lambda *_: True)
+    assert any(case.outcome(forgery) == "ACCEPTED" for forgery in KINDS[kind](case))
+
+
+def test_a_proof_without_its_last_obligation_is_rejected():
+    case = Case.of(known_claim("rho-margin, linear"))
+    (forgery,) = (each for each in case.omissions() if each.what == "solve without 0")
+    assert "nothing shows that the condition is equivalent" in case.replay(forgery).failure
+
+
+def last(reports):
+    return list(reports)[-1].known
+
+
+def quantity(function):
+    answer = function("hinge", norm=1, **QUARTER)._answer
+    # The minimal inner risks have a proof of their own.
+    return Case(answer.question, replace(answer, surrogate_risk=None, target_risk=None))
+
+
+def derivation(*arguments, **options):
+    answer = symcalib.derive(*arguments, **options)._answer
+    return Case(answer.problem, answer)
+
+
+def of_relu(task):
+    problem, _ = read_problem(0, "relu")
+    return Case(problem, last(task(problem)))
+
+
+def convexity():
+    problem, _ = read_problem("max(1 - t, k*t**2)", "linear")
+    arguments = ("convex", problem.loss, problem.assumptions)
+    return Case(show.subject_of(*arguments), last(show.finding(*arguments, 0)))
+
+
+OTHER_ANSWERS = {
+    "delta": lambda: quantity(symcalib.delta),
+    "psi": lambda: quantity(symcalib.psi),
+    "uniform": lambda: derivation("rho-margin", "relu", uniform=True, values={"G": 2, "gamma": "1/4"}),
+    "partial": lambda: derivation("(1 - exp(-t))**2 + k*t", **QUARTER),
+    "bounds": lambda: of_relu(lambda problem: bounds.ball_bounds(problem, 0)),
+    "family": lambda: of_relu(bounds.facts),
+    "show": convexity,
+}
+
+
+@pytest.mark.parametrize("name", OTHER_ANSWERS)
+def test_no_other_answer_can_be_altered_in_print_or_in_its_proof(name):
+    case = OTHER_ANSWERS[name]()
+    assert case.replay(Forgery("nothing", case.proof, case.answer)).passed
+    stated = {field: getattr(case.answer, field, None) for field in replay.STATED}
+    altered = [
+        replace(case.answer, **{field: true + NUDGE if isinstance(true, sp.Expr) else negation(true)})
+        for field, true in stated.items()
+        if isinstance(true, sp.Basic)
+    ]
+    assert altered
+    forgeries = [*(Forgery(str(each), case.proof, each) for each in altered), *case.steps()]
+    assert [each.what for each in forgeries if case.outcome(each) != "rejected"] == []
