@@ -38,10 +38,7 @@ def noted(loss, condition, family="linear", **flags):
     """The notes for an answer that is given, not derived."""
     problem, _ = read_problem(loss, family, **flags)
     condition = read(condition)
-    status = {sp.true: "calibrated", sp.false: "not_calibrated"}.get(condition, "conditional")
-    answer = notes.with_theorems(
-        notes.on_consistency(Answer(problem, problem.assumptions, status, condition))
-    )
+    answer = notes.with_theorems(notes.on_consistency(Answer(problem, problem.assumptions, condition)))
     return symcalib.Result(answer, None).to_dict()
 
 
@@ -133,7 +130,7 @@ def test_a_large_loss_is_not_tested():
 
 def test_the_verdict_is_reported_before_the_theorems_are_tested():
     problem, _ = read_problem("hinge", values=QUARTER)
-    *_, before, last = symcalib.api.derive.pipeline.answer(problem, 0)
+    *_, before, last = notes.annotated(lambda: symcalib.api.derive.pipeline.answer(problem, 0))
     assert replace(before.known, notes=()) == replace(last.known, notes=())
     assert before.known.status == "not_calibrated"
 

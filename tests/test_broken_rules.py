@@ -92,7 +92,9 @@ def test_a_wrong_sign_in_the_lower_bound_is_caught(derive_with):
 def test_a_solver_that_claims_a_wrong_condition_fails_the_symbolic_check(monkeypatch):
     strict, closed = (compare(sp.Symbol("rho"), relation, gamma) for relation in (">", ">="))
     sound = Solver.condition
-    monkeypatch.setattr(Solver, "condition", lambda *x: closed if (found := sound(*x)) == strict else found)
+    monkeypatch.setattr(
+        Solver, "condition", lambda *x, **y: closed if (found := sound(*x, **y)) == strict else found
+    )
     result = symcalib.derive(**RHO_MARGIN, timeout=None)
     assert_withheld(result, "symbolic")
     assert "solve is false at" in result.reason

@@ -14,7 +14,7 @@ import symcalib
 from symcalib.audit import dependencies, library
 from symcalib.audit.checking import checked
 from symcalib.cli import main
-from symcalib.tactics import stages
+from symcalib.kernel.replay import LEMMAS
 
 DECLARED = library.statements()
 GRAPH = symcalib.graph()
@@ -42,16 +42,16 @@ def test_the_edges_include_those_of_the_printed_proofs():
 
 def test_the_graph_is_acyclic_and_has_every_rule():
     assert nx.is_directed_acyclic_graph(GRAPH.networkx)
-    assert all(set(GRAPH.networkx[rule.name]) >= set(rule.uses) for rule in stages.all_rules())
+    assert all(set(GRAPH.networkx[rule.name]) >= set(rule.uses) for rule in LEMMAS.values())
 
 
 def test_whatever_is_used_is_declared():
-    source = "".join(file.read_text("utf-8") for file in Path(symcalib.__file__).parent.glob("rules/*.py"))
+    source = "".join(inspect.getsource(rule.apply) for rule in LEMMAS.values())
     named = re.findall(r'"((?:lemma|theorem|corollary|proposition|definition)-[\w.-]+)"', source)
     assert {*named, *(name for name in NODES if NODES[name]["kind"] != "rule")} == set(DECLARED)
 
 
-@pytest.mark.parametrize("rule", stages.all_rules(), ids=lambda rule: rule.name)
+@pytest.mark.parametrize("rule", LEMMAS.values(), ids=lambda rule: rule.name)
 def test_a_rule_declares_each_statement_that_it_names(rule):
     source = inspect.getsource(rule.apply)
     numbered = re.findall(r"(Lemma|Theorem|Corollary|Proposition) (\d+)", source)

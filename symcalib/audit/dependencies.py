@@ -5,9 +5,9 @@ from typing import TypeAlias
 
 import networkx as nx
 
+from symcalib.kernel.replay import LEMMAS
 from symcalib.model.derivation import Step
 from symcalib.model.statement import Statement
-from symcalib.tactics.stages import all_rules
 
 Digraph: TypeAlias = "nx.DiGraph[str]"
 
@@ -21,7 +21,7 @@ def build(
     for each in statements:
         verdict, evidence = each.recorded
         graph.add_node(each.id, kind=each.kind, status="refuted" if verdict == "refuted" else evidence)
-    rules = all_rules()
+    rules = LEMMAS.values()
     graph.add_nodes_from((rule.name for rule in rules), kind="rule", status="rule")
     edges = [(rule.name, used, "rule") for rule in rules for used in rule.uses]
     for each in statements:

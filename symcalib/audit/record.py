@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 import sympy as sp
 
 from symcalib.audit.comparison import derivation
+from symcalib.kernel.replay import LEMMAS
 from symcalib.model.derivation import Answer
 from symcalib.model.problem import Problem
 from symcalib.model.sentence import Sentence
 from symcalib.model.statement import Statement
-from symcalib.tactics.stages import all_rules
 
 
 class Refuted(Exception):
@@ -37,7 +37,7 @@ class Record:
 
     def derive(self, problem: Problem) -> Answer:
         declared = self.statement.checked_with
-        barred = frozenset(rule.name for rule in all_rules() if rule.uses) - set(declared)
+        barred = frozenset(rule.name for rule in LEMMAS.values() if rule.uses) - set(declared)
         answer = derivation(problem, self.seed, barred)
         self.cite(*(step.rule for step in answer.steps if step.uses))
         return answer

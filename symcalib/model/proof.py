@@ -56,7 +56,7 @@ class Leaf:
         same = (
             compare(self.answer, "==", term) if isinstance(term, sp.Expr) else equivalent(self.answer, term)
         )
-        return all_of(defined(self.answer), same) if asked in ("simpler", "formula") else same
+        return all_of(defined(self.answer, lazily=True), same) if asked in ("simpler", "formula") else same
 
 
 @dataclass(frozen=True)

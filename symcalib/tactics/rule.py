@@ -115,10 +115,6 @@ class Rule:
     def name(self) -> str:
         return self.lemma.name
 
-    @property
-    def uses(self) -> tuple[str, ...]:
-        return self.lemma.uses
-
 
 def rule(tactic: Callable[[Any, Attempt], Move | None]) -> Rule:
     """A tactic has the name of its lemma."""

@@ -144,10 +144,3 @@ NORMS = (
     Stage("testing for regularity", (properties.regularity,)),
 )
 ASYMMETRY = Stage("testing for symmetry", (properties.lopsided, properties.where_symmetric))
-
-
-def all_rules() -> list[Rule]:
-    """Those that are steps of a printed derivation, one for each lemma."""
-    stages = (*PREPARATION, EXTREMES, *INEQUALITIES, SOLVE, *MISTAKES, DELTA, PSI, LEAST_RISKS)
-    rules = (rule for stage in (*stages, UNIFORMITY, *POSITIVE_INFIMUM, CONJUNCTION) for rule in stage.rules)
-    return list({rule.name: rule for rule in rules}.values())

@@ -100,19 +100,25 @@ def switches(term: sp.Basic, variable: sp.Symbol) -> tuple[sp.Expr, ...]:
     return tuple(form for form in forms if variable in form.free_symbols)
 
 
-def defined(term: sp.Basic) -> Formula:
-    """Where a term has a real value. A branch that is not taken need not have one."""
+def defined(term: sp.Basic, lazily: bool = False) -> Formula:
+    """Where a term has a real value. A branch that is not taken need not have one.
+
+    `lazily`: nor need the rest of a conjunction that one false part settles, as in a ≠ 0 and 1/a > 2.
+    """
     if isinstance(term, Binder | sp.CRootOf):
         return sp.true
     if isinstance(term, sp.Piecewise):
         needs: Formula = sp.false
         for value, condition in reversed(term.args):
-            here = defined(value)
+            here = defined(value, lazily)
             if not (here is needs is sp.true):
                 needs = all_of(any_of(negation(condition), here), any_of(condition, needs))
-            needs = all_of(defined(condition), needs)
+            needs = all_of(defined(condition, lazily), needs)
         return needs
-    inner = all_of(*map(defined, term.args))
+    parts = [defined(arg, lazily) for arg in term.args]
+    inner = all_of(*parts)
+    if lazily and isinstance(term, sp.And):
+        return any_of(inner, *map(all_of, parts, map(negation, term.args)))
     if isinstance(term, Boolean) and not term.is_Symbol:
         return inner
     if isinstance(term, sp.log):
