@@ -14,7 +14,10 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+import symcalib
 from symcalib.cli import main
+from symcalib.kernel.replay import LEMMAS
+from symcalib.tactics import stages
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -53,6 +56,33 @@ def test_links_lead_to_files_of_the_project(page):
 def test_the_readme_links_to_every_page():
     readme = PAGES[0].read_text("utf-8")
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
+def test_the_lemma_of_the_guide_can_be_added(monkeypatch):
+    monkeypatch.setitem(LEMMAS, "even-loss", None)  # so that it is removed afterwards
+    source = "".join(re.findall(r"^```python\n(.*?)^```$", page_text("extending"), re.M | re.S))
+    exec(source, names := {})  # noqa: S102 (the project's own manual)
+    monkeypatch.setattr(
+        stages, "INEQUALITIES", (stages.CRITERION, names["EVEN_LOSS"], *stages.INEQUALITIES[1:])
+    )
+    even, hinge = (symcalib.derive(loss, timeout=None) for loss in ("min(1, t**2)", "hinge"))
+    assert (even.status, hinge.status) == ("not_calibrated", "not_calibrated")
+    assert ["even-loss" in [step.rule for step in each.steps] for each in (even, hinge)] == [True, False]
+    assert "even-loss" in symcalib.graph().networkx
+
+
+def test_the_table_of_trusted_lines_is_true():
+    *rows, (_, total) = re.findall(r"^\| (`.*\.py`|all) \| ([\d,]+) \|", page_text("method"), re.M)
+    files = [
+        [x for name in re.findall("`(.*?)`", row) for x in ROOT.glob(f"symcalib/{name}")] for row, _ in rows
+    ]
+    counts = [sum(file.read_text("utf-8").count("\n") for file in group) for group in files]
+    assert [*(stated for _, stated in rows), total] == [f"{count:,}" for count in (*counts, sum(counts))]
+    assert set(ROOT.glob("symcalib/kernel/**/*.py")) <= {file for group in files for file in group}
+
+
+def page_text(name):
+    return (ROOT / "docs" / f"{name}.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,11 @@ from dataclasses import replace
 import pytest
 import sympy as sp
 from known import known_claim, known_claims
-from tampering import KINDS, NUDGE, Case, Forgery
+from tampering import KINDS, NUDGE, Case, Forger, Forgery
 
 import symcalib
 from symcalib.kernel import replay
+from symcalib.model.proof import Proof
 from symcalib.reading.problems import read_problem
 from symcalib.tasks import bounds, show
 from symcalib.terms import negation
@@ -61,9 +62,9 @@ def of_relu(task):
     return Case(problem, last(task(problem)))
 
 
-def convexity():
-    problem, _ = read_problem("max(1 - t, k*t**2)", "linear")
-    arguments = ("convex", problem.loss, problem.assumptions)
+def having(name, loss):
+    problem, _ = read_problem(loss, "linear")
+    arguments = (name, problem.loss, problem.assumptions)
     return Case(show.subject_of(*arguments), last(show.finding(*arguments, 0)))
 
 
@@ -74,7 +75,7 @@ OTHER_ANSWERS = {
     "partial": lambda: derivation("(1 - exp(-t))**2 + k*t", **QUARTER),
     "bounds": lambda: of_relu(lambda problem: bounds.ball_bounds(problem, 0)),
     "family": lambda: of_relu(bounds.facts),
-    "show": convexity,
+    "show": lambda: having("convex", "max(1 - t, k*t**2)"),
 }
 
 
@@ -91,3 +92,21 @@ def test_no_other_answer_can_be_altered_in_print_or_in_its_proof(name):
     assert altered
     forgeries = [*(Forgery(str(each), case.proof, each) for each in altered), *case.steps()]
     assert [each.what for each in forgeries if case.outcome(each) != "rejected"] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "loss", "wrong"),
+    [
+        ("bounded", "hinge", {"t": (sp.oo,)}),
+        ("bounded", "hinge", {"values": (-sp.oo,)}),
+        ("continuous", "Piecewise((1, t < 0), (0, t < 1), (t - 1, True))", {"t": (sp.S.One,)}),
+    ],
+)
+def test_a_failure_cannot_be_put_in_another_place(name, loss, wrong):
+    case = having(name, loss)
+    failure = replace(case.answer.failure, **wrong)
+    proof = (*case.proof[:-1], Proof("lacks-property", (failure,), Forger(case.solver)))
+    assert (
+        "lacks-property is false"
+        in case.replay(Forgery(name, proof, replace(case.answer, failure=failure))).failure
+    )

@@ -2,14 +2,14 @@
 
 from contextlib import suppress
 from functools import partial
-from itertools import combinations
+from itertools import product
 
 import sympy as sp
 
 from symcalib.crosscheck.grid import pair_where, parameter_points
 from symcalib.kernel.facts import Facts
 from symcalib.kernel.lemma import Misapplied, as_a
-from symcalib.kernel.lemmas.properties import compared, refutation
+from symcalib.kernel.lemmas.properties import compared, refutation, unbounded_near
 from symcalib.model.survey import Failure, Property
 from symcalib.model.symbols import t
 from symcalib.solver.oracle import Asking
@@ -20,17 +20,11 @@ from symcalib.tactics.signs import sorted_norms
 from symcalib.terms import (
     Binder,
     Formula,
-    absolute,
     all_of,
-    between,
-    compare,
     contains,
-    greatest,
-    least,
     negation,
     shape,
     substitute,
-    supremum,
 )
 from symcalib.terms.errors import Contradiction, Undecided
 
@@ -96,7 +90,7 @@ def _searched(name: str, loss: sp.Expr, solver: Solver) -> tuple[sp.Expr, sp.Exp
 
 def _at_a_jump(loss: sp.Expr, solver: Solver) -> Shown | None:
     try:
-        places = _edges(loss, solver)
+        places = [place for place, real in shape.possible_jumps(loss, t) if _is_true(real, solver)]
     except Undecided:
         places = [*(solver.search(negation(shape.cases_meet(loss)), {}, [t]) or {}).values()]
     jumps = (x for x in places if not _is_true(shape.continuous_at(loss, t, x, Asking(solver)), solver))
@@ -104,23 +98,9 @@ def _at_a_jump(loss: sp.Expr, solver: Solver) -> Shown | None:
 
 
 def _beyond_bounds(loss: sp.Expr, solver: Solver) -> Shown | None:
-    """At either end of the line, or where one case meets another."""
-    places = _edges(loss, solver)
-    apart = least(1, *(absolute(first - second) / 2 for first, second in combinations(places, 2)))
-    near = {
-        -sp.oo: compare(t, "<=", least(0, *places) - 1),
-        sp.oo: compare(t, ">=", greatest(0, *places) + 1),
-        **{place: between(place - apart, t, place + apart) for place in places},
-    }
-    for place, where in near.items():
-        for sign in (1, -1):
-            if not _is_true(compare(supremum(t, where, sign * loss), "<", sp.oo), solver):
-                return (place,), (sign * sp.oo,)
-    return None
-
-
-def _edges(loss: sp.Expr, solver: Solver) -> list[sp.Expr]:
-    return [place for place, real in shape.possible_jumps(loss, t) if _is_true(real, solver)]
+    claims = {sign: unbounded_near(loss, sign, Asking(solver)) for sign in (1, -1)}
+    found = (pair for pair in product(claims[1], claims) if _is_true(claims[pair[1]][pair[0]], solver))
+    return next((((place,), (sign * sp.oo,)) for place, sign in found), None)
 
 
 def _is_true(sentence: Formula, solver: Solver) -> bool:

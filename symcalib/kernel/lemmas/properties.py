@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import combinations
 
 import sympy as sp
 
@@ -11,8 +12,21 @@ from symcalib.kernel.lemmas.families import mirrored
 from symcalib.kernel.lemmas.signs import furthest
 from symcalib.model.survey import Failure, Property
 from symcalib.model.symbols import s, t
-from symcalib.terms import Formula, all_of, compare, for_all, negation, substitute
-from symcalib.terms.shape import below_chord, having
+from symcalib.terms import (
+    Formula,
+    absolute,
+    all_of,
+    between,
+    compare,
+    for_all,
+    greatest,
+    is_infinity,
+    least,
+    negation,
+    substitute,
+    supremum,
+)
+from symcalib.terms.shape import Oracle, below_chord, continuous_at, having, possible_jumps
 
 
 def compared(name: str, loss: sp.Expr) -> sp.Expr:
@@ -59,16 +73,34 @@ def has_property(facts: Facts, ledger: Ledger) -> Facts:
 
 @step(needs=("defined",))
 def lacks_property(facts: Facts, ledger: Ledger, failure: Failure) -> Facts:
-    """At these parameters the loss lacks the property, and if two margins can show that, these do."""
+    """At these parameters the loss lacks the property, and these margins show it."""
     name, loss = _name(facts), substitute(facts.problem.loss, failure.parameters)
     claims = [substitute(all_of(facts.given, negation(facts.condition)), failure.parameters)]
     if failure.t[1:]:
         values = (substitute(compared(name, loss), {t: margin}) for margin in failure.t)
         claims += [compare(ours, "==", theirs) for ours, theirs in zip(values, failure.values, strict=True)]
         claims.append(_refuted_at(name, loss, failure.t[0], failure.t[-1]))
+    elif name == "continuous":
+        claims.append(negation(continuous_at(loss, t, failure.t[0], ledger.oracle("φ jumps", sp.true))))
+    else:
+        require(name == "bounded" and is_infinity(failure.values[0]), "an infinite value")
+        sign = 1 if failure.values[0] is sp.oo else -1
+        claims.append(unbounded_near(loss, sign, ledger.oracle("φ may jump", sp.true))[failure.t[0]])
     require(not all_of(*claims).free_symbols, "numbers")
     ledger.require("the property fails there", all_of(*claims), sp.true)
     return replace(facts, failure=failure)
+
+
+def unbounded_near(loss: sp.Expr, sign: int, oracle: Oracle) -> dict[sp.Expr, Formula]:
+    """That sign·φ has no upper bound near an end of the line or a jump. It is continuous elsewhere."""
+    places = [place for place, real in possible_jumps(loss, t) if not oracle.proves(negation(real))]
+    apart = least(1, *(absolute(first - second) / 2 for first, second in combinations(places, 2)))
+    near = {
+        -sp.oo: compare(t, "<=", least(0, *places) - 1),
+        sp.oo: compare(t, ">=", greatest(0, *places) + 1),
+        **{place: between(place - apart, t, place + apart) for place in places},
+    }
+    return {place: compare(supremum(t, where, sign * loss), ">=", sp.oo) for place, where in near.items()}
 
 
 @step("definition-6", needs=("goals",))

@@ -26,7 +26,7 @@ _GAPS = (
     "R is the risk and R* its infimum over the family. Each minimisability gap is R* less the expected "
     "minimal inner risk; it is never negative, and need not be 0."
 )
-_BOUNDED = "No closed form was found. These bounds are proved by interval arithmetic:"
+_BOUNDED = "No closed form was found. These bounds are proved by interval arithmetic, outside the kernel:"
 
 
 def quantity_headline(answer: QuantityAnswer) -> str:
