@@ -56,9 +56,8 @@ def bounds(
     answer = answered(partial(family_survey.ball_bounds, problem, seed), timeout, start)
     if answer.reason:
         return Bounds(answer, own)
-    facts = answered(
-        partial(family_survey.facts, problem), timeout and timeout * _SHARE_FOR_FACTS, answer.facts
-    )
-    return Bounds(
-        answer.stopped(str(facts.reason)) if is_internal(facts.reason) else replace(answer, facts=facts), own
-    )
+    facts_limit = timeout and timeout * _SHARE_FOR_FACTS
+    facts = answered(partial(family_survey.facts, problem), facts_limit, answer.facts)
+    if is_internal(facts.reason):
+        return Bounds(answer.stopped(str(facts.reason)), own)
+    return Bounds(replace(answer, facts=facts), own)

@@ -8,7 +8,7 @@ from symcalib.api.results import Answered, Exportable, formula_member, member, t
 from symcalib.api.running import DEFAULT_TIMEOUT, answered, refuse_bad_limits
 from symcalib.api.smtlib import answer_smtlib
 from symcalib.audit.notes import annotated
-from symcalib.model.derivation import Answer, Inequality
+from symcalib.model.derivation import Answer
 from symcalib.model.errors import InputError
 from symcalib.model.evidence import Witness
 from symcalib.reading.expressions import Source
@@ -35,12 +35,9 @@ class Result(Answered[Answer], Exportable, report=report):
     necessary = formula_member("necessary", "If undecided: a condition that calibration was proved to imply.")
     assumptions = formula_member("assumptions")
     steps = member("steps")
-
-    @property
-    def inequalities(self) -> tuple[Inequality, ...]:
-        """The loss is calibrated iff each `holds` is true throughout its `where`."""
-        pairs = ((each.where, each.holds) for each in self._answer.inequalities)
-        return tuple(Inequality(*theirs(pair, self._own)) for pair in pairs)
+    inequalities = formula_member(
+        "inequalities", "The loss is calibrated iff each `holds` is true throughout its `where`."
+    )
 
     @property
     def witness(self) -> Witness | None:

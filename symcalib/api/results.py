@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass, replace
 from operator import attrgetter
 from types import ModuleType
 from typing import Any, ClassVar, Generic, TypeVar
@@ -86,7 +86,7 @@ def formula_member(path: str, doc: str | None = None) -> Any:
 
 
 def theirs(value: Any, own: OwnSymbols) -> Any:
-    """With the caller's own symbols in a term, or in the terms of a tuple or a mapping."""
+    """With the caller's own symbols in a term, or in the terms of a tuple, a mapping or a record."""
     match value:
         case sp.Basic():
             return rewrite(own.restore(value), _in_sympys_order)
@@ -94,6 +94,8 @@ def theirs(value: Any, own: OwnSymbols) -> Any:
             return tuple(theirs(each, own) for each in value)
         case Mapping():
             return {theirs(key, own): theirs(entry, own) for key, entry in value.items()}
+    if is_dataclass(value) and not isinstance(value, type):
+        return replace(value, **theirs(vars(value), own))
     return value
 
 

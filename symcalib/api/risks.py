@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from functools import partial
 
-from symcalib.api.results import Answered, member
+from symcalib.api.results import Answered, formula_member, member
 from symcalib.api.running import DEFAULT_TIMEOUT, answered, refuse_bad_limits
 from symcalib.audit import risks as computing
-from symcalib.model.distribution import Bounds, PlaneRisks
+from symcalib.model.distribution import PlaneRisks
 from symcalib.model.errors import InputError
 from symcalib.reading.distributions import Numbers, read_direction, read_distribution
 from symcalib.reading.expressions import Source
@@ -22,16 +22,12 @@ class Risks(Answered[PlaneRisks], report=report):
         "Whether minimising the surrogate risk minimises the adversarial one on this distribution.",
     )
     reason = member("reason", "Why it stopped early.")
-
-    @property
-    def hypothesis(self) -> dict[str, Bounds]:
-        """The risks of `w`: adversarial, surrogate and margin (margin-based)."""
-        return dict(self._answer.hypothesis)
-
-    @property
-    def minimal(self) -> dict[str, Bounds]:
-        """Their infima over the linear family, and bayes: that of the last over all functions."""
-        return dict(self._answer.minimal)
+    hypothesis = formula_member(
+        "hypothesis", "The risks of `w`: adversarial, surrogate and margin (margin-based)."
+    )
+    minimal = formula_member(
+        "minimal", "Their infima over the linear family, and bayes: that of the last over all functions."
+    )
 
 
 def risks(

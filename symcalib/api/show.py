@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import partial
 
 import sympy as sp
@@ -39,11 +38,7 @@ class Shape(Answered[ShapeAnswer], Exportable, report=report):
     @property
     def failures(self) -> dict[str, Failure]:
         """Where a property fails: `parameters`, the margins `t` that show it, and the `values` there."""
-        return {
-            name: replace(shown, parameters=theirs(shown.parameters, self._own))
-            for name, found in self._answer.findings.items()
-            if (shown := found.failure)
-        }
+        return {name: theirs(x.failure, self._own) for name, x in self._answer.findings.items() if x.failure}
 
     def _reasons(self) -> Iterable[str | None]:
         return (found.reason for found in self._answer.findings.values())

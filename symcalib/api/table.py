@@ -12,7 +12,6 @@ from symcalib.model.setting import MARGIN, SUPREMUM
 from symcalib.model.table import Cell
 from symcalib.reading.catalogue import CATALOGUE
 from symcalib.reading.expressions import Source
-from symcalib.reading.own_symbols import OwnSymbols
 from symcalib.reading.problems import Assignments, Sources, listed
 from symcalib.reading.tables import Question, read_table
 from symcalib.reading.written_family import Family, FamilySource
@@ -37,9 +36,7 @@ class Table(Exportable):
     @property
     def cells(self) -> tuple[Cell, ...]:
         """Row by row: `loss`, `family`, `sup`, `status`, `condition`, `assumptions` and `reason`."""
-        return tuple(
-            _theirs(cell, asked.own) for cell, asked in zip(self._cells, self._questions, strict=True)
-        )
+        return tuple(map(theirs, self._cells, (asked.own for asked in self._questions)))
 
     def markdown(self) -> str:
         return markdown(self._document())
@@ -151,8 +148,3 @@ def _derivation(cell: Cell, problem: Problem, seed: int) -> Iterator[Progress[Ce
             yield Progress(progress.activity, replace(found, assumptions=known.assumptions, narrowed=added))
     except InputError as error:
         yield Progress("done", replace(cell, status="refused", reason=str(error)))
-
-
-def _theirs(cell: Cell, own: OwnSymbols) -> Cell:
-    formulas = {name: getattr(cell, name) for name in ("condition", "assumptions", "narrowed")}
-    return replace(cell, **theirs(formulas, own))
