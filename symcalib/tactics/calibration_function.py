@@ -5,34 +5,31 @@ from itertools import product
 import sympy as sp
 
 from symcalib.kernel.facts import HALF, Facts, Goal, Mistake
+from symcalib.kernel.replay import LEMMAS
 from symcalib.model.sentence import Sentence, joined, say
 from symcalib.model.symbols import epsilon, eta, t
 from symcalib.solver.transcendental.kernels import is_transcendental
-from symcalib.tactics.rule import Attempt, Move, rule
+from symcalib.tactics.rule import Attempt, Move, Rule, plain, rule
 from symcalib.terms import greatest, negation
 from symcalib.terms.roots import explicit_roots
 
 FIRST = (epsilon, eta, t)  # cases are told apart by these, where they can be
 _FEW_SYMBOLS = 3
+_WRITTEN_OUT = "Writing out the infima gives δ = {delta}."
 
 
-@rule
-def symmetric_calibration_function(facts: Facts, attempt: Attempt) -> Move:
-    return _stated(attempt())
-
-
-@rule
-def calibration_function(facts: Facts, attempt: Attempt) -> Move:
-    return _stated(attempt())
-
-
-def _stated(move: Move) -> Move:
+def _stated(facts: Facts, attempt: Attempt) -> Move:
+    move = attempt()
     sentences = dict.fromkeys(_who_loses(move.result, each.goal) for each in move.result.mistakes)
     return move.saying(
         "δ is the least excess of the inner risk over its minimum, among the hypotheses that lose ε or "
         "more. {who}",
         who=joined(list(sentences) or [say("There are none, so δ = ∞.")]),
     )
+
+
+symmetric_calibration_function = Rule(LEMMAS["symmetric-calibration-function"], _stated)
+calibration_function = Rule(LEMMAS["calibration-function"], _stated)
 
 
 def _who_loses(facts: Facts, goal: Goal) -> Sentence:
@@ -57,49 +54,30 @@ def closing_gap(facts: Facts, attempt: Attempt) -> Move:
     )
 
 
-@rule
-def ordered_hypotheses(facts: Facts, attempt: Attempt) -> Move:
-    return _at_least_certain(attempt())
-
-
-@rule
-def right_sign_costs_less(facts: Facts, attempt: Attempt) -> Move:
-    return _at_least_certain(attempt())
-
-
-@rule
-def one_best_mistake(facts: Facts, attempt: Attempt) -> Move:
-    return _at_least_certain(attempt())
-
-
-def _at_least_certain(move: Move) -> Move:
+def _at_least_certain(facts: Facts, attempt: Attempt) -> Move:
+    move = attempt()
     places = [say("η = {eta}", eta=place) for place in dict.fromkeys(x.eta for x in move.result.mistakes)]
     words = "Each excess grows with the certainty of the label, so the infima over η lie at {places}."
     return move.saying(words, places=joined(places, " and "))
 
 
-@rule
-def straddlers_come_closest(facts: Facts, attempt: Attempt) -> Move:
-    return attempt().saying("No hypothesis of the wrong sign beats the straddlers, so they alone decide δ.")
-
-
-@rule
-def any_norm(facts: Facts, attempt: Attempt) -> Move:
-    return attempt().saying("The norm of the input plays no part.")
-
-
-@rule
-def origin(facts: Facts, attempt: Attempt) -> Move:
-    return attempt().saying(
-        "Larger norms lower the minimum and add no better mistakes, so the infimum lies at t = 0."
-    )
+ordered_hypotheses = Rule(LEMMAS["ordered-hypotheses"], _at_least_certain)
+right_sign_costs_less = Rule(LEMMAS["right-sign-costs-less"], _at_least_certain)
+one_best_mistake = Rule(LEMMAS["one-best-mistake"], _at_least_certain)
+straddlers_come_closest = plain(
+    "straddlers-come-closest", "No hypothesis of the wrong sign beats the straddlers, so they alone decide δ."
+)
+any_norm = plain("any-norm", "The norm of the input plays no part.")
+origin = plain(
+    "origin", "Larger norms lower the minimum and add no better mistakes, so the infimum lies at t = 0."
+)
 
 
 @rule
 def case_by_case(facts: Facts, attempt: Attempt) -> Move:
     # With few symbols, one formula for a difference is within reach, and shorter than one for each side.
-    move = attempt(1 if is_transcendental(facts.problem.loss) else _FEW_SYMBOLS, first=FIRST)
-    return move.saying("Writing out the infima gives δ = {delta}.", delta=move.result.delta)
+    few = 1 if is_transcendental(facts.problem.loss) else _FEW_SYMBOLS
+    return attempt(few, first=FIRST).saying(_WRITTEN_OUT)
 
 
 @rule
@@ -112,14 +90,12 @@ def at_the_corners(facts: Facts, attempt: Attempt) -> Move | None:
         return list(product([sp.S.Zero, sp.S.One], [*(root for root, _ in edges), HALF]))
 
     move = attempt({each: corners(each) for each in facts.mistakes}, first=FIRST)
-    words = "The infima lie at the ends of the ranges or at η = ½, which gives δ = {delta}."
-    return move.saying(words, delta=move.result.delta)
+    return move.saying("The infima lie at the ends of the ranges or at η = ½, which gives δ = {delta}.")
 
 
 @rule
 def least_excess(facts: Facts, attempt: Attempt) -> Move:
-    move = attempt(first=FIRST)
-    return move.saying("Writing out the infima gives δ = {delta}.", delta=move.result.delta)
+    return attempt(first=FIRST).saying(_WRITTEN_OUT)
 
 
 @rule
@@ -130,6 +106,5 @@ def envelope(facts: Facts, attempt: Attempt) -> Move:
 
 @rule
 def least_risks(facts: Facts, attempt: Attempt) -> Move:
-    move = attempt(first=FIRST)
-    words = "The minimal inner risk is {surrogate} for the surrogate and {target} for the target."
-    return move.saying(words, surrogate=move.result.surrogate_risk, target=move.result.target_risk)
+    words = "The minimal inner risk is {surrogate_risk} for the surrogate and {target_risk} for the target."
+    return attempt(first=FIRST).saying(words)

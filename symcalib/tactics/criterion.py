@@ -2,7 +2,7 @@
 
 from symcalib.kernel.facts import Facts
 from symcalib.model.sentence import joined, say
-from symcalib.tactics.rule import Attempt, Move, rule
+from symcalib.tactics.rule import Attempt, Move, plain, rule
 
 _THREE_CONDITIONS = (
     "the minimal inner risk must lie strictly below the infimum over the hypotheses that straddle at η = ½, "
@@ -10,21 +10,14 @@ _THREE_CONDITIONS = (
 )
 
 
-@rule
-def nothing_to_show(facts: Facts, attempt: Attempt) -> Move:
-    return attempt().saying("The family is symmetric and not regular, so every loss is calibrated.")
-
-
-@rule
-def symmetric_criterion(facts: Facts, attempt: Attempt) -> Move:
-    return attempt().saying(
-        f"At each of these norms, {_THREE_CONDITIONS} By symmetry the third follows from the second."
-    )
-
-
-@rule
-def link_criterion(facts: Facts, attempt: Attempt) -> Move:
-    return attempt().saying(f"At every norm, {_THREE_CONDITIONS}")
+nothing_to_show = plain(
+    "nothing-to-show", "The family is symmetric and not regular, so every loss is calibrated."
+)
+symmetric_criterion = plain(
+    "symmetric-criterion",
+    f"At each of these norms, {_THREE_CONDITIONS} By symmetry the third follows from the second.",
+)
+link_criterion = plain("link-criterion", f"At every norm, {_THREE_CONDITIONS}")
 
 
 @rule

@@ -10,17 +10,15 @@ from symcalib.kernel.lemmas.properties import at_origin
 from symcalib.model.problem import Weight
 from symcalib.model.setting import ADVERSARIAL
 from symcalib.model.symbols import s
-from symcalib.tactics.rule import Attempt, Move, rule
+from symcalib.tactics.rule import Attempt, Move, plain, rule
 from symcalib.terms import all_of, compare, substitute
 
 _REFLECTIONS_TRIED = 64
 
 
-@rule
-def one_variable(facts: Facts, attempt: Attempt) -> Move:
-    move = attempt()
-    words = "At an input of norm t, f(x) = {h}, where s = w·x takes every value in [−t, t]."
-    return move.saying(words, h=move.result.expression)
+one_variable = plain(
+    "one-variable", "At an input of norm t, f(x) = {expression}, where s = w·x takes every value in [−t, t]."
+)
 
 
 @rule
@@ -44,16 +42,8 @@ def two_values(facts: Facts, attempt: Attempt) -> Move:
     )
 
 
-@rule
-def ball_bounds(facts: Facts, attempt: Attempt) -> Move:
-    move = attempt()
-    words = "On the ball of radius γ, M̲ = {lower} and M̄ = {upper}."
-    return move.saying(words, lower=move.result.lower, upper=move.result.upper)
-
-
-@rule
-def constants_suffice(facts: Facts, attempt: Attempt) -> Move:
-    return attempt().saying("As φ never increases, constants alone suffice.")
+ball_bounds = plain("ball-bounds", "On the ball of radius γ, M̲ = {lower} and M̄ = {upper}.")
+constants_suffice = plain("constants-suffice", "As φ never increases, constants alone suffice.")
 
 
 @rule

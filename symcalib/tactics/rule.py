@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from string import Formatter
 from typing import Any
 
 import sympy as sp
@@ -50,7 +51,11 @@ class Move:
     caveat: str | None = None  # what the reason should add, if the derivation ends undecided
 
     def saying(self, words: str | Sentence, **terms: sp.Basic | Sentence | str) -> "Move":
-        return replace(self, words=say(words, **terms) if isinstance(words, str) else words)
+        """A name in the words that is not among the terms is a field of the result."""
+        if isinstance(words, str):
+            names = {name for _, name, _, _ in Formatter().parse(words) if name and name not in terms}
+            words = say(words, **terms, **{name: getattr(self.result, name) for name in names})
+        return replace(self, words=words)
 
     def answers(self, asked: Asked) -> list[sp.Basic]:
         return [leaf.answer for leaf in self.leaves if leaf.request.asked == asked]
@@ -121,6 +126,6 @@ def rule(tactic: Callable[[Any, Attempt], Move | None]) -> Rule:
     return Rule(LEMMAS[tactic.__name__.replace("_", "-")], tactic)
 
 
-def silent(name: str) -> Rule:
-    """For a lemma that needs no data and no words."""
-    return Rule(LEMMAS[name], lambda _, attempt: attempt())
+def plain(name: str, words: str | None = None) -> Rule:
+    """For a lemma that needs no data."""
+    return Rule(LEMMAS[name], lambda _, attempt: attempt().saying(words) if words else attempt())

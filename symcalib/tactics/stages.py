@@ -16,7 +16,7 @@ from symcalib.tactics import (
     uniformity,
     witness,
 )
-from symcalib.tactics.rule import Rule, silent
+from symcalib.tactics.rule import Rule, plain
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ CHARTS = (
 FAMILY = (
     DOMAIN,
     CONTINUITY,
-    Stage("looking for jumps in the family", (silent("unbroken-family"), domain.jump_in_a_weight), True),
+    Stage("looking for jumps in the family", (plain("unbroken-family"), domain.jump_in_a_weight), True),
     *CHARTS,
     Stage("testing for symmetry", (families.symmetry,), optional=True),
 )
@@ -130,14 +130,14 @@ LEAST_RISKS = Stage("writing out the minimal inner risks", (calibration_function
 
 UNIFORMITY = Stage("testing uniformity", (uniformity.one_input, uniformity.no_sign_appears), optional=True)
 POSITIVE_INFIMUM = (
-    Stage("testing uniformity", (silent("where-calibrated"),)),
+    Stage("testing uniformity", (plain("where-calibrated"),)),
     _MISTAKES,
     _LEAST_ETA,
     Stage("testing uniformity", (uniformity.positive_infimum,)),
 )
 CONJUNCTION = Stage("joining the conditions", (uniformity.calibrated_and_uniform,))
 
-PROPERTY = Stage("testing the property", (properties.never_has, silent("has-property")))
+PROPERTY = Stage("testing the property", (properties.never_has, plain("has-property")))
 FAILURE = Stage("finding a point that shows the failure", (properties.lacks_property,), optional=True)
 NORMS = (
     Stage("sorting the norms", (properties.robust_signs,)),

@@ -3,14 +3,11 @@
 import sympy as sp
 
 from symcalib.kernel.facts import Facts
-from symcalib.tactics.rule import Attempt, Move, rule
+from symcalib.tactics.rule import Attempt, Move, plain, rule
 
-
-@rule
-def one_input(facts: Facts, attempt: Attempt) -> Move:
-    return attempt().saying(
-        "All inputs are alike, and each excess is continuous in η, so calibration is always uniform."
-    )
+one_input = plain(
+    "one-input", "All inputs are alike, and each excess is continuous in η, so calibration is always uniform."
+)
 
 
 @rule
@@ -20,8 +17,7 @@ def no_sign_appears(facts: Facts, attempt: Attempt) -> Move:
     return move.saying(
         "As φ is continuous, calibration is uniform if and only if the same signs are robust at every norm: "
         "near a norm at which one appears, the excess of its rivals tends to 0. "
-        + outcomes.get(move.result.uniformity, "That is so where {where}."),
-        where=move.result.uniformity,
+        + outcomes.get(move.result.uniformity, "That is so where {uniformity}.")
     )
 
 
@@ -29,13 +25,13 @@ def no_sign_appears(facts: Facts, attempt: Attempt) -> Move:
 def positive_infimum(facts: Facts, attempt: Attempt) -> Move:
     move = attempt()
     outcomes = {sp.true: "is always positive", sp.false: "is always 0 for some ε"}
-    outcome = outcomes.get(move.result.uniformity, "is positive for every ε if and only if {where}")
-    return move.saying(f"The infimum of δ over η and the norm {outcome}.", where=move.result.uniformity)
+    outcome = outcomes.get(move.result.uniformity, "is positive for every ε if and only if {uniformity}")
+    return move.saying(f"The infimum of δ over η and the norm {outcome}.")
 
 
 @rule
 def calibrated_and_uniform(facts: Facts, attempt: Attempt) -> Move:
     move = attempt()
     verdicts = {sp.true: "always uniformly calibrated", sp.false: "never uniformly calibrated"}
-    verdict = verdicts.get(move.result.condition, "uniformly calibrated if and only if {where}")
-    return move.saying(f"So the loss is {verdict}.", where=move.result.condition)
+    verdict = verdicts.get(move.result.condition, "uniformly calibrated if and only if {condition}")
+    return move.saying(f"So the loss is {verdict}.")
