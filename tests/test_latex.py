@@ -149,7 +149,6 @@ def test_a_lemma_without_a_written_proof_is_cited_from_the_manual():
 def test_an_undecided_answer_claims_only_what_was_proved(tmp_path):
     answer = replace(
         linear_answer(),
-        status="undecided",
         condition=None,
         witness=None,
         reason=r"stuck at 100% of a_b \input{x}",

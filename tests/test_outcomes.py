@@ -164,11 +164,9 @@ def test_a_refutation_withdraws_its_own_claim_and_no_other(claims, monkeypatch):
 
 @pytest.mark.parametrize("timeout", [None, 300])
 def test_a_bug_in_one_cell_spares_the_others(timeout, monkeypatch):
-    sound = notes.with_theorems
+    sound = witness.find_witness
     monkeypatch.setattr(
-        notes,
-        "with_theorems",
-        lambda answer: 1 // 0 if answer.problem.setting.surrogate.sees_ball else sound(answer),
+        witness, "find_witness", lambda x, y: 1 // 0 if x.setting.surrogate.sees_ball else sound(x, y)
     )
     table = symcalib.table("hinge", "linear", timeout=timeout)
     assert table.internal_error and [cell.status for cell in table.cells] == ["not_calibrated", "undecided"]

@@ -82,7 +82,6 @@ def test_a_witness_that_is_a_sequence_says_so():
 def test_an_undecided_answer_shows_what_is_proved_and_nothing_vacuous():
     answer = replace(
         derived(known_claim("rho-margin, linear"))._answer,
-        status="undecided",
         condition=None,
         reason="it is hard",
         sufficient=rho > 1,
