@@ -141,7 +141,7 @@ def test_a_boundary_without_area_or_without_a_polynomial_is_drawn(condition, lab
 
 
 def test_what_is_undecided_is_not_drawn_as_a_verdict():
-    unknown = {"status": "undecided", "condition": None, "witness": None, "reason": "it costs $5 or $6^"}
+    unknown = {"condition": None, "witness": None, "reason": "it costs $5 or $6^"}
     figure = result_of("rho-margin, linear", **unknown).plot(kind="region")
     assert legend(figure) == ["undecided", "outside the assumptions"]
     assert figure._repr_png_().startswith(b"\x89PNG")  # the dollar signs stay text

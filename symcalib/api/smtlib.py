@@ -46,6 +46,8 @@ def answer_smtlib(answer: Answer) -> str:
             label = f"{place}, obligation {number}"
             failures = [all_of(obligation.given, part) for part in disjuncts(negation(obligation.claim))]
             try:
+                if obligation.claim is sp.true:
+                    raise Undecided("it has no formula in the term language")
                 bodies = [_body(failure) for failure in failures if failure not in asked]
             except Undecided as obstacle:
                 uncovered.append(f"{label}: {obstacle}")

@@ -18,7 +18,7 @@ Status = Literal["calibrated", "not_calibrated", "conditional", "undecided"]
 
 @dataclass(frozen=True)
 class Obligation:
-    """A side condition: `claim` is true wherever `given` is."""
+    """A side condition: `claim` is true wherever `given` is. It is plain true for a limit or a recheck."""
 
     about: Sentence
     claim: Formula
