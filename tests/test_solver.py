@@ -95,7 +95,7 @@ def test_an_infimum_at_infinity_is_a_limit(function, value):
     ids=str,
 )
 def test_a_written_out_extremum_is_infinite_where_the_function_has_no_bound(term, values):
-    written = Solver().closed_form(term, sp.true).term
+    written = Solver().closed_form(term, sp.true)
     for point, value in values.items():
         assert substitute(written, dict(zip((a, t), map(sp.S, point), strict=True))) == value
 
@@ -110,7 +110,7 @@ def test_a_written_out_extremum_is_infinite_where_the_function_has_no_bound(term
     ids=str,
 )
 def test_transcendental_coefficients_do_not_hide_that_there_is_no_lower_bound(function, inside, outside):
-    condition = Solver().condition(compare(infimum(x, sp.true, function), ">", -oo), sp.true).term
+    condition = Solver().condition(compare(infimum(x, sp.true, function), ">", -oo), sp.true)
     assert all(condition.subs(a, value) for value in inside)
     assert not any(condition.subs(a, value) for value in outside)
 
@@ -204,6 +204,7 @@ def test_z3_is_limited_by_its_steps_and_never_by_a_clock(monkeypatch):
     limits = []
     monkeypatch.setattr(z3.Solver, "set", lambda _, **named: limits.append(list(named)))
     for formula in (always(x**2 + 1, ">", a * x), always(exp(x), ">", a * x)):
-        Solver().condition(formula, sp.true)
+        # Without the assumption, random points meet every case of the second, and z3 has none to rule out.
+        Solver().condition(formula, a > 0)
         assert limits and all(each == ["rlimit"] for each in limits)
         limits.clear()
