@@ -4,12 +4,12 @@ from itertools import cycle, islice
 from random import Random
 
 import sympy as sp
-from flint import fmpq
+from flint import ctx, fmpq
 from sympy.logic.boolalg import Boolean
 
 from symcalib.crosscheck.evaluation import describe, evaluate
 from symcalib.crosscheck.families import Hypotheses
-from symcalib.crosscheck.intervals import ONE, ZERO, Interval
+from symcalib.crosscheck.intervals import ONE, PRECISION, ZERO, Interval
 from symcalib.crosscheck.links import Link
 from symcalib.crosscheck.parameters import Sampler, draw_between
 from symcalib.crosscheck.vectors import Space, draw_weight, escapes, perturbed_values
@@ -22,16 +22,19 @@ _STRETCHES = 6  # of each hypothesis
 _WIDE = fmpq(1, 10**6)  # enclosures wider than this do not count as agreeing
 
 
-def check(
+@ctx.workprec(PRECISION)
+def check_bounds(
     family: ExpressionFamily,
     radius: sp.Expr,
     assumptions: tuple[Boolean, ...],
-    closed_forms: tuple[sp.Expr, sp.Expr],
+    lower: sp.Expr,
+    upper: sp.Expr,
     seed: int,
-    p: sp.Expr,
+    p: sp.Expr | int = 2,
 ) -> RandomCheck:
+    """The closed forms are written in s, the weights and the parameters, for |s| ≤ 1."""
     random = Random(seed)
-    symbols = family.parameters.union(*(term.free_symbols for term in (radius, *assumptions, *closed_forms)))
+    symbols = family.parameters.union(*(term.free_symbols for term in (radius, *assumptions, lower, upper)))
     symbols -= {s, *(weight.symbol for weight in family.weights)}
     ordered = [sp.Le(weight.low, weight.high, evaluate=False) for weight in family.weights]
     sampler = Sampler(sorted(symbols, key=str), [*assumptions, *ordered, sp.Gt(radius, 0)], random)
@@ -50,9 +53,7 @@ def check(
             triple = link.triple(place)
             points += 1
             agrees = True
-            for name, form, actual in zip(
-                ("M̲", "M̄"), closed_forms, (triple.lower, triple.upper), strict=True
-            ):
+            for name, form, actual in (("M̲", lower, triple.lower), ("M̄", upper, triple.upper)):
                 claimed = evaluate(form, values)
                 if not claimed.meets(actual):
                     return result(f"At {describe(values)}, {name} is {actual}, not {claimed}.")
@@ -60,10 +61,10 @@ def check(
             conclusive += agrees
             inconclusive += not agrees
         points += 1
-        space = Space(evaluate(p, parameters), random)
+        space = Space(evaluate(sp.S(p), parameters), random)
         place, seen = perturbed_values(hypotheses, weights, space, Interval(draw_between(ZERO, ONE, random)))
         values = parameters | weights | {s: place}
-        if escapes(seen, *(evaluate(form, values) for form in closed_forms)):
+        if escapes(seen, evaluate(lower, values), evaluate(upper, values)):
             return result(f"At {describe(values)}, a perturbation in {space.dimension} dimensions escapes.")
     return result(None)
 

@@ -7,13 +7,14 @@ from random import Random
 from typing import Literal
 
 import sympy as sp
+from flint import ctx
 from sympy.logic.boolalg import Boolean
 
 from symcalib.crosscheck.evaluation import as_term, describe, evaluate, holds
 from symcalib.crosscheck.gaps import Finding, compare
 from symcalib.crosscheck.inputs import revealing_etas, revealing_norms
 from symcalib.crosscheck.instance import Instance, Regions
-from symcalib.crosscheck.intervals import Interval
+from symcalib.crosscheck.intervals import PRECISION, Interval
 from symcalib.crosscheck.parameters import Point, Sampler
 from symcalib.crosscheck.ties import looks_tied, settled
 from symcalib.crosscheck.vectors import impossible_hypothesis
@@ -34,7 +35,15 @@ _ATTEMPTS = 24
 _ORDINARY, _FAR_POINTS = 4, 4
 
 
-def check(problem: Problem, condition: Boolean, find_failure: FindFailure, seed: int) -> RandomCheck:
+@ctx.workprec(PRECISION)
+def check_condition(
+    problem: Problem, condition: Boolean, find_failure: FindFailure, seed: int
+) -> RandomCheck:
+    """Test that the loss is calibrated exactly where the condition holds.
+
+    Where it does not hold, `find_failure` is given the free parameters and names a failing (t, η). It says
+    "nowhere" if it has shown that there is none, and None if it cannot tell.
+    """
     random = Random(seed)
     points = _parameter_points(problem, condition, random)
     has_no_weights = isinstance(problem.family, ExpressionFamily) and not problem.family.weights

@@ -1,4 +1,4 @@
-"""The value of a term, and the truth of a formula, when each symbol lies in an interval."""
+"""The value and the slope of a term, and the truth of a formula, when each symbol lies in an interval."""
 
 import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -11,6 +11,7 @@ from symcalib.crosscheck import pieces
 from symcalib.crosscheck.intervals import (
     ANYTHING,
     BOTTOM,
+    ONE,
     TOP,
     ZERO,
     Interval,
@@ -63,6 +64,34 @@ def evaluate(term: sp.Expr, values: Values) -> Interval:
         roots = pieces.real_roots(fmpq_poly([fmpq(c.p, c.q) for c in reversed(term.poly.all_coeffs())]))
         return roots[int(term.index)] if term.index < len(roots) else ANYTHING
     return ANYTHING
+
+
+def slope(term: sp.Expr, x: sp.Symbol, values: Values) -> Interval:
+    """Of a continuous term, kinks included."""
+    if not term.has(x):
+        return Interval(ZERO)
+    if term == x:
+        return Interval(ONE)
+    first, *others = term.args
+    if isinstance(term, sp.Piecewise):
+        return hull(
+            slope(value, x, values) for value, where in term.args if holds(where, values) is not False
+        )
+    if isinstance(term, sp.Min | sp.Max):
+        whole = evaluate(term, values)
+        return hull(slope(part, x, values) for part in term.args if evaluate(part, values).meets(whole))
+    if isinstance(term, sp.Add):
+        return sum((slope(part, x, values) for part in term.args), Interval(ZERO))
+    inner, value = slope(first, x, values), evaluate(first, values)
+    if isinstance(term, sp.Mul):
+        rest = sp.Mul(*others, evaluate=False)
+        return inner * evaluate(rest, values) + value * slope(rest, x, values)
+    if isinstance(term, sp.Abs):
+        return hull([inner, -inner])
+    if isinstance(term, sp.Pow) and not term.exp.has(x):
+        exponent = evaluate(term.exp, values)
+        return exponent * power(value, exponent - Interval(ONE)) * inner
+    return FUNCTIONS[type(term)].derivative.over(value) * inner if type(term) in FUNCTIONS else ANYTHING
 
 
 def first_match(branches: Sequence[sp.Basic], values: Values) -> Interval:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from symcalib.crosscheck.gaps import enclose_gap
-from symcalib.crosscheck.infima import Search
+from symcalib.crosscheck.infima import Search, lower_hull
 from symcalib.crosscheck.instance import Instance
 from symcalib.crosscheck.intervals import ONE, TOP, ZERO, End, Interval, least, negligible
 from symcalib.crosscheck.target import Outcome
@@ -166,16 +166,7 @@ def _doubt(corners: list[Corner], ceiling: Callable[[fmpq], End]) -> End:
 
 def _envelope(corners: list[Corner]) -> Callable[[fmpq], End]:
     """The lower convex hull of the corners and the origin; infinite beyond them."""
-    hull: list[Corner] = []
-    for x, y in sorted({(ZERO, ZERO), *corners}):
-        if hull and hull[-1][0] == x:
-            continue
-        while len(hull) > 1:
-            (a, b), (c, d) = hull[-2:]
-            if (c - a) * (y - b) > (d - b) * (x - a):
-                break
-            hull.pop()
-        hull.append((x, y))
+    hull = lower_hull([(ZERO, ZERO), *corners])
 
     @cache
     def at(x: fmpq) -> End:

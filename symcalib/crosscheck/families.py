@@ -18,7 +18,7 @@ import sympy as sp
 from flint import fmpq
 from sympy.utilities.iterables import sift
 
-from symcalib.crosscheck.evaluation import Values, evaluate
+from symcalib.crosscheck.evaluation import Values, evaluate, slope
 from symcalib.crosscheck.intervals import (
     BOTTOM,
     ONE,
@@ -35,7 +35,6 @@ from symcalib.crosscheck.links import Link, Path, Triple
 from symcalib.crosscheck.partitions import Part
 from symcalib.crosscheck.pieces import IDENTITY, Piece, constant
 from symcalib.crosscheck.piecewise import Compiler, negated
-from symcalib.crosscheck.slopes import slope
 from symcalib.crosscheck.suprema import Suprema
 from symcalib.model.problem import ExpressionFamily, Networks, Weight
 from symcalib.model.symbols import s

@@ -1,15 +1,18 @@
 """The two infima of Definition 2 at one input and one η: over the bad hypotheses, and over all."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from flint import fmpq
+import sympy as sp
+from flint import ctx, fmpq
 
+from symcalib.crosscheck.evaluation import evaluate
 from symcalib.crosscheck.infima import Search
-from symcalib.crosscheck.instance import Regions
-from symcalib.crosscheck.intervals import ANYTHING, BOTTOM, ONE, TOP, ZERO, Interval, least
+from symcalib.crosscheck.instance import Instance, Regions
+from symcalib.crosscheck.intervals import ANYTHING, BOTTOM, ONE, PRECISION, TOP, ZERO, Interval, least
 from symcalib.crosscheck.target import Outcome, bad_outcomes
+from symcalib.model.problem import Problem
 
 STEPS_TO_ENCLOSE = 200
 
@@ -53,6 +56,26 @@ def bad_sets(
         return surely[0], surely[0]
     possibly = [bad_outcomes(regions, regions, end, least_excess) for end in ends]
     return surely[0] & surely[-1], possibly[0] | possibly[-1]
+
+
+@ctx.workprec(PRECISION)
+def gap(
+    problem: Problem,
+    parameters: Mapping[sp.Symbol, sp.Expr],
+    t: sp.Expr,
+    eta: sp.Expr,
+    epsilon: sp.Expr | None = None,
+) -> Gap:
+    """Enclose the infimum of the inner risk over the bad hypotheses and over all, at an input of norm `t`.
+
+    A hypothesis is bad if the target's excess inner risk is positive or, given `epsilon`, at least that.
+    """
+    instance = Instance(problem, {symbol: evaluate(sp.S(value), {}) for symbol, value in parameters.items()})
+    norm, probability = evaluate(sp.S(t), instance.values), evaluate(sp.S(eta), instance.values)
+    if not instance.admits(norm, probability):
+        raise ValueError(f"t = {t}, η = {eta} is outside the problem")
+    excess = None if epsilon is None else evaluate(sp.S(epsilon), instance.values)
+    return enclose_gap(instance.regions(norm), probability, excess)
 
 
 def enclose_gap(regions: Regions, eta: Interval, epsilon: Interval | None = None) -> Gap:

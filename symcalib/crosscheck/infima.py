@@ -1,10 +1,10 @@
 """The infimum of the inner risk over a set of hypotheses, by branch and bound."""
 
 import heapq
-import itertools
 from bisect import bisect_left
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import count, pairwise
 
 from flint import fmpq
 
@@ -29,21 +29,9 @@ class Region:
 
     @cached_property
     def _hull(self) -> tuple[list[Vertex], list[fmpq]]:
-        """The vertices that are best for some η, in its order, and the η at which each gives way."""
-        corners: list[Vertex] = []
-        changes: list[fmpq] = []
-        for minus, plus in sorted((minus, plus) for plus, minus in self._vertices):
-            if corners and plus >= corners[-1][0]:
-                continue
-            while corners:
-                dearer = minus - corners[-1][1]
-                change = dearer / (dearer + corners[-1][0] - plus)
-                if not changes or change > changes[-1]:
-                    changes.append(change)
-                    break
-                del corners[-1], changes[-1]
-            corners.append((plus, minus))
-        return corners, changes
+        """Vertices, with the loss for y = −1 first, and the η at which each gives way to the next."""
+        corners = lower_hull((minus, plus) for plus, minus in self._vertices)
+        return corners, [(c - a) / (c - a + b - d) for (a, b), (c, d) in pairwise(corners) if d < b]
 
     @property
     def changes(self) -> list[fmpq]:
@@ -53,7 +41,7 @@ class Region:
         corners, changes = self._hull
         if not corners:
             return TOP
-        plus, minus = corners[bisect_left(changes, eta)]
+        minus, plus = corners[bisect_left(changes, eta)]
         return minus + eta * (plus - minus)
 
 
@@ -66,7 +54,7 @@ class Search:
         self.work = 0
         self._settled: End = TOP
         self._open: list[tuple[End, int, Patch, bool]] = []
-        self._order = itertools.count()
+        self._order = count()
         self._consider([entry for region in regions for entry in region.patches])
 
     @property
@@ -105,3 +93,18 @@ class Search:
                 self._settled = min(self._settled, infimum.low)
             else:
                 heapq.heappush(self._open, (infimum.low, next(self._order), patch, reached))
+
+
+def lower_hull(points: Iterable[Vertex]) -> list[Vertex]:
+    """The corners of the greatest convex polyline below the points, from left to right."""
+    hull: list[Vertex] = []
+    for x, y in sorted(points):
+        if hull and hull[-1][0] == x:
+            continue
+        while len(hull) > 1:
+            (a, b), (c, d) = hull[-2:]
+            if (c - a) * (y - b) > (d - b) * (x - a):
+                break
+            hull.pop()
+        hull.append((x, y))
+    return hull

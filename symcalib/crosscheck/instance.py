@@ -1,22 +1,20 @@
 """A problem at fixed parameters: at each norm, the surrogate's losses on the hypotheses of each outcome."""
 
-from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 
-from symcalib.crosscheck import spans
 from symcalib.crosscheck.arcs import Arc, TwoValued
 from symcalib.crosscheck.cases import Case, cases_of
 from symcalib.crosscheck.evaluation import Values, evaluate
 from symcalib.crosscheck.families import Hypotheses, hypotheses_of
 from symcalib.crosscheck.infima import Region
-from symcalib.crosscheck.intervals import BOTTOM, ONE, TOP, ZERO, End, Interval
+from symcalib.crosscheck.intervals import BOTTOM, ONE, TOP, ZERO, Interval
 from symcalib.crosscheck.links import Path
 from symcalib.crosscheck.partitions import Part, overlay
-from symcalib.crosscheck.pieces import IDENTITY, Piece
+from symcalib.crosscheck.pieces import IDENTITY
 from symcalib.crosscheck.piecewise import Compiler
-from symcalib.crosscheck.spans import AFTER, BEFORE, LINE, Span
+from symcalib.crosscheck.subsets import Subset, between, closed, common, image, union, without
 from symcalib.crosscheck.suprema import Suprema
 from symcalib.crosscheck.target import Outcome, outcomes_along, possible_outcomes
 from symcalib.model.problem import AllFunctions, ExpressionFamily, Problem
@@ -64,8 +62,8 @@ class Instance:
         if self.hypotheses is None:
             self._add_all_functions(regions)
             return dict(regions)
-        taken: dict[Outcome, list[Span]] = defaultdict(list)
-        possible: dict[Outcome, list[Span]] = defaultdict(list)
+        taken: dict[Outcome, list[Subset]] = defaultdict(list)
+        possible: dict[Outcome, list[Subset]] = defaultdict(list)
         for hypotheses, reached in self.cases:
             paths = list(hypotheses.paths(norm))
             self.work += 8 + 2 * len(paths)
@@ -77,7 +75,7 @@ class Instance:
                         if self.on_ball:
                             regions[outcome].add(self.arcs_on_ball(Part(low, high, path.label)), reached=sure)
                         else:
-                            inner, outer = spans.image(path.label.value, low, high)
+                            inner, outer = image(path.label.value, low, high)
                             taken[outcome] += [inner] * sure
                             possible[outcome].append(outer)
             if not hypotheses.complete:
@@ -86,11 +84,13 @@ class Instance:
                 self._bound_across_zero(paths, regions)
         # A value that a straddler takes is counted for it alone: it is bad whenever anything is, and so
         # the gap is seen to be zero even where both infima are the same irrational number.
-        straddled = spans.union(taken[Outcome.STRADDLES])
+        straddled = union(taken[Outcome.STRADDLES])
         for outcome, values in possible.items():
-            left_out = [] if outcome is Outcome.STRADDLES else straddled
-            own, maybe = (spans.without(spans.union(found), left_out) for found in (taken[outcome], values))
-            self._add_values(regions[outcome], outcome, own, maybe)
+            own, maybe = union(taken[outcome]), common(union(values), self._allowed(outcome))
+            if outcome is not Outcome.STRADDLES:
+                own, maybe = without(own, straddled), without(maybe, straddled)
+            self._add_values(regions[outcome], own, reached=True)
+            self._add_values(regions[outcome], without(maybe, own), reached=False)
         return dict(regions)
 
     def arcs_on_ball(self, path: Path) -> list[Arc]:
@@ -111,27 +111,24 @@ class Instance:
                 regions[outcome].inhabited = True
                 # As in `regions`, a value that a straddler takes is counted for it alone.
                 if outcome is Outcome.STRADDLES or self.on_ball or not self.target.sees_ball:
-                    self._add_values(regions[outcome], outcome, [self._allowed(outcome)], [])
+                    self._add_values(regions[outcome], self._allowed(outcome), reached=True)
         if self.on_ball and self.target.has_straddlers:
-            sides = (
-                list(self._arcs_within(spans.closed(Interval(*ends))))
-                for ends in ((BOTTOM, ZERO), (ZERO, TOP))
-            )
+            sides = (self._arcs_within(closed(Interval(*ends))) for ends in ((BOTTOM, ZERO), (ZERO, TOP)))
             regions[Outcome.STRADDLES].add([TwoValued(*sides)], reached=True)
 
     def _bound_by_boxes(
-        self, hypotheses: Hypotheses, norm: Interval, possible: dict[Outcome, list[Span]]
+        self, hypotheses: Hypotheses, norm: Interval, possible: dict[Outcome, list[Subset]]
     ) -> None:
         """No hypothesis does better on the ball than a constant that it takes there."""
         for box in hypotheses.boxes(norm):
             self.work += 3
             triple = hypotheses.enclose(box)
             for outcome in possible_outcomes(triple, self.target):
-                values = spans.closed(triple.value)
+                values = closed(triple.value)
                 if outcome is Outcome.STRADDLES and self.on_ball:
-                    values = spans.closed(Interval(ZERO))
+                    values = closed(Interval(ZERO))
                 elif outcome is Outcome.STRADDLES:  # It is 0 somewhere on the ball.
-                    values = spans.common(values, spans.closed(hypotheses.change_on_ball(box)))
+                    values = common(values, closed(hypotheses.change_on_ball(box)))
                 possible[outcome].append(values)
 
     def _bound_across_zero(self, paths: Iterable[Path], regions: Regions) -> None:
@@ -143,40 +140,29 @@ class Instance:
                     for region in regions.values():
                         region.add(arcs, reached=False)
 
-    def _allowed(self, outcome: Outcome) -> Span:
+    def _allowed(self, outcome: Outcome) -> Subset:
         """The values of f(x) that the outcome leaves open, or that stand for it on a ball."""
         if outcome is Outcome.POSITIVE:
-            return Span((ZERO, AFTER if self.target.sees_ball else BEFORE), LINE.stop)
+            return between(ZERO, TOP, with_ends=not self.target.sees_ball)
         if outcome is Outcome.NEGATIVE:
-            return Span(LINE.start, (ZERO, BEFORE))
-        return spans.closed(Interval(ZERO)) if self.on_ball else LINE
+            return between(BOTTOM, ZERO)
+        return closed(Interval(ZERO)) if self.on_ball else between(BOTTOM, TOP)
 
-    def _add_values(self, region: Region, outcome: Outcome, taken: list[Span], possible: list[Span]) -> None:
-        doubtful = spans.without(
-            spans.union(spans.common(span, self._allowed(outcome)) for span in possible), taken
-        )
-        for values, reached in ((taken, True), (doubtful, False)):
-            arcs = [arc for span in values for arc in self._arcs_within(span)]
-            self.work += len(arcs) // 4
-            region.add(arcs, reached)
+    def _add_values(self, region: Region, values: Subset, reached: bool) -> None:
+        arcs = self._arcs_within(values)
+        self.work += len(arcs) // 4
+        region.add(arcs, reached)
 
     @cached_property
-    def _margin_arcs(self) -> tuple[list[Arc], list[Span]]:
-        """The losses φ(v) and φ(−v) for every real v, and the stretch of v on which each arc lies."""
-        mirrored: list[Part[Piece]] = [
-            Part(-high, -low, piece.after(-IDENTITY)) for low, high, piece in reversed(self.loss)
-        ]
-        arcs = [Arc(low, high, *both) for low, high, both in overlay(self.loss, mirrored)]
-        return arcs, [spans.part_as_span(arc.low, arc.high) for arc in arcs]
+    def _margin_arcs(self) -> list[Part[Arc]]:
+        """The losses φ(v) and φ(−v) for every real v."""
+        mirrored = [Part(-high, -low, piece.after(-IDENTITY)) for low, high, piece in reversed(self.loss)]
+        return [Part(low, high, Arc(low, high, *both)) for low, high, both in overlay(self.loss, mirrored)]
 
-    def _arcs_within(self, span: Span) -> Iterator[Arc]:
-        arcs, places = self._margin_arcs
-        first = bisect_right(places, span.start, key=lambda place: place.stop)
-        last = min(bisect_right(places, span.stop, key=lambda place: place.stop), len(arcs) - 1)
-        for index in range(first, last + 1):
-            arc, place = arcs[index], places[index]
-            if first < index < last or spans.common(place, span) == place:
-                yield arc
-            else:
-                ends: Iterable[tuple[End, End]] = spans.points_and_stretches(spans.common(place, span))
-                yield from (Arc(low, high, arc.plus, arc.minus) for low, high in ends)
+    def _arcs_within(self, values: Subset) -> list[Arc]:
+        """An arc that is not cut keeps what it has computed."""
+        return [
+            arc if (low, high) == (arc.low, arc.high) else Arc(low, high, arc.plus, arc.minus)
+            for low, high, (arc, belongs) in overlay(self._margin_arcs, values)
+            if belongs
+        ]

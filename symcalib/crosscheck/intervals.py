@@ -177,27 +177,15 @@ def exp(x: Interval) -> Interval:
     # Further out, the ends would be fractions with thousands of digits.
     limit = fmpq(max(300, ctx.prec))
     if -limit < x.low and x.high < limit:
-        return _increasing(arb.exp, x)
-    inside = _increasing(arb.exp, Interval(min(max(x.low, -limit), limit), max(min(x.high, limit), -limit)))
+        return increasing(arb.exp, x)
+    inside = increasing(arb.exp, Interval(min(max(x.low, -limit), limit), max(min(x.high, limit), -limit)))
     return Interval(ZERO if x.low < -limit else inside.low, TOP if x.high > limit else inside.high)
 
 
 def log(x: Interval) -> Interval:
     if x.high <= ZERO or x.low is TOP:
         return ANYTHING
-    return _increasing(arb.log, x if x.low > ZERO else Interval(BOTTOM, x.high))
-
-
-def tanh(x: Interval) -> Interval:
-    return _increasing(arb.tanh, x, limit=ONE)
-
-
-def erf(x: Interval) -> Interval:
-    return _increasing(arb.erf, x, limit=ONE)
-
-
-def atan(x: Interval) -> Interval:
-    return _increasing(arb.atan, x, limit=from_ball(arb.pi() / 2).high)
+    return increasing(arb.log, x if x.low > ZERO else Interval(BOTTOM, x.high))
 
 
 def power(base: Interval, exponent: Interval) -> Interval:
@@ -254,7 +242,7 @@ def _whole_power(base: Interval, exponent: int) -> Interval:
     return Interval(*(end**exponent if isinstance(end, fmpq) else end for end in (base.low, base.high)))
 
 
-def _increasing(function: Callable[[arb], arb], x: Interval, limit: End = TOP) -> Interval:
+def increasing(function: Callable[[arb], arb], x: Interval, limit: End = TOP) -> Interval:
     """The image under an increasing function whose values lie within ± `limit`."""
     if (number := x.rational) is not None:
         return from_ball(function(arb(number)))

@@ -12,7 +12,7 @@ from flint import fmpq
 
 from symcalib.crosscheck.evaluation import evaluate, holds
 from symcalib.crosscheck.intervals import BOTTOM, TOP, ZERO, End, Interval, simplest_between
-from symcalib.crosscheck.partitions import Part, coalesce, overlay, relabel
+from symcalib.crosscheck.partitions import Part, combined
 from symcalib.crosscheck.piecewise import Compiler
 
 Point = dict[sp.Symbol, Interval]
@@ -85,7 +85,7 @@ class Sampler:
         met: list[Part[int]] = [Part(BOTTOM, TOP, 0)]
         for formula in self._restricting[symbol]:
             truth = Compiler(symbol, point).truth(formula, BOTTOM, TOP)
-            met = coalesce(relabel(list(overlay(met, truth)), lambda both: both[0] + bool(both[1])))
+            met = combined(met, truth, lambda both: both[0] + bool(both[1]))
         most = max(part.label for part in met)
         return [part for part in met if part.label == most]
 

@@ -53,6 +53,13 @@ def coalesce(parts: list[Part[First]]) -> list[Part[First]]:
     return merged
 
 
+def combined(
+    first: list[Part[First]], second: list[Part[Second]], rule: Callable[[tuple[First, Second]], Label]
+) -> list[Part[Label]]:
+    """Labelled by a rule on both labels, and cut only where that matters."""
+    return coalesce([Part(low, high, rule(both)) for low, high, both in overlay(first, second)])
+
+
 def in_order(parts: list[Part[First]]) -> list[Part[First]]:
     return sorted(parts, key=lambda part: (part.low, part.high))
 

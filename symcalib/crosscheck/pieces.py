@@ -9,7 +9,18 @@ from typing import cast
 from flint import acb, arb, fmpq, fmpq_poly
 
 from symcalib.crosscheck import intervals
-from symcalib.crosscheck.intervals import ANYTHING, HUGE, ONE, TOP, ZERO, End, Interval, from_ball, hull
+from symcalib.crosscheck.intervals import (
+    ANYTHING,
+    HUGE,
+    ONE,
+    TOP,
+    ZERO,
+    End,
+    Interval,
+    from_ball,
+    hull,
+    increasing,
+)
 
 _UNIT = fmpq_poly([1])
 
@@ -23,12 +34,9 @@ class Piece:
         """Encloses every value on the interval."""
         raise NotImplementedError
 
-    def differentiated(self) -> Piece:
-        raise NotImplementedError
-
     @cached_property
     def derivative(self) -> Piece:
-        return self.differentiated()
+        raise NotImplementedError
 
     def limit(self, end: End) -> Interval:
         return self.over(
@@ -53,7 +61,7 @@ class Piece:
         for first, second in ((self, other), (other, self)):
             if isinstance(first, Ratio) and first.fixed is not None:
                 return (IDENTITY + first).after(second) if first.top else second
-        return _Sum(self, other)
+        return _Enclosed(lambda x: self.over(x) + other.over(x), lambda: self.derivative + other.derivative)
 
     def __mul__(self, other: Piece) -> Piece:
         for first, second in ((self, other), (other, self)):
@@ -61,7 +69,9 @@ class Piece:
                 return second if first.top == _UNIT else (IDENTITY * first).after(second)
         if self.fixed is not None and other.fixed is not None:
             return constant(self.fixed * other.fixed)
-        return _Product(self, other)
+        return _Enclosed(
+            lambda x: self.over(x) * other.over(x), lambda: self.derivative * other + self * other.derivative
+        )
 
 
 class Ratio(Piece):
@@ -104,8 +114,7 @@ class Ratio(Piece):
 
     @cached_property
     def _turns(self) -> list[tuple[Interval, Interval]]:
-        slope = self.top.derivative() * self.bottom - self.top * self.bottom.derivative()
-        return [(x, _horner(self.top, x) / _horner(self.bottom, x)) for x in real_roots(slope)]
+        return [(x, _horner(self.top, x) / _horner(self.bottom, x)) for x in self.derivative.roots]
 
     def limit(self, end: End) -> Interval:
         if self.fixed is not None:
@@ -119,7 +128,8 @@ class Ratio(Piece):
             return Interval(ZERO if growth else leading)
         return Interval((end if growth % 2 else TOP) * leading)
 
-    def differentiated(self) -> Piece:
+    @cached_property
+    def derivative(self) -> Ratio:
         if self.bottom is _UNIT:
             return Ratio(self.top.derivative())
         return Ratio(
@@ -159,43 +169,17 @@ class Ratio(Piece):
 
 
 class _Enclosed(Piece):
-    """A value known only to an interval.
+    """A function given by the enclosures of its values, and by its derivative, which is made when needed."""
 
-    It may differ from point to point: each bound drawn from its zero slope holds for every choice at once.
-    """
-
-    fixed: Interval
-
-    def __init__(self, value: Interval) -> None:
-        self.fixed = value
+    def __init__(self, image: Callable[[Interval], Interval], slope: Callable[[], Piece]) -> None:
+        self._image, self._slope = image, slope
 
     def over(self, x: Interval) -> Interval:
-        return self.fixed
+        return self._image(x)
 
-    def differentiated(self) -> Piece:
-        return number(ZERO)
-
-
-class _Sum(Piece):
-    def __init__(self, first: Piece, second: Piece) -> None:
-        self.first, self.second = first, second
-
-    def over(self, x: Interval) -> Interval:
-        return self.first.over(x) + self.second.over(x)
-
-    def differentiated(self) -> Piece:
-        return self.first.derivative + self.second.derivative
-
-
-class _Product(Piece):
-    def __init__(self, first: Piece, second: Piece) -> None:
-        self.first, self.second = first, second
-
-    def over(self, x: Interval) -> Interval:
-        return self.first.over(x) * self.second.over(x)
-
-    def differentiated(self) -> Piece:
-        return self.first.derivative * self.second + self.first * self.second.derivative
+    @cached_property
+    def derivative(self) -> Piece:
+        return self._slope()
 
 
 class _Chain(Piece):
@@ -205,22 +189,12 @@ class _Chain(Piece):
     def over(self, x: Interval) -> Interval:
         return self.outer.over(self.inner.over(x))
 
-    def differentiated(self) -> Piece:
+    @cached_property
+    def derivative(self) -> Piece:
         return self.outer.derivative.after(self.inner) * self.inner.derivative
 
     def after(self, inner: Piece) -> Piece:
         return self.outer.after(self.inner.after(inner))
-
-
-class _Elementary(Piece):
-    def __init__(self, image: Callable[[Interval], Interval], slope: Callable[[], Piece]) -> None:
-        self.image, self.slope = image, slope
-
-    def over(self, x: Interval) -> Interval:
-        return self.image(x)
-
-    def differentiated(self) -> Piece:
-        return self.slope()
 
 
 def number(value: fmpq) -> Ratio:
@@ -228,7 +202,15 @@ def number(value: fmpq) -> Ratio:
 
 
 def constant(value: Interval) -> Piece:
-    return _Enclosed(value) if (fraction := value.rational) is None else number(fraction)
+    """A value known only to an interval may differ from point to point.
+
+    Each bound drawn from its zero slope holds for every choice at once.
+    """
+    if (fraction := value.rational) is not None:
+        return number(fraction)
+    piece = _Enclosed(lambda _: value, lambda: number(ZERO))
+    piece.fixed = value
+    return piece
 
 
 def power(exponent: Interval) -> Piece:
@@ -237,7 +219,7 @@ def power(exponent: Interval) -> Piece:
     if fraction is not None and fraction.q == 1:
         monomial = IDENTITY.top ** abs(int(fraction.p))
         return Ratio(monomial) if fraction >= ZERO else Ratio(_UNIT, monomial)
-    return _Elementary(
+    return _Enclosed(
         lambda x: intervals.power(x, exponent), lambda: constant(exponent) * power(exponent - Interval(ONE))
     )
 
@@ -266,13 +248,17 @@ def _horner(polynomial: fmpq_poly, x: Interval) -> Interval:
 
 IDENTITY = Ratio(fmpq_poly([0, 1]))
 _NEGATION = Ratio(fmpq_poly([0, -1]))
-EXP: Piece = _Elementary(intervals.exp, lambda: EXP)
-LOG = _Elementary(intervals.log, lambda: power(Interval(-ONE)))
-TANH: Piece = _Elementary(intervals.tanh, lambda: Ratio(fmpq_poly([1, 0, -1])).after(TANH))
-ATAN = _Elementary(intervals.atan, lambda: Ratio(_UNIT, fmpq_poly([1, 0, 1])))
-ERF = _Elementary(intervals.erf, lambda: _BELL)
+_ONE_MINUS_SQUARE = Ratio(fmpq_poly([1, 0, -1]))
+EXP: Piece = _Enclosed(intervals.exp, lambda: EXP)
+LOG = _Enclosed(intervals.log, lambda: power(Interval(-ONE)))
+TANH: Piece = _Enclosed(lambda x: increasing(arb.tanh, x, ONE), lambda: _ONE_MINUS_SQUARE.after(TANH))
+ATAN = _Enclosed(
+    lambda x: increasing(arb.atan, x, from_ball(arb.pi() / 2).high),
+    lambda: Ratio(_UNIT, fmpq_poly([1, 0, 1])),
+)
+ERF = _Enclosed(lambda x: increasing(arb.erf, x, ONE), lambda: _BELL)
 # Its factor is computed at each use, since the working precision changes.
-_BELL: Piece = _Elementary(
+_BELL: Piece = _Enclosed(
     lambda x: from_ball(2 / arb.pi().sqrt()) * intervals.exp(-intervals.power(x, Interval(fmpq(2)))),
     lambda: Ratio(fmpq_poly([0, -2])) * _BELL,
 )

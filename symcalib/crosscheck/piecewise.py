@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import sympy as sp
 
@@ -16,7 +17,7 @@ from symcalib.crosscheck.evaluation import (
     holds,
 )
 from symcalib.crosscheck.intervals import ANYTHING, End, Interval, greatest, interior_point
-from symcalib.crosscheck.partitions import Part, balanced, coalesce, in_order, overlay, relabel
+from symcalib.crosscheck.partitions import Part, balanced, coalesce, combined, in_order, overlay, relabel
 from symcalib.crosscheck.pieces import EXP, IDENTITY, LOG, Piece, constant, power
 from symcalib.crosscheck.signs import signs
 
@@ -48,11 +49,8 @@ class Compiler:
 
     def truth(self, formula: sp.Basic, low: End, high: End) -> Truth:
         if isinstance(formula, sp.And | sp.Or):
-
-            def merge(first: Truth, second: Truth) -> Truth:
-                return coalesce(relabel(list(overlay(first, second)), lambda both: connect(formula, both)))
-
-            return balanced([self.truth(part, low, high) for part in formula.args], merge)
+            parts = [self.truth(part, low, high) for part in formula.args]
+            return balanced(parts, partial(combined, rule=partial(connect, formula)))
         # A comparison with infinity comes out the same at every point.
         if not formula.is_Relational or any(side.is_Number and side.is_infinite for side in formula.args):
             return [Part(low, high, holds(formula, self._at(Interval(interior_point(low, high)))))]
