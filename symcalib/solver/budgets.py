@@ -4,6 +4,10 @@ Work is counted, not timed, so that a busy machine decides the same problems. Th
 of the exact procedure. The only clock is the user's time limit, which the supervisor keeps.
 """
 
+from dataclasses import dataclass
+
+from symcalib.terms.errors import OutOfEffort
+
 # Rates of exchange, so that one effort serves every method.
 Z3_STEPS_PER_CELL = 50
 CELLS_PER_CASE = 100
@@ -63,3 +67,13 @@ SERIES_ORDERS = (1, 2, 4, 8)  # terms of each series in a limit, doubled while t
 SERIES_TERMS = 300  # of a whole expansion, whose products grow quadratically
 ZERO_BISECTIONS = 100  # to enclose a zero; halving alone reaches the width that is wanted in fewer
 FACTORED_OPERATIONS = 30  # of a term with exponentials, which SymPy is slow to factor
+
+
+@dataclass
+class Budget:
+    cases: float
+
+    def spend(self, cases: float = 1) -> None:
+        self.cases -= cases
+        if self.cases < 0:
+            raise OutOfEffort("the case analysis has too many cases")

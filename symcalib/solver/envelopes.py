@@ -15,9 +15,8 @@ from symcalib.solver.transcendental.cases import Case, is_regular
 from symcalib.solver.transcendental.closed_forms import Piecer, at_crossing
 from symcalib.solver.transcendental.kernels import derivative, is_transcendental
 from symcalib.solver.transcendental.limits import value_at
-from symcalib.solver.transcendental.pieces import Piece, pieces, resolved
+from symcalib.solver.transcendental.pieces import Piece, pieces, ranges, resolved
 from symcalib.solver.transcendental.places import Crossing, minus
-from symcalib.solver.transcendental.ranges import ranges
 from symcalib.solver.transcendental.roots import signs
 from symcalib.terms import (
     Formula,

@@ -13,11 +13,11 @@ from flint import fmpq
 
 from symcalib.solver.covering import germs
 from symcalib.solver.covering.covering import Atlas, Computation, Span, cover, pieces
-from symcalib.solver.covering.extrema import Stretch, extremum, rises, stretches
+from symcalib.solver.covering.extrema import Stretch, Table, extremum, rises, stretches
 from symcalib.solver.covering.germs import Sample, Trace, Undefined, Value
 from symcalib.solver.covering.numbers import from_sympy
 from symcalib.solver.covering.polynomials import Ratio, Ring
-from symcalib.solver.covering.tables import Table
+from symcalib.solver.memory import remembered
 from symcalib.terms import OPERATORS, Binder, Exists, ForAll, NeverRises, Rises, Supremum, contains
 from symcalib.terms.errors import Undecided
 
@@ -27,28 +27,17 @@ Scope = tuple[sp.Symbol, ...]  # the variables, by level
 SPARE_LEVELS = 2
 
 
+@cache
 def binder_depth(term: sp.Basic) -> int:
-    depths: dict[sp.Basic, int] = {}
-
-    def depth(node: sp.Basic) -> int:
-        if node not in depths:
-            depths[node] = max(map(depth, node.args), default=0) + isinstance(node, Binder)
-        return depths[node]
-
-    return depth(term)
+    return max(map(binder_depth, term.args), default=0) + isinstance(term, Binder)
 
 
 class Compiler:
     def __init__(self, levels: int) -> None:
         self.ring = Ring(levels + SPARE_LEVELS)
-        self._compiled: dict[tuple[sp.Basic, Scope], Computation] = {}
 
+    @remembered
     def __call__(self, node: sp.Basic, scope: Scope) -> Computation:
-        if (node, scope) not in self._compiled:
-            self._compiled[node, scope] = self._compile(node, scope)
-        return self._compiled[node, scope]
-
-    def _compile(self, node: sp.Basic, scope: Scope) -> Computation:
         if node.is_Symbol:
             return _Constant(self.ring.variable(_levels(scope)[node]))
         if node.is_Rational:
@@ -108,7 +97,7 @@ class Compiler:
             trace.update(everywhere)
             return not decisive
 
-        return _remembered(decide, _top_level(node, scope))
+        return _shared(decide, _top_level(node, scope))
 
     def _extremum(self, node: Binder, scope: Scope) -> Computation:
         graph = self.graph(node, scope)
@@ -127,12 +116,12 @@ class Compiler:
                 return extremum(sample, graph(sample, trace), direction, trace)
             return tables[0].extremum(sample, domain(sample, trace), trace)
 
-        return _remembered(compute, _top_level(node, scope))
+        return _shared(compute, _top_level(node, scope))
 
     def _domain(self, node: Binder, scope: Scope) -> Computation:
         """The spans that a binder's variable ranges over."""
         where = self(node.where, (*scope, node.variable))
-        return _remembered(
+        return _shared(
             lambda sample, trace: _merged(pieces(sample, Span(), where, trace)),
             _top_level(node.where, scope, node.variable),
         )
@@ -163,7 +152,7 @@ class Compiler:
         if not parts or level == _top_level(node.body, scope, node.variable):
             return lambda sample, trace: list(stretches(sample, whole(sample, trace), trace))
         computations = [self(part, inner) for part in parts]
-        shared = _remembered(
+        shared = _shared(
             partial(along, body=lambda *at: tuple(part(*at) for part in computations), body_level=level),
             max(level, _top_level(node.where, scope, node.variable)),
         )
@@ -216,7 +205,7 @@ def _top_level(node: Any, scope: Scope, bound: sp.Symbol | None = None) -> int:
     return max((levels[symbol] for symbol in node.free_symbols if symbol != bound), default=-1)
 
 
-def _remembered(compute: Computation, level: int) -> Computation:
+def _shared(compute: Computation, level: int) -> Computation:
     """Compute once for each value of the variables up to `level`, the highest that matters."""
 
     def recall(sample: Sample, trace: Trace) -> Any:
@@ -285,9 +274,6 @@ def _connective(parts: list[Computation], decisive: bool) -> Computation:
 
 
 def _operate(operation: Any, sample: Sample, first: Value, second: Value, trace: Trace) -> Value:
-    if type(first) is Ratio and type(second) is Ratio:
-        result: Value = operation(first, second)
-        return result
     if not isinstance(first, float) and not isinstance(second, float):
         return germs.arithmetic(sample, operation, first, second, trace)
     zero = sample.ring.constant(0)

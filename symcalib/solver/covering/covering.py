@@ -69,7 +69,7 @@ def inside(sample: Sample, span: Span) -> Number:
 
 def cell_around(sample: Sample, number: Number, compute: Computation, section: Germ | None = None) -> Cell:
     """Run the computation with the next variable at `number`. With `section`, the cell is just that point."""
-    sample.ring.spend()
+    sample.ring.budget.spend()
     inner: Trace = {}
     outcome = compute(sample.extended(number), inner)
     trace: Trace = {}

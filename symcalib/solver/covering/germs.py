@@ -159,8 +159,7 @@ def _irreducible_roots(sample: Sample, polynomial: Polynomial, trace: Trace) -> 
     if degree < polynomial.degrees[level]:
         return roots(sample, [polynomial.truncated(level, degree)], level, trace)
     if degree == 1:
-        constant, linear = polynomial.coefficients(level)
-        return [ring.remembered(("root", polynomial), lambda: ring.ratio(-constant.raw, linear.raw))]
+        return [polynomial.root]
     defining = polynomial.renamed(level, ring.root_level)
     return [Root(defining, number) for number in roots_at(polynomial.raw, level, sample.point)]
 

@@ -65,14 +65,12 @@ def simplest_between(low: Number | None, high: Number | None) -> fmpq:
 
 
 def sign_at(polynomial: fmpq_mpoly, point: Sequence[Number]) -> int:
-    terms, irrationals = _restrict(polynomial, point, keep=None)
-    return _sign(terms, irrationals)
+    return _sign(*_restrict(polynomial, point, keep=None))
 
 
 def roots_at(polynomial: fmpq_mpoly, variable: int, point: Sequence[Number]) -> list[Number]:
     """The distinct real roots in one variable, in order. The leading coefficient must not vanish there."""
-    terms, irrationals = _restrict(polynomial, point, keep=variable)
-    return _roots(terms, irrationals)
+    return _roots(*_restrict(polynomial, point, keep=variable))
 
 
 def to_sympy(number: Number) -> sp.Expr:
@@ -83,6 +81,15 @@ def to_sympy(number: Number) -> sp.Expr:
         radical = sp.sqrt(linear**2 - 4 * square * constant)
         return (-linear + (radical if number.index else -radical)) / sp.Integer(2 * square)
     return sp.CRootOf(sp.Poly(number.coefficients[::-1], sp.Symbol("x")), number.index)
+
+
+def as_expression(polynomial: fmpq_mpoly, meanings: Sequence[sp.Expr]) -> sp.Expr:
+    """`meanings` are those of its first variables, and it has no others."""
+    monomials = (
+        sp.Mul(to_sympy(coefficient), *(x ** int(n) for x, n in zip(meanings, powers, strict=False) if n))
+        for powers, coefficient in polynomial.terms()
+    )
+    return sp.Add(*monomials)
 
 
 def from_sympy(number: sp.Expr) -> Number:

@@ -4,16 +4,13 @@ Each is made once per ring and remembers what was computed from it, because a de
 questions at many points.
 """
 
-from collections.abc import Callable
 from functools import cached_property
 from math import inf
-from typing import Any, TypeVar
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
-from symcalib.terms.errors import OutOfEffort
-
-T = TypeVar("T")
+from symcalib.solver.budgets import Budget
+from symcalib.solver.memory import remembered
 
 
 class Ring:
@@ -24,15 +21,8 @@ class Ring:
         self.root_level = variables
         self.context = fmpq_mpoly_ctx.get(("x", self.size))
         self._polynomials: dict[str, Polynomial] = {}
-        self._ratios: dict[tuple[Polynomial, Polynomial], Ratio] = {}
-        self._memory: dict[tuple[object, ...], Any] = {}
         self.one = self.polynomial(self.context.constant(1))
-        self.cells_left = inf
-
-    def spend(self) -> None:
-        self.cells_left -= 1
-        if self.cells_left < 0:
-            raise OutOfEffort("the case analysis has too many cases")
+        self.budget = Budget(inf)  # of cells
 
     def polynomial(self, raw: fmpq_mpoly) -> "Polynomial":
         key = str(raw)
@@ -43,27 +33,20 @@ class Ring:
 
     def ratio(self, top: fmpq_mpoly, bottom: fmpq_mpoly | None = None) -> "Ratio":
         if bottom is None or bottom.is_one():
-            key = self.polynomial(top), self.one
-        else:
-            common = top.gcd(bottom)
-            common *= (bottom / common).leading_coefficient()
-            key = self.polynomial(top / common), self.polynomial(bottom / common)
-        known = self._ratios.get(key)
-        if known is None:
-            known = self._ratios[key] = Ratio(*key)
-        return known
+            return self._ratio(self.polynomial(top), self.one)
+        common = top.gcd(bottom)
+        common *= (bottom / common).leading_coefficient()
+        return self._ratio(self.polynomial(top / common), self.polynomial(bottom / common))
+
+    @remembered
+    def _ratio(self, top: "Polynomial", bottom: "Polynomial") -> "Ratio":
+        return Ratio(top, bottom)
 
     def constant(self, value: fmpq | int) -> "Ratio":
         return self.ratio(self.context.constant(value))
 
     def variable(self, level: int) -> "Ratio":
         return self.ratio(self.context.gen(level))
-
-    def remembered(self, key: tuple[object, ...], compute: Callable[[], T]) -> T:
-        known: T | None = self._memory.get(key)
-        if known is None:
-            known = self._memory[key] = compute()
-        return known
 
 
 class Polynomial:
@@ -81,11 +64,9 @@ class Polynomial:
         raws = [self.raw] if self.raw.total_degree() == 1 else [raw for raw, _ in self.raw.factor()[1]]
         return tuple(self.ring.polynomial(raw / raw.leading_coefficient()) for raw in raws)
 
+    @remembered
     def coefficients(self, level: int) -> list["Polynomial"]:
         """As a polynomial in one variable, lowest degree first."""
-        return self.ring.remembered(("coefficients", self, level), lambda: self._split(level))
-
-    def _split(self, level: int) -> list["Polynomial"]:
         coefficients, rest, variable = [], self.raw, self.ring.context.gen(level)
         for _ in range(max(self.degrees[level], 0) + 1):
             constant = rest.subs({level: 0})
@@ -94,8 +75,6 @@ class Polynomial:
         return coefficients
 
     def truncated(self, level: int, degree: int) -> "Polynomial":
-        if degree >= self.degrees[level]:
-            return self
         variable = self.ring.context.gen(level)
         parts = (c.raw * variable**power for power, c in enumerate(self.coefficients(level)[: degree + 1]))
         return self.ring.polynomial(sum(parts, self.ring.context.constant(0)))
@@ -107,32 +86,30 @@ class Polynomial:
     def discriminant(self) -> "Polynomial":
         return self.ring.polynomial(self.raw.discriminant(self.level))
 
-    def resultant(self, other: "Polynomial", level: int) -> "Polynomial":
-        return self.ring.remembered(
-            ("resultant", self, other, level),
-            lambda: self.ring.polynomial(self.raw.resultant(other.raw, level)),
-        )
+    @cached_property
+    def root(self) -> "Ratio":
+        """In the highest variable, in which it must be linear."""
+        constant, linear = self.coefficients(self.level)
+        return self.ring.ratio(-constant.raw, linear.raw)
 
+    @remembered
+    def resultant(self, other: "Polynomial", level: int) -> "Polynomial":
+        return self.ring.polynomial(self.raw.resultant(other.raw, level))
+
+    @remembered
     def renamed(self, old: int, new: int) -> "Polynomial":
-        if old == new:
-            return self
         variables = list(self.ring.context.gens())
         variables[old] = variables[new]
-        return self.ring.remembered(
-            ("renamed", self, old, new), lambda: self.ring.polynomial(self.raw.compose(*variables))
-        )
+        return self.ring.polynomial(self.raw.compose(*variables))
 
+    @remembered
     def at(self, level: int, value: "Ratio") -> "Ratio":
         """With a rational function in place of one variable."""
-
-        def horner() -> Ratio:
-            top, bottom = self.ring.context.constant(0), self.ring.one.raw
-            for coefficient in reversed(self.coefficients(level)):
-                bottom = bottom * value.bottom.raw
-                top = top * value.top.raw + coefficient.raw * bottom
-            return self.ring.ratio(top, bottom)
-
-        return self.ring.remembered(("at", self, level, value), horner)
+        top, bottom = self.ring.context.constant(0), self.ring.one.raw
+        for coefficient in reversed(self.coefficients(level)):
+            bottom = bottom * value.bottom.raw
+            top = top * value.top.raw + coefficient.raw * bottom
+        return self.ring.ratio(top, bottom)
 
 
 class Ratio:
@@ -142,28 +119,18 @@ class Ratio:
         self.top, self.bottom = top, bottom
         self.ring = top.ring
         self.level = max(top.level, bottom.level)
-        self._sums: dict[Ratio, Ratio] = {}
-        self._differences: dict[Ratio, Ratio] = {}
-        self._products: dict[Ratio, Ratio] = {}
 
+    @remembered
     def __add__(self, other: "Ratio") -> "Ratio":
-        known = self._sums.get(other)
-        if known is None:
-            known = self._sums[other] = self._combined(other.top.raw, other.bottom)
-        return known
+        return self._combined(other.top.raw, other.bottom)
 
+    @remembered
     def __sub__(self, other: "Ratio") -> "Ratio":
-        known = self._differences.get(other)
-        if known is None:
-            known = self._differences[other] = self._combined(-other.top.raw, other.bottom)
-        return known
+        return self._combined(-other.top.raw, other.bottom)
 
+    @remembered
     def __mul__(self, other: "Ratio") -> "Ratio":
-        known = self._products.get(other)
-        if known is None:
-            top, bottom = self.top.raw * other.top.raw, self.bottom.raw * other.bottom.raw
-            known = self._products[other] = self.ring.ratio(top, bottom)
-        return known
+        return self.ring.ratio(self.top.raw * other.top.raw, self.bottom.raw * other.bottom.raw)
 
     def _combined(self, top: fmpq_mpoly, bottom: Polynomial) -> "Ratio":
         if bottom is self.bottom:

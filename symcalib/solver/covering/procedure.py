@@ -9,13 +9,11 @@ from symcalib.solver.covering.compiler import Compiler, binder_depth
 from symcalib.solver.covering.covering import Span, cover, inside, pieces
 from symcalib.solver.covering.extrema import Stretch, extremum
 from symcalib.solver.covering.germs import Root, Sample, Trace, Value
-from symcalib.solver.covering.numbers import Number, from_sympy, to_sympy
+from symcalib.solver.covering.numbers import Number, Point, as_expression, from_sympy, to_sympy
 from symcalib.solver.covering.polynomials import Polynomial, Ratio
 from symcalib.solver.covering.radicals import radicals, without_radicals
 from symcalib.terms import Binder, Formula, Supremum, cases, substitute
 from symcalib.terms.errors import Undecided
-
-Point = Mapping[sp.Symbol, Number]
 
 
 class Evaluator:
@@ -35,7 +33,7 @@ class Evaluator:
         self.compiler = Compiler(len(self.scope) + binder_depth(self.term))
         self.compute = self.compiler(self.term, self.scope)
 
-    def sample(self, point: Point, levels: int | None = None) -> Sample:
+    def sample(self, point: Mapping[sp.Symbol, Number], levels: int | None = None) -> Sample:
         sample = Sample(self.compiler.ring)
         for number in [*self.numbers, *(point[variable] for variable in self.variables[:levels])]:
             sample = sample.extended(number)
@@ -49,13 +47,7 @@ class Evaluator:
         return _number(sample, self.compute(sample, {}))
 
     def polynomial(self, polynomial: Polynomial) -> sp.Expr:
-        return sp.Add(
-            *(
-                to_sympy(coefficient)
-                * sp.Mul(*(x ** int(n) for x, n in zip(self.meanings, powers, strict=False)))
-                for powers, coefficient in polynomial.raw.terms()
-            )
-        )
+        return as_expression(polynomial.raw, self.meanings)
 
     def expression(self, value: Value) -> sp.Expr:
         """A germ in closed form."""
@@ -67,7 +59,7 @@ class Evaluator:
             raise Undecided("a value is a root of a polynomial whose coefficients vary")
         return to_sympy(value.number)
 
-    def search(self, fixed: Point) -> dict[sp.Symbol, Number] | None:
+    def search(self, fixed: Point) -> Point | None:
         """Values for the remaining variables that make the formula true, or None: there are none.
 
         `fixed` gives the first variables.

@@ -4,7 +4,7 @@ import math
 import random
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import cache, reduce
+from functools import cache
 from itertools import compress, islice
 from typing import Any
 
@@ -54,13 +54,9 @@ class Cloud:
             holds = OPERATORS[term.rel_op]
             return [holds(rough_sign(a, b), 0) for a, b in zip(self(term.lhs), self(term.rhs), strict=True)]
         if isinstance(term, sp.Piecewise):
-            return reduce(
-                lambda later, pair: [
-                    v if c else w for v, c, w in zip(*map(self, pair.args), later, strict=True)
-                ],
-                reversed(term.args),
-                [math.nan] * len(self.points),
-            )
+            branches = [(self(value), self(condition)) for value, condition in term.args]
+            points = range(len(self.points))
+            return [next((values[i] for values, applies in branches if applies[i]), math.nan) for i in points]
         rows = zip(*map(self, term.args), strict=True)
         if type(term) in _FOLDS:
             return list(map(_FOLDS[type(term)], rows))

@@ -5,7 +5,9 @@ Sets of points are bit masks.
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import combinations
+from operator import or_
 
 from symcalib.solver import budgets
 from symcalib.terms import NEGATED, Formula, all_of, any_of
@@ -100,10 +102,7 @@ def _clauses(literals: list[Literal], keep: int, exclude: int) -> tuple[tuple[Li
 
 
 def _union(masks: Iterable[int]) -> int:
-    union = 0
-    for mask in masks:
-        union |= mask
-    return union
+    return reduce(or_, masks, 0)
 
 
 def _grown(literals: list[Literal], keep: int, exclude: int, point: int) -> tuple[Literal, ...] | None:

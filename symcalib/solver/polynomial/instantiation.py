@@ -26,6 +26,7 @@ from symcalib.terms import (
     all_of,
     compare,
     contains,
+    for_all_of,
     implies,
     rebuild,
     substitute,
@@ -116,9 +117,7 @@ class Instantiator:
         if not bound:
             return None if self.compiler(matrix, scope)(sample, {}) else []
         scope = (*scope, bound[0])
-        rest = matrix
-        for variable in reversed(bound[1:]):
-            rest = ForAll(variable, sp.true, rest)
+        rest = for_all_of(bound[1:], sp.true, matrix)
         options = [
             (place, part)
             for part, cell in cover(sample, Span(), self.compiler(rest, scope), {})

@@ -9,6 +9,7 @@ import z3
 from flint import fmpq
 
 from symcalib.solver import budgets
+from symcalib.solver.budgets import Budget
 from symcalib.solver.covering.germs import Trace
 from symcalib.solver.covering.numbers import Point
 from symcalib.solver.covering.procedure import Evaluator
@@ -84,7 +85,7 @@ def _by_covering(formula: Formula, variables: Sequence[sp.Symbol], effort: float
         for rank, evaluator in enumerate(evaluators[: attempt * 2 + 1]):
             turn = budgets.FIRST_TURN_CELLS * 4 ** (attempt - bool(rank))
             allowed = effort if len(evaluators) == 1 else min(effort, turn)
-            evaluator.compiler.ring.cells_left = allowed
+            evaluator.compiler.ring.budget = Budget(allowed)
             try:
                 return evaluator.search({})
             except OutOfEffort:

@@ -5,10 +5,10 @@ guarded rational functions and denominators are cleared here.
 """
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import reduce
-from typing import Any, TypeVar
+from functools import partial, reduce
+from typing import Any
 
 import sympy as sp
 from flint import fmpq
@@ -17,6 +17,7 @@ from symcalib.solver import budgets
 from symcalib.solver.covering.compiler import binder_depth
 from symcalib.solver.covering.polynomials import Polynomial, Ratio, Ring
 from symcalib.solver.covering.radicals import without_radicals
+from symcalib.solver.memory import remembered
 from symcalib.terms import (
     MIRRORED,
     OPERATORS,
@@ -26,11 +27,12 @@ from symcalib.terms import (
     Formula,
     NeverRises,
     Rises,
+    is_infinity,
     negation,
 )
+from symcalib.terms.branches import PIECEWISE, alternatives
 from symcalib.terms.errors import OutOfEffort, Undecided
 
-T = TypeVar("T")
 Cases = dict[Ratio | float, str]  # each value, or ±∞, with the guard under which the term takes it
 
 
@@ -69,7 +71,6 @@ class Circuit:
         self.ring, self.scope = ring, scope
         self.atoms: dict[tuple[Ratio, str], str] = {}
         self.gates: dict[str, str] = {}
-        self.done: dict[object, Any] = {}
         output = self.formula(formula)
         lets = "".join(f"\n(let (({name} {text}))" for text, name in self.gates.items())
         self.wiring = f"{lets} {output}{')' * len(self.gates)}"
@@ -123,12 +124,6 @@ class Circuit:
     def negated(self, text: str) -> str:
         return {"true": "false", "false": "true"}.get(text) or self.named(f"(not {text})")
 
-    def once(self, key: object, compute: Callable[[], T]) -> T:
-        if key not in self.done:
-            self.done[key] = compute()
-        known: T = self.done[key]
-        return known
-
     def formula(self, node: Formula) -> str:
         if node in (sp.true, sp.false):
             return str(node).lower()
@@ -144,10 +139,8 @@ class Circuit:
             return self.relation(node.lhs, node.rel_op, node.rhs)
         return self.connect(type(node).__name__.lower(), [self.formula(arg) for arg in node.args])
 
+    @remembered
     def relation(self, left: sp.Expr, relation: str, right: sp.Expr) -> str:
-        return self.once((left, relation, right), lambda: self._relation(left, relation, right))
-
-    def _relation(self, left: sp.Expr, relation: str, right: sp.Expr) -> str:
         for side, sense, other in ((left, relation, right), (right, MIRRORED[relation], left)):
             if not isinstance(side, sp.Min | sp.Max):
                 continue
@@ -176,10 +169,8 @@ class Circuit:
             return self.signed(difference, relation, ())
         return self.atoms.setdefault((difference, relation), f"?a{len(self.atoms)}")
 
+    @remembered
     def polynomial(self, polynomial: Polynomial) -> str:
-        return self.once(polynomial, lambda: self._polynomial(polynomial))
-
-    def _polynomial(self, polynomial: Polynomial) -> str:
         monomials = []
         for powers, coefficient in polynomial.raw.terms():
             factors = [] if coefficient == 1 else [_rational(coefficient)]
@@ -188,58 +179,42 @@ class Circuit:
             monomials.append(_applied("*", factors, "1"))
         return _applied("+", monomials, "0")
 
-    def cases(self, node: sp.Expr) -> Cases:
-        return self.once(node, lambda: self.merged(self._cases(node)))
-
-    def merged(self, pairs: list[tuple[Ratio | float, str]]) -> Cases:
+    def merged(self, pairs: Iterable[tuple[Ratio | float, str]]) -> Cases:
         guards: dict[Ratio | float, list[str]] = {}
         for value, guard in pairs:
             if guard != "false":
                 guards.setdefault(value, []).append(guard)
-        return {value: self.connect("or", alternatives) for value, alternatives in guards.items()}
+        return {value: self.connect("or", some) for value, some in guards.items()}
 
-    def _cases(self, node: sp.Expr) -> list[tuple[Ratio | float, str]]:
+    @remembered
+    def cases(self, node: sp.Expr) -> Cases:
         if node.is_Symbol:
-            return [(self.ring.variable(max(i for i, x in enumerate(self.scope) if x == node)), "true")]
+            return {self.ring.variable(max(i for i, x in enumerate(self.scope) if x == node)): "true"}
         if node.is_Rational:
-            return [(self.ring.constant(fmpq(node.p, node.q)), "true")]
-        if node in (sp.oo, -sp.oo):
-            return [(float(node), "true")]
+            return {self.ring.constant(fmpq(node.p, node.q)): "true"}
+        if is_infinity(node):
+            return {float(node): "true"}
         if node.is_Add or node.is_Mul:
             operation = operator.add if node.is_Add else operator.mul
-            return list(
-                reduce(lambda a, b: self.combined(operation, a, b), map(self.cases, node.args)).items()
-            )
+            return reduce(partial(self.combined, operation), map(self.cases, node.args))
         if node.is_Pow and node.exp.is_Integer:
-            return [
+            return self.merged(
                 (reduce(operator.mul, [value if node.exp > 0 else value.reciprocal] * abs(node.exp)), guard)
                 for value, guard in _finite(self.cases(node.base)).items()
                 if node.exp > 0 or not value.top.raw.is_zero()
-            ]
-        if isinstance(node, sp.Piecewise):
-            return self.first_match([(value, self.formula(condition)) for value, condition in node.args])
-        if isinstance(node, sp.Abs):
-            (inner,) = node.args
-            return self.first_match([(inner, self.relation(inner, ">=", sp.S.Zero)), (-inner, "true")])
-        if isinstance(node, sp.Min | sp.Max):
-            beats = "<=" if isinstance(node, sp.Min) else ">="
-            wins = [
-                self.connect("and", [self.relation(arg, beats, other) for other in node.args[i + 1 :]])
-                for i, arg in enumerate(node.args)
-            ]
-            return self.first_match(list(zip(node.args, wins, strict=True)))
+            )
+        if isinstance(node, PIECEWISE):
+            return self.first_match([(value, self.formula(where)) for value, where in alternatives(node)])
         raise Undecided(f"SMT-LIB has no term for {'an infimum' if isinstance(node, Binder) else node}")
 
     def combined(self, operation: Any, first: Cases, second: Cases) -> Cases:
         return self.merged(
-            [
-                (operation(a, b), self.connect("and", [a_guard, b_guard]))
-                for a, a_guard in _finite(first).items()
-                for b, b_guard in _finite(second).items()
-            ]
+            (operation(a, b), self.connect("and", [a_guard, b_guard]))
+            for a, a_guard in _finite(first).items()
+            for b, b_guard in _finite(second).items()
         )
 
-    def first_match(self, branches: list[tuple[sp.Expr, str]]) -> list[tuple[Ratio | float, str]]:
+    def first_match(self, branches: list[tuple[sp.Expr, str]]) -> Cases:
         pairs, none_yet = [], "true"
         for branch, condition in branches:
             taken = self.connect("and", [none_yet, condition])
@@ -247,7 +222,7 @@ class Circuit:
                 (value, self.connect("and", [taken, guard])) for value, guard in self.cases(branch).items()
             ]
             none_yet = self.connect("and", [none_yet, self.negated(condition)])
-        return pairs
+        return self.merged(pairs)
 
 
 def _finite(cases: Cases) -> dict[Ratio, str]:

@@ -8,9 +8,9 @@ from typing import Any
 import sympy as sp
 
 from symcalib.solver import budgets
+from symcalib.solver.budgets import Budget
 from symcalib.solver.transcendental.cases import (
     TINY,
-    Budget,
     Case,
     Impossible,
     Leaf,

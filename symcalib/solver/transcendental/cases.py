@@ -10,11 +10,13 @@ import sympy as sp
 from flint import arb
 
 from symcalib.solver import budgets
+from symcalib.solver.budgets import Budget
 from symcalib.solver.guessing.points import random_cloud, rough_sign
+from symcalib.solver.memory import remembered
 from symcalib.solver.transcendental.enclosures import Balls, enclose, sign_of_number, strict_sign
 from symcalib.solver.transcendental.kernels import is_plainly_positive, is_transcendental, kernels_in, unflat
 from symcalib.solver.transcendental.refuter import Refuter
-from symcalib.solver.transcendental.relaxation import Relaxation
+from symcalib.solver.transcendental.relaxation import relaxed
 from symcalib.solver.transcendental.signs import sign_factors
 from symcalib.terms import (
     Binder,
@@ -30,7 +32,7 @@ from symcalib.terms import (
     subterms,
 )
 from symcalib.terms.branches import PIECEWISE
-from symcalib.terms.errors import OutOfEffort, Unknown
+from symcalib.terms.errors import Unknown
 
 # Positive, and smaller than anything that depends only on the other symbols.
 TINY = sp.Symbol("tiny ε")
@@ -56,16 +58,6 @@ def as_formula(signs: dict[sp.Expr, int]) -> Formula:
     return all_of(*(compare(atom, RELATIONS[sign], 0) for atom, sign in signs.items()))
 
 
-@dataclass
-class Budget:
-    cases: float
-
-    def spend(self, cases: float = 1) -> None:
-        self.cases -= cases
-        if self.cases < 0:
-            raise OutOfEffort("the case analysis has too many cases")
-
-
 class Splitter:
     """The cases of one region. A case is dropped only when it is proved impossible."""
 
@@ -76,15 +68,12 @@ class Splitter:
         self.cloud = random_cloud(self.symbols, given, budgets.CASE_POINTS)
         self._drawn = all_of(*(part for part in conjuncts(given) if not contains(part, Binder)))
         self._possible: dict[tuple[frozenset[tuple[sp.Expr, int]], sp.Expr], list[int]] = {}
-        self._inner: dict[tuple[Formula, tuple[sp.Symbol, ...]], Splitter] = {}
         self.memory: dict[object, Any] = {}
 
-    def within(self, where: Formula, symbols: list[sp.Symbol]) -> "Splitter":
+    @remembered
+    def within(self, where: Formula, *symbols: sp.Symbol) -> "Splitter":
         """The cases of a smaller region, which may have more symbols."""
-        key = (where, tuple(symbols))
-        if key not in self._inner:
-            self._inner[key] = Splitter(all_of(self.given, where), [*self.symbols, *symbols], self.refuter)
-        return self._inner[key]
+        return Splitter(all_of(self.given, where), [*self.symbols, *symbols], self.refuter)
 
     def refutes(self, formula: Formula) -> bool:
         """Whether a formula without binders is shown false throughout the region."""
@@ -152,9 +141,7 @@ class Splitter:
     def _impossible(self, formula: Formula) -> bool:
         key = frozenset(conjuncts(formula))
         if key not in self.memory:
-            whole = all_of(self.flat_given, formula)
-            relaxation = Relaxation([whole])
-            self.memory[key] = self.refuter.refutes(all_of(relaxation.lift(whole), relaxation.facts))
+            self.memory[key] = self.refuter.refutes(relaxed(all_of(self.flat_given, formula)))
         return bool(self.memory[key])
 
 

@@ -9,11 +9,12 @@ from statistics import mean
 import sympy as sp
 
 from symcalib.solver import budgets
+from symcalib.solver.budgets import Budget
 from symcalib.solver.guessing.points import rough_sign
 from symcalib.solver.guessing.roots_in_radicals import root_formulas
 from symcalib.solver.tidying import tidied
 from symcalib.solver.transcendental.analyst import Analyst
-from symcalib.solver.transcendental.cases import Budget, Case, Leaf, Splitter
+from symcalib.solver.transcendental.cases import Case, Leaf, Splitter
 from symcalib.solver.transcendental.extrema import lowest_stations, opposite
 from symcalib.solver.transcendental.kernels import argument_of, flat, function_of, unflat, units
 from symcalib.solver.transcendental.pieces import resolved

@@ -6,11 +6,12 @@ from functools import partial
 import sympy as sp
 
 from symcalib.solver import budgets
+from symcalib.solver.budgets import Budget
 from symcalib.solver.guessing.conditions import readable
 from symcalib.solver.guessing.dead_cases import size
 from symcalib.solver.guessing.loop import unrefuted
 from symcalib.solver.guessing.shortest_formula import shortest
-from symcalib.solver.transcendental.cases import Budget, Case, Leaf, Splitter
+from symcalib.solver.transcendental.cases import Case, Leaf, Splitter
 from symcalib.solver.transcendental.evaluation import holds
 from symcalib.solver.transcendental.kernels import argument_of, function_of, linear_in, logarithm, unflat
 from symcalib.terms import (

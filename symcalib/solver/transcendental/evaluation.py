@@ -9,10 +9,9 @@ import sympy as sp
 from symcalib.solver.transcendental.cases import TINY, Case, Leaf
 from symcalib.solver.transcendental.extrema import is_bounded_below, lowest_stations, opposite, profile_over
 from symcalib.solver.transcendental.kernels import unflat
-from symcalib.solver.transcendental.pieces import resolved
+from symcalib.solver.transcendental.pieces import Range, ranges, resolved
 from symcalib.solver.transcendental.places import Crossing
 from symcalib.solver.transcendental.profiles import Station, by_trend, difference
-from symcalib.solver.transcendental.ranges import Range, ranges
 from symcalib.terms import (
     MIRRORED,
     Binder,
@@ -167,7 +166,7 @@ def exceptions(case: Case, formula: ForAll) -> Iterator[Leaf]:
     if formula.has(TINY) or formula.variable in case.splitter.symbols:
         raise Unknown("two ranges are open at once")
     formula, facts = substitute(formula, case.values), {} if case.values else dict(case.facts)
-    splitter = case.splitter.within(formula.where, sorted_symbols(formula.matrix))
+    splitter = case.splitter.within(formula.where, *sorted_symbols(formula.matrix))
     key = (formula, frozenset(facts.items()))
     if key not in splitter.memory:
         splitter.memory[key] = (

@@ -12,10 +12,9 @@ from symcalib.solver.covering.procedure import Extremum
 from symcalib.solver.transcendental.cases import TINY, Case
 from symcalib.solver.transcendental.evaluation import exceptions, holds, places_of
 from symcalib.solver.transcendental.extrema import lowest_stations, opposite
-from symcalib.solver.transcendental.pieces import resolved
+from symcalib.solver.transcendental.pieces import Range, ranges, resolved
 from symcalib.solver.transcendental.places import Crossing, Place, enclosure, rational_between
 from symcalib.solver.transcendental.profiles import difference
-from symcalib.solver.transcendental.ranges import Range, ranges
 from symcalib.terms import (
     Binder,
     ForAll,

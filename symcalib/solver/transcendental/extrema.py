@@ -7,10 +7,9 @@ import sympy as sp
 from symcalib.solver.polynomial.candidates import closed_interval
 from symcalib.solver.transcendental.cases import TINY, Case
 from symcalib.solver.transcendental.kernels import factored, flat
-from symcalib.solver.transcendental.pieces import pieces, resolved
+from symcalib.solver.transcendental.pieces import LINE, Range, pieces, ranges, resolved
 from symcalib.solver.transcendental.places import Crossing, Place, limit_or_finite, minus, order
 from symcalib.solver.transcendental.profiles import Profile, Station, in_order
-from symcalib.solver.transcendental.ranges import LINE, Range, ranges
 from symcalib.terms import (
     Binder,
     Infimum,

@@ -14,6 +14,7 @@ from operator import mul
 import sympy as sp
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
+from symcalib.solver.covering.numbers import as_expression, to_sympy
 from symcalib.terms import Infimum, NeverRises, Rises, Supremum, sorted_symbols, substitute, subterms
 from symcalib.terms.errors import Unknown
 
@@ -26,12 +27,6 @@ LARGEST_DEGREE = 32
 class Kernel:
     function: type  # sp.exp, sp.log, sp.atan or sp.erf
     argument: sp.Expr  # itself flat
-
-    @property
-    def is_positive(self) -> bool:
-        if self.function is sp.exp:
-            return True
-        return bool(self.argument.is_Rational and self.argument > int(self.function is sp.log))
 
 
 _KERNELS: dict[sp.Symbol, Kernel] = {}
@@ -113,13 +108,9 @@ def unflat(term: sp.Basic) -> sp.Basic:
     meanings = {}
     for node in subterms(term):
         base, power = node.args if node.is_Pow else (node, sp.S.One)
-        if base in _KERNELS:
-            kernel = _KERNELS[base]
-            argument = unflat(kernel.argument)
-            is_exponential = kernel.function is sp.exp
-            meanings[node] = (
-                sp.exp(power * argument) if is_exponential else kernel.function(argument) ** power
-            )
+        if function := function_of(base):
+            argument = unflat(argument_of(base))
+            meanings[node] = sp.exp(power * argument) if function is sp.exp else function(argument) ** power
     return substitute(term, meanings)
 
 
@@ -127,10 +118,9 @@ def exponential(exponent: sp.Expr) -> sp.Expr:
     result = sp.S.One
     for term in sp.Add.make_args(sp.expand(exponent, power_base=False)):
         coefficient, monomial = term.as_coeff_Mul()
-        inner = _KERNELS.get(monomial)
-        if inner and inner.function is sp.log:
+        if function_of(monomial) is sp.log:
             whole = sp.floor(coefficient)
-            result *= inner.argument**whole
+            result *= argument_of(monomial) ** whole
             coefficient -= whole
         if coefficient != 0:
             result *= _kernel(sp.exp, monomial) ** coefficient
@@ -147,8 +137,8 @@ def logarithm(argument: sp.Expr) -> sp.Expr:
         total += power * _kernel(sp.log, sp.Integer(prime))
     for factor, power in factors:
         base, exponent = factor.as_base_exp()
-        if base in _KERNELS and _KERNELS[base].function is sp.exp:
-            total += power * exponent * _KERNELS[base].argument
+        if function_of(base) is sp.exp:
+            total += power * exponent * argument_of(base)
         elif is_plainly_positive(factor):
             total += power * _kernel(sp.log, factor)
         else:
@@ -181,18 +171,14 @@ def _plain_sign(term: sp.Expr) -> int | None:
 
 
 def _is_positive_base(base: sp.Expr) -> bool:
-    return is_plainly_positive(base) if base.is_Add else base in _KERNELS and is_positive_kernel(base)
-
-
-def is_positive_kernel(kernel: sp.Symbol) -> bool:
-    return _KERNELS[kernel].is_positive
+    return is_plainly_positive(base) if base.is_Add else bool(base in _KERNELS and base.is_positive)
 
 
 def _kernel(function: type, argument: sp.Expr) -> sp.Symbol:
-    kernel = Kernel(function, argument)
+    is_positive = function is sp.exp or (argument.is_Rational and argument > int(function is sp.log))
     # So marked, SymPy multiplies the kernel's fractional powers out.
-    symbol = sp.Symbol(f"{function.__name__}({argument})", positive=kernel.is_positive or None)
-    _KERNELS.setdefault(symbol, kernel)
+    symbol = sp.Symbol(f"{function.__name__}({argument})", positive=bool(is_positive) or None)
+    _KERNELS.setdefault(symbol, Kernel(function, argument))
     return symbol
 
 
@@ -277,24 +263,10 @@ def factored(term: sp.Expr) -> tuple[sp.Rational, tuple[tuple[sp.Expr, int], ...
         top, bottom = top ** int(abs(power)), bottom ** int(abs(power))
         return (top, bottom) if power > 0 else (bottom, top)
 
-    def expression(polynomial: fmpq_mpoly) -> sp.Expr:
-        return sp.Add(
-            *(
-                sp.Mul(
-                    sp.Rational(int(c.p), int(c.q)),
-                    *(x ** int(n) for x, n in zip(meanings, powers, strict=True) if n),
-                )
-                for powers, c in polynomial.terms()
-            )
-        )
-
     (above, upper), (below, lower) = (part.factor() for part in quotient(term))
-    constant = above / below
-    factors = [(expression(p), n) for p, n in upper] + [(expression(p), -n) for p, n in lower]
+    factors = [(as_expression(p, meanings), n) for p, n in (*upper, *((p, -n) for p, n in lower))]
     # Two generators of one exponential are not independent, so a factor may turn out to be a number.
-    number = sp.Mul(
-        sp.Rational(int(constant.p), int(constant.q)), *(f**n for f, n in factors if f.is_Rational)
-    )
+    number = sp.Mul(to_sympy(above / below), *(f**n for f, n in factors if f.is_Rational))
     if not number.is_Rational:
         raise Unknown("a denominator is 0")
     return number, tuple((f, n) for f, n in factors if not f.is_Rational) if number else ()

@@ -9,7 +9,7 @@ import sympy as sp
 from symcalib.solver.transcendental.cases import Case
 from symcalib.solver.transcendental.places import Crossing, Place, minus, order, sign_at
 from symcalib.solver.transcendental.roots import signs
-from symcalib.terms import OPERATORS, Binder, conjuncts, rebuild, substitute, truth
+from symcalib.terms import OPERATORS, Binder, Formula, conjuncts, rebuild, substitute, truth
 from symcalib.terms.branches import PIECEWISE, defined
 from symcalib.terms.errors import Unknown
 
@@ -21,6 +21,17 @@ class Piece:
     low: Place
     high: Place
     form: sp.Basic
+
+
+@dataclass(frozen=True)
+class Range:
+    low: Place
+    high: Place
+    with_low: bool
+    with_high: bool
+
+
+LINE = Range(-sp.oo, sp.oo, False, False)
 
 
 def resolved(case: Case, term: sp.Basic, variable: sp.Symbol | None = None) -> sp.Basic:
@@ -41,6 +52,27 @@ def pieces(case: Case, term: sp.Basic, variable: sp.Symbol, low: Place, high: Pl
         return
     for segment in signs(case, _difference(choice), variable, low, high):
         yield from pieces(case, _chosen(term, choice, segment.sign), variable, segment.low, segment.high)
+
+
+def ranges(case: Case, where: Formula, variable: sp.Symbol) -> list[Range]:
+    """The maximal intervals on which a formula without binders is true."""
+    memory, key = case.memory_of(where, variable)
+    if key not in memory:
+        memory[key] = _ranges(case, where, variable)
+    return list(memory[key])
+
+
+def _ranges(case: Case, where: Formula, variable: sp.Symbol) -> list[Range]:
+    found: list[Range] = []
+    for piece in pieces(case, where, variable, -sp.oo, sp.oo):
+        at_low = piece.low != -sp.oo and bool(at_point(case, where, variable, piece.low))
+        continues = bool(found) and found[-1].high == piece.low
+        if at_low or piece.form:
+            start = found.pop() if at_low and continues else Range(piece.low, piece.low, at_low, at_low)
+            found.append(
+                Range(start.low, piece.high if piece.form else piece.low, start.with_low, not piece.form)
+            )
+    return found
 
 
 def at_point(case: Case, term: sp.Basic, variable: sp.Symbol, place: Place) -> sp.Basic:

@@ -3,7 +3,6 @@
 What is impossible for them is impossible. A point of theirs need not be a real one.
 """
 
-from collections.abc import Sequence
 from functools import cache, reduce
 from itertools import combinations
 
@@ -17,62 +16,36 @@ from symcalib.solver.transcendental.kernels import (
     argument_of,
     exponential,
     function_of,
-    is_positive_kernel,
     kernels_in,
     unflat,
     units,
 )
-from symcalib.terms import (
-    Formula,
-    all_of,
-    any_of,
-    between,
-    compare,
-    conjuncts,
-    implies,
-    substitute,
-    subterms,
-)
+from symcalib.terms import Formula, all_of, any_of, between, compare, conjuncts, implies, substitute, subterms
 
 DENOMINATOR = 10**9  # of the bounds on a constant
 
 Units = tuple[tuple[sp.Symbol, sp.Rational], ...]
 
 
-class Relaxation:
-    """For flat formulas. `lift` passes to variables whose powers are all whole."""
-
-    def __init__(self, formulas: Sequence[Formula]) -> None:
-        atoms = list(
-            dict.fromkeys(
-                atom for formula in formulas for part in conjuncts(formula) for atom in _atoms(part)
-            )
-        )
-        present = {k: unit for k, unit in units(atoms).items() if function_of(k) is sp.exp}
-        mirrors = {
-            atom: mirror for atom in atoms if (mirror := _mirror(atom, tuple(present.items()))) is not None
-        }
-        terms = [*atoms, *mirrors.values()]
-        kernels = list(dict.fromkeys(kernel for term in terms for kernel in kernels_in(term)))
-        self._units = units([*terms, *map(argument_of, kernels)])
-        facts = [_agree(atom, mirror) for atom, mirror in mirrors.items()]
-        facts += [_facts(kernel, self._units[kernel]) for kernel in kernels]
-        facts += [
-            _agree(first + sign * second, argument_of(first) + sign * argument_of(second))
-            for first, second in combinations(kernels, 2)
-            if function_of(first) is function_of(second) and function_of(first) in ODD_AND_RISING
-            for sign in (1, -1)
-        ]
-        positive = [compare(_name(kernel), ">", 0) for kernel in kernels if is_positive_kernel(kernel)]
-        self.facts = all_of(*positive, *map(self.lift, facts))
-
-    def lift(self, formula: Formula) -> Formula:
-        return all_of(
-            *(
-                _lifted(part, tuple((k, self._units[k]) for k in kernels_in(part)))
-                for part in conjuncts(formula)
-            )
-        )
+def relaxed(formula: Formula) -> Formula:
+    """A flat formula with what is known of its kernels, in variables whose powers are all whole."""
+    atoms = list(dict.fromkeys(atom for part in conjuncts(formula) for atom in _atoms(part)))
+    present = tuple((k, unit) for k, unit in units(atoms).items() if function_of(k) is sp.exp)
+    mirrors = {atom: mirror for atom in atoms if (mirror := _mirror(atom, present)) is not None}
+    terms = [*atoms, *mirrors.values()]
+    kernels = list(dict.fromkeys(kernel for term in terms for kernel in kernels_in(term)))
+    unit = units([*terms, *map(argument_of, kernels)])
+    facts = [compare(_name(kernel), ">", 0) for kernel in kernels if kernel.is_positive]
+    facts += [_agree(atom, mirror) for atom, mirror in mirrors.items()]
+    facts += [_facts(kernel, unit[kernel]) for kernel in kernels]
+    facts += [
+        _agree(first + sign * second, argument_of(first) + sign * argument_of(second))
+        for first, second in combinations(kernels, 2)
+        if function_of(first) is function_of(second) and function_of(first) in ODD_AND_RISING
+        for sign in (1, -1)
+    ]
+    parts = conjuncts(all_of(formula, *facts))
+    return all_of(*(_lifted(part, tuple((k, unit[k]) for k in kernels_in(part))) for part in parts))
 
 
 def _name(kernel: sp.Symbol) -> sp.Symbol:
