@@ -89,10 +89,15 @@ Ranges = dict[sp.Symbol, Range]
 class Hypotheses:
     """A family at fixed parameters, for inputs of norm at most `extent`."""
 
-    def __init__(self, family: ExpressionFamily, values: Values, radius: Interval, extent: End) -> None:
-        self.family, self.values, self.radius, self.extent = family, values, radius, extent
+    complete = False  # whether the paths stand for every hypothesis. If not, the boxes do
+
+    def __init__(
+        self, family: ExpressionFamily | Networks, values: Values, radius: Interval, extent: End
+    ) -> None:
+        self.family = one_neuron(family) if isinstance(family, Networks) else family
+        self.values, self.radius, self.extent = values, radius, extent
         self.ranges = {
-            w.symbol: Range(evaluate(w.low, values), evaluate(w.high, values)) for w in family.weights
+            w.symbol: Range(evaluate(w.low, values), evaluate(w.high, values)) for w in self.family.weights
         }
 
     def restricted(self, expression: sp.Expr, ranges: Ranges) -> "Hypotheses":
@@ -102,11 +107,6 @@ class Hypotheses:
         )
         part.ranges = self.ranges | ranges
         return part
-
-    @property
-    def complete(self) -> bool:
-        """Whether the paths stand for every hypothesis. If not, the boxes do."""
-        return False
 
     def paths(self, norm: Interval) -> Iterator[Path]:
         yield from self.paths_in_s(norm)
@@ -167,11 +167,8 @@ class ScaledLink(Hypotheses):
         self.ranges = base.ranges
         self.scale, self.shift, self._compared = scale, shift, compared
         self.link = Link(link, self.values, self.radius, self.extent, self._slopes)
-
-    @property
-    def complete(self) -> bool:
         # Where the scale has no bound, a hypothesis can slide for ever without meeting an edge.
-        return self.scale.outside.bounded
+        self.complete = scale.outside.bounded
 
     def paths(self, norm: Interval) -> Iterator[Path]:
         scales = [(constant(a), a.high < ZERO) for a in self.scale.samples]
@@ -206,12 +203,6 @@ class ScaledLink(Hypotheses):
                 yield one.derivative - other.derivative
             if not self.scale.single:
                 yield one.derivative * other - one * other.derivative
-
-
-def hypotheses_of(
-    family: ExpressionFamily | Networks, values: Values, radius: Interval, extent: End
-) -> Hypotheses:
-    return Hypotheses(one_neuron(family) if isinstance(family, Networks) else family, values, radius, extent)
 
 
 def simplified(general: Hypotheses, sup: bool) -> Hypotheses:

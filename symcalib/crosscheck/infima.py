@@ -28,20 +28,18 @@ class Region:
                 self.patches.append((patch, reached))
 
     @cached_property
-    def _hull(self) -> tuple[list[Vertex], list[fmpq]]:
-        """Vertices, with the loss for y = −1 first, and the η at which each gives way to the next."""
-        corners = lower_hull((minus, plus) for plus, minus in self._vertices)
-        return corners, [(c - a) / (c - a + b - d) for (a, b), (c, d) in pairwise(corners) if d < b]
+    def _corners(self) -> list[Vertex]:
+        return lower_hull((minus, plus) for plus, minus in self._vertices)
 
-    @property
+    @cached_property
     def changes(self) -> list[fmpq]:
-        return self._hull[1]
+        """The values of η at which the best vertex gives way to the next."""
+        return [(c - a) / (c - a + b - d) for (a, b), (c, d) in pairwise(self._corners) if d < b]
 
     def best_vertex(self, eta: fmpq) -> End:
-        corners, changes = self._hull
-        if not corners:
+        if not self._corners:
             return TOP
-        minus, plus = corners[bisect_left(changes, eta)]
+        minus, plus = self._corners[bisect_left(self.changes, eta)]
         return minus + eta * (plus - minus)
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from symcalib.crosscheck.arcs import Arc, TwoValued
 from symcalib.crosscheck.cases import Case, cases_of
 from symcalib.crosscheck.evaluation import Values, evaluate
-from symcalib.crosscheck.families import Hypotheses, hypotheses_of
+from symcalib.crosscheck.families import Hypotheses
 from symcalib.crosscheck.infima import Region
 from symcalib.crosscheck.intervals import BOTTOM, ONE, TOP, ZERO, Interval
 from symcalib.crosscheck.links import Path
@@ -41,7 +41,7 @@ class Instance:
         """None for the family of all functions."""
         if isinstance(self.problem.family, AllFunctions):
             return None
-        return hypotheses_of(self.problem.family, self.values, self.radius, self._extent)
+        return Hypotheses(self.problem.family, self.values, self.radius, self._extent)
 
     @cached_property
     def cases(self) -> list[Case]:

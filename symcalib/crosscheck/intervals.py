@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable
-from functools import cache
 
 from flint import arb, ctx, fmpq
 
@@ -19,12 +18,7 @@ HUGE = fmpq(2**60)
 
 def negligible() -> fmpq:
     """The width at which searches stop. It shrinks as the working precision grows."""
-    return _half_to_the(ctx.prec * 11 // 20)
-
-
-@cache
-def _half_to_the(exponent: int) -> fmpq:
-    return HALF**exponent
+    return fmpq(1, 2 ** (ctx.prec * 11 // 20))
 
 
 class Infinity:

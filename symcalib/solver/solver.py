@@ -35,7 +35,6 @@ from symcalib.terms import (
     Supremum,
     Values,
     all_of,
-    cases,
     compare,
     conjuncts,
     contains,
@@ -79,9 +78,8 @@ class Solver:
     def counterexample(self, claim: Claim, effort: float = inf) -> Values | None:
         """None proves the claim."""
         # One cell with several roots of parameters can take minutes, which no limit on effort would catch.
-        if sum(bool(x.free_symbols) for x in radicals(claim.formula)) > 1 and not contains(
-            claim.formula, Binder
-        ):
+        roots = [x for x in radicals(claim.formula) if x.free_symbols]
+        if len(roots) > 1 and not contains(claim.formula, Binder):
             try:
                 return self._analyst.counterexample(claim.formula, claim.given, budgets.FEW_CASES)
             except Undecided:
@@ -183,9 +181,8 @@ class Solver:
     def eventually(self, term: sp.Expr, variable: sp.Symbol) -> sp.Expr:
         """A formula without cases for the term, once its one variable (if it has one) is large enough."""
         if not is_transcendental(term):
-            if variable not in term.free_symbols:
-                return Evaluator(term, ()).value({})
-            return piecewise_form(term, variable, compare(variable, ">", 1))[-1][0]
+            form = piecewise_form(term, compare(variable, ">", 1))
+            return form.args[-1].expr if isinstance(form, sp.Piecewise) else form
         if contains(term, Binder):
             term = self.closed_form(term, variable > 1 if term.has(variable) else sp.true)
         return [*pieces(self._analyst.at_numbers({}), term, variable, sp.S.One, sp.oo)][-1].form
@@ -334,13 +331,9 @@ def relevant_to(given: Formula, term: sp.Basic) -> Formula:
 
 def _swept(term: sp.Basic, given: Formula) -> sp.Basic:
     """With one free symbol, the exact procedure lists the pieces of each infimum."""
-    if not isinstance(term, Infimum | Supremum):
-        return rebuild(term, [_swept(arg, given) for arg in term.args]) if contains(term, Binder) else term
-    if not term.free_symbols:
-        return Evaluator(term, ()).value({})
-    (x,) = term.free_symbols
-    *earlier, (last, _, _) = piecewise_form(term, x, given)
-    return cases(*((value, compare(x, relation, end)) for value, relation, end in earlier), (last, sp.true))
+    if isinstance(term, Infimum | Supremum):
+        return piecewise_form(term, given)
+    return rebuild(term, [_swept(arg, given) for arg in term.args]) if contains(term, Binder) else term
 
 
 def _algebraic(given: Formula) -> Formula:

@@ -12,7 +12,7 @@ from symcalib.solver.covering.germs import Root, Sample, Trace, Value
 from symcalib.solver.covering.numbers import Number, Point, as_expression, from_sympy, to_sympy
 from symcalib.solver.covering.polynomials import Polynomial, Ratio
 from symcalib.solver.covering.radicals import radicals, without_radicals
-from symcalib.terms import Binder, Formula, Supremum, cases, substitute
+from symcalib.terms import Binder, Formula, Supremum, cases, compare, substitute
 from symcalib.terms.errors import Undecided
 
 
@@ -79,8 +79,11 @@ class Evaluator:
         return None if found is None else dict(zip(self.variables, found[len(self.numbers) :], strict=False))
 
 
-def piecewise_form(term: sp.Expr, variable: sp.Symbol, within: Formula) -> list[tuple[sp.Expr, str, sp.Expr]]:
-    """A term in one variable as (formula, "<" or "<=", the number up to which it holds), left to right."""
+def piecewise_form(term: sp.Expr, within: Formula) -> sp.Expr:
+    """A term in at most one variable, as smooth formulas from left to right."""
+    if not term.free_symbols:
+        return Evaluator(term, ()).value({})
+    (variable,) = term.free_symbols
     evaluator = Evaluator(cases((term, within), (sp.oo, sp.true)), [variable])
     sample = evaluator.sample({}, 0)
     admitted = Evaluator(within, [variable])
@@ -97,10 +100,14 @@ def piecewise_form(term: sp.Expr, variable: sp.Symbol, within: Formula) -> list[
         ):
             value = runs.pop()[0]
         runs.append((value, span))
-    return [
-        (evaluator.expression(value), "<=" if span.is_point else "<", _number(sample, span.high))
+    *earlier, (last, _) = [
+        (
+            evaluator.expression(value),
+            compare(variable, "<=" if span.is_point else "<", _number(sample, span.high)),
+        )
         for value, span in runs
     ]
+    return cases(*earlier, (last, sp.true))
 
 
 def _agree(sample: Sample, first: Value, second: Value) -> bool:

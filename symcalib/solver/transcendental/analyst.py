@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cache, partial
 from math import inf
 from typing import Any
 
@@ -24,7 +25,7 @@ from symcalib.solver.transcendental.extrema import lowest_stations, opposite
 from symcalib.solver.transcendental.kernels import derivative, unflat
 from symcalib.solver.transcendental.pieces import resolved
 from symcalib.solver.transcendental.places import Crossing
-from symcalib.solver.transcendental.refuter import Refuter
+from symcalib.solver.transcendental.relaxation import Refuter
 from symcalib.terms import (
     Binder,
     Formula,
@@ -48,8 +49,7 @@ class Analyst:
     """Remembers what it has settled, so that asking again costs nothing."""
 
     def __init__(self) -> None:
-        self._refuter = Refuter()
-        self._splitters: dict[tuple[Formula, tuple[sp.Symbol, ...]], Splitter] = {}
+        self._splitter_over = cache(partial(Splitter, refuter=Refuter()))
         self._proved: set[tuple[Formula, Formula]] = set()
 
     def at_numbers(self, values: Mapping[sp.Symbol, sp.Expr]) -> Case:
@@ -74,12 +74,9 @@ class Analyst:
         ]
         splitter = self._splitter(given, formula)
         sufficient = self._described(splitter, leaves, lambda leaf: leaf.outcome is True, variables)
-        for leaf in leaves:
-            if isinstance(leaf.outcome, Unknown):
-                necessary = self._described(
-                    splitter, leaves, lambda leaf: leaf.outcome is not False, variables
-                )
-                raise PartlyDecided(str(leaf.outcome), sufficient, necessary)
+        if unknown := next((leaf.outcome for leaf in leaves if isinstance(leaf.outcome, Unknown)), None):
+            necessary = self._described(splitter, leaves, lambda leaf: leaf.outcome is not False, variables)
+            raise PartlyDecided(str(unknown), sufficient, necessary)
         self._proved.add((equivalent(sufficient, formula), given))
         return sufficient
 
@@ -126,10 +123,7 @@ class Analyst:
         return cases(*((leaf.outcome, unflat(leaf.formula)) for leaf in earlier), (last.outcome, sp.true))
 
     def _splitter(self, given: Formula, *terms: sp.Basic) -> Splitter:
-        key = (given, tuple(sorted_symbols(given, *terms)))
-        if key not in self._splitters:
-            self._splitters[key] = Splitter(given, list(key[1]), self._refuter)
-        return self._splitters[key]
+        return self._splitter_over(given, tuple(sorted_symbols(given, *terms)))
 
     def _leaves(
         self, compute: Callable[[Case], Any], given: Formula, *terms: sp.Basic, most_cases: float = inf

@@ -1,6 +1,6 @@
 """Running a computation once for each combination of the signs that it asks for."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -15,8 +15,7 @@ from symcalib.solver.guessing.points import random_cloud, rough_sign
 from symcalib.solver.memory import remembered
 from symcalib.solver.transcendental.enclosures import Balls, enclose, sign_of_number, strict_sign
 from symcalib.solver.transcendental.kernels import is_plainly_positive, is_transcendental, kernels_in, unflat
-from symcalib.solver.transcendental.refuter import Refuter
-from symcalib.solver.transcendental.relaxation import relaxed
+from symcalib.solver.transcendental.relaxation import Refuter
 from symcalib.solver.transcendental.signs import sign_factors
 from symcalib.terms import (
     Binder,
@@ -61,7 +60,7 @@ def as_formula(signs: dict[sp.Expr, int]) -> Formula:
 class Splitter:
     """The cases of one region. A case is dropped only when it is proved impossible."""
 
-    def __init__(self, given: Formula, symbols: list[sp.Symbol], refuter: Refuter) -> None:
+    def __init__(self, given: Formula, symbols: Sequence[sp.Symbol], refuter: Refuter) -> None:
         self.given, self.refuter = given, refuter
         self.flat_given = flattened(given)
         self.symbols = sorted_symbols(given, *symbols)
@@ -141,7 +140,7 @@ class Splitter:
     def _impossible(self, formula: Formula) -> bool:
         key = frozenset(conjuncts(formula))
         if key not in self.memory:
-            self.memory[key] = self.refuter.refutes(relaxed(all_of(self.flat_given, formula)))
+            self.memory[key] = self.refuter.refutes(all_of(self.flat_given, formula))
         return bool(self.memory[key])
 
 

@@ -11,6 +11,7 @@ import sympy as sp
 from flint import arb, arb_series
 
 from symcalib.solver.covering.numbers import ball, from_sympy
+from symcalib.solver.transcendental.kernels import FUNCTIONS
 
 BITS = 192
 TAYLOR_ORDER = 6
@@ -60,12 +61,7 @@ def _evaluate(node: sp.Expr, done: dict[sp.Expr, Any], bits: int) -> Any:
             done[node] = ball(from_sympy(node), bits)
         elif node in (sp.E, sp.pi):
             done[node] = arb.const_e() if node is sp.E else arb.pi()
-        elif (
-            node.is_Add
-            or node.is_Mul
-            or node.is_Pow
-            or isinstance(node, sp.exp | sp.log | sp.tanh | sp.atan | sp.erf)
-        ):
+        elif isinstance(node, (sp.Add, sp.Mul, sp.Pow, *FUNCTIONS)):
             done[node] = _applied(node, [_evaluate(arg, done, bits) for arg in node.args])
         else:
             done[node] = arb("nan")

@@ -5,7 +5,6 @@ polynomials. Powers are read as exp(b·log a), which is right only where the bas
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cache, lru_cache, reduce
 from itertools import product
 from math import prod
@@ -22,14 +21,8 @@ FUNCTIONS = (sp.exp, sp.log, sp.tanh, sp.atan, sp.erf)
 ODD_AND_RISING = (sp.atan, sp.erf)
 LARGEST_DEGREE = 32
 
-
-@dataclass(frozen=True)
-class Kernel:
-    function: type  # sp.exp, sp.log, sp.atan or sp.erf
-    argument: sp.Expr  # itself flat
-
-
-_KERNELS: dict[sp.Symbol, Kernel] = {}
+# Each with its function (exp, log, atan or erf) and its argument, which is itself flat.
+_KERNELS: dict[sp.Symbol, tuple[type, sp.Expr]] = {}
 
 
 @lru_cache(maxsize=1024)
@@ -56,11 +49,11 @@ def derivative(function: sp.Expr, variable: sp.Symbol) -> sp.Expr:
 
 def function_of(term: sp.Expr) -> type | None:
     """None if the term is no kernel."""
-    return _KERNELS[term].function if term in _KERNELS else None
+    return _KERNELS[term][0] if term in _KERNELS else None
 
 
 def argument_of(kernel: sp.Symbol) -> sp.Expr:
-    return _KERNELS[kernel].argument
+    return _KERNELS[kernel][1]
 
 
 @cache
@@ -69,7 +62,7 @@ def kernels_in(term: sp.Basic) -> list[sp.Symbol]:
     found: dict[sp.Symbol, None] = {}
     for symbol in sorted_symbols(term):
         if symbol in _KERNELS:
-            found |= dict.fromkeys([*kernels_in(_KERNELS[symbol].argument), symbol])
+            found |= dict.fromkeys([*kernels_in(argument_of(symbol)), symbol])
     return list(found)
 
 
@@ -178,7 +171,7 @@ def _kernel(function: type, argument: sp.Expr) -> sp.Symbol:
     is_positive = function is sp.exp or (argument.is_Rational and argument > int(function is sp.log))
     # So marked, SymPy multiplies the kernel's fractional powers out.
     symbol = sp.Symbol(f"{function.__name__}({argument})", positive=bool(is_positive) or None)
-    _KERNELS.setdefault(symbol, Kernel(function, argument))
+    _KERNELS.setdefault(symbol, (function, argument))
     return symbol
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cmp_to_key
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import sympy as sp
 from flint import arb
@@ -95,16 +95,11 @@ class Profile:
 
     def flat_beside(self, station: Station) -> tuple[Place, Place] | None:
         """An open interval that ends at the station, and on which the function keeps that value."""
-        index = station.index
-        for direction in (1, -1):
-            while (
-                0 <= index + direction < len(self.stations) and not self.steps[min(index, index + direction)]
-            ):
-                left, right = (self.stations[i] for i in sorted((index, index + direction)))
+        for onwards in (range(station.index, len(self.steps)), reversed(range(station.index))):
+            for index in takewhile(lambda index: not self.steps[index], onwards):
+                left, right = self.stations[index : index + 2]
                 if left.side > 0 > right.side:
                     return left.place, right.place
-                index += direction
-            index = station.index
         return None
 
 

@@ -3,13 +3,17 @@
 What is impossible for them is impossible. A point of theirs need not be a real one.
 """
 
-from functools import cache, reduce
+from contextlib import suppress
+from functools import cache, cached_property, reduce
 from itertools import combinations
 
 import sympy as sp
+import z3
 
 from symcalib.solver import budgets
 from symcalib.solver.covering.numbers import rational_bounds, to_sympy
+from symcalib.solver.memory import remembered
+from symcalib.solver.polynomial.smtlib import name_of, script
 from symcalib.solver.transcendental.enclosures import enclose
 from symcalib.solver.transcendental.kernels import (
     ODD_AND_RISING,
@@ -20,14 +24,59 @@ from symcalib.solver.transcendental.kernels import (
     unflat,
     units,
 )
-from symcalib.terms import Formula, all_of, any_of, between, compare, conjuncts, implies, substitute, subterms
+from symcalib.terms import (
+    Formula,
+    all_of,
+    any_of,
+    between,
+    compare,
+    conjuncts,
+    implies,
+    sorted_symbols,
+    substitute,
+    subterms,
+)
+from symcalib.terms.errors import Undecided
 
 DENOMINATOR = 10**9  # of the bounds on a constant
 
 Units = tuple[tuple[sp.Symbol, sp.Rational], ...]
 
 
-def relaxed(formula: Formula) -> Formula:
+class Refuter:
+    """Puts many small questions to z3, each about formulas that it has mostly seen before."""
+
+    @cached_property
+    def _context(self) -> z3.Context:
+        return z3.Context()
+
+    def refutes(self, formula: Formula) -> bool:
+        """Whether z3 shows at little cost that a flat formula without binders has no point."""
+        solver = z3.Tactic("qfnra-nlsat", self._context).solver()
+        solver.set(rlimit=budgets.Z3_STEPS_FOR_A_CASE)
+        for part in filter(_is_tame, conjuncts(_relaxed(formula))):
+            with suppress(Undecided):
+                z3.Z3_solver_assert(self._context.ref(), solver.solver, self._translation(part).as_ast())
+        return bool(solver.check() == z3.unsat)
+
+    @remembered
+    def _translation(self, formula: Formula) -> z3.BoolRef:
+        symbols = sorted_symbols(formula)
+        (parsed,) = z3.parse_smt2_string(script(formula, symbols), ctx=self._context)
+        names = [
+            (z3.Real(name_of(level, symbol), self._context), z3.Real(f"{symbol.name}'", self._context))
+            for level, symbol in enumerate(symbols)
+        ]
+        return z3.substitute(parsed, *names)
+
+
+@cache
+def _is_tame(formula: Formula) -> bool:
+    """z3 stalls on high degrees without counting steps. Leaving a part out only makes a refutation harder."""
+    return all(abs(power.exp) <= budgets.Z3_POWER for power in formula.atoms(sp.Pow))
+
+
+def _relaxed(formula: Formula) -> Formula:
     """A flat formula with what is known of its kernels, in variables whose powers are all whole."""
     atoms = list(dict.fromkeys(atom for part in conjuncts(formula) for atom in _atoms(part)))
     present = tuple((k, unit) for k, unit in units(atoms).items() if function_of(k) is sp.exp)

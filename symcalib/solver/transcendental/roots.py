@@ -301,11 +301,9 @@ def _from_stretches(
 def _difficulty(place: Place) -> int:
     if isinstance(place, Crossing):
         return 10**6
-    return (
-        10**5
-        if is_infinity(place)
-        else 10**4 * (TINY in place.free_symbols) + 10 * len(place.free_symbols) + place.count_ops()
-    )
+    if is_infinity(place):
+        return 10**5
+    return int(10**4 * (TINY in place.free_symbols) + 10 * len(place.free_symbols) + place.count_ops())
 
 
 def _by_intervals(
