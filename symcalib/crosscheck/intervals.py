@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable
+from functools import total_ordering
 
 from flint import arb, ctx, fmpq
 
@@ -21,6 +22,7 @@ def negligible() -> fmpq:
     return fmpq(1, 2 ** (ctx.prec * 11 // 20))
 
 
+@total_ordering
 class Infinity:
     """An end of the real line. Zero times it is zero, as the ends of a product require."""
 
@@ -53,15 +55,6 @@ class Infinity:
 
     def __lt__(self, other: End) -> bool:
         return self.sign < 0 and other is not self
-
-    def __gt__(self, other: End) -> bool:
-        return self.sign > 0 and other is not self
-
-    def __le__(self, other: End) -> bool:
-        return self.sign < 0 or other is self
-
-    def __ge__(self, other: End) -> bool:
-        return self.sign > 0 or other is self
 
 
 End = fmpq | Infinity

@@ -74,7 +74,10 @@ def fitted(term: sp.Expr, given: Formula, solver: Solver, first: Sequence[sp.Sym
         )
 
     def improve(guess: sp.Expr, wrong: Values) -> sp.Expr:
-        if table.add({x: from_sympy(wrong.get(x, sp.S.Zero)) for x in variables}) and table.is_right(guess):
+        if (
+            table.add({x: from_sympy(wrong.get(x, sp.S.Zero)) for x in variables})
+            and table.side(guess, -1) == 0
+        ):
             raise Contradiction("a closed form is right at the point that was to refute it")
         return table.guess()
 
@@ -111,19 +114,15 @@ class _Table(Examples):
         if not super().add(point):
             return False
         for formula, row in self.rows.items():
-            row.append(self._side(formula, -1))
+            row.append(self.side(formula, -1))
         if all(row[-1] != 0 for row in self.rows.values()):
-            formula = next((x for x in self._formulas(self.values[-1]) if self._side(x, -1) == 0), None)
+            formula = next((x for x in self._formulas(self.values[-1]) if self.side(x, -1) == 0), None)
             if formula is None:
                 raise Undecided("a value is a root of a polynomial that has no formula in radicals")
             if len(self.rows) == budgets.FORMULA_PIECES:
                 raise OutOfEffort("the closed form has too many pieces")
-            self.rows[formula] = [self._side(formula, i) for i in range(len(self.points))]
+            self.rows[formula] = [self.side(formula, i) for i in range(len(self.points))]
         return True
-
-    def is_right(self, formula: sp.Expr) -> bool:
-        """At the newest point."""
-        return self._side(formula, -1) == 0
 
     def guess(self) -> sp.Expr:
         everywhere = set(range(len(self.points)))
@@ -154,7 +153,8 @@ class _Table(Examples):
             return None
         return value
 
-    def _side(self, formula: sp.Expr, point: int) -> int | None:
+    def side(self, formula: sp.Expr, point: int) -> int | None:
+        """The sign of formula − term. Point −1 is the newest."""
         value = self._value(formula, point)
         return None if value is None else self.samples[point].order(value, self.values[point])
 

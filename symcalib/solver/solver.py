@@ -287,7 +287,7 @@ class Solver:
         if named := abstraction(formula):
             term, context = self._in_context(named, given)
             written = None
-            if term.is_Relational and not named.is_numerical:
+            if term.is_Relational and named.concrete(named.term).free_symbols:
                 with suppress(Undecided):
                     written = self.closed_form(term, context)
             return named.concrete(self._eliminated(term, context, written))

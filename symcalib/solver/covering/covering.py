@@ -1,9 +1,9 @@
 """Covering an interval of the next variable by cells on which a computation keeps its outcome."""
 
-from bisect import bisect_right
+from bisect import bisect_right, insort
 from collections import deque
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from math import inf
 from typing import Any
 
@@ -35,25 +35,7 @@ class Cell:
     trace: Trace
 
 
-@dataclass
-class Atlas:
-    """The open cells found so far for one computation above one sample, in order."""
-
-    keys: list[Any] = field(default_factory=list)
-    cells: list[Cell] = field(default_factory=list)
-
-    def find(self, sample: Sample, number: Number) -> Cell | None:
-        position = bisect_right(self.keys, sort_key(number))
-        for cell in self.cells[max(position - 1, 0) : position + 1]:
-            low, high = (finite(sample, end) for end in (cell.span.low, cell.span.high))
-            if (low is None or order(low, number) < 0) and (high is None or order(number, high) < 0):
-                return cell
-        return None
-
-    def add(self, cell: Cell) -> None:
-        position = bisect_right(self.keys, sort_key(cell.number))
-        self.keys.insert(position, sort_key(cell.number))
-        self.cells.insert(position, cell)
+Atlas = list[Cell]  # the open cells found so far for one computation above one sample, in order
 
 
 def finite(sample: Sample, value: Value) -> Number | None:
@@ -108,11 +90,11 @@ def cover(
             assert not isinstance(gap.low, float)
             yield gap, cell_around(sample, number, compute, gap.low)
             continue
-        cell = atlas.find(sample, number) if atlas else None
+        cell = _known_cell(sample, number, atlas) if atlas else None
         if cell is None:
             cell = cell_around(sample, number, compute)
-            if atlas and not cell.span.is_point:
-                atlas.add(cell)
+            if atlas is not None and not cell.span.is_point:
+                insort(atlas, cell, key=_place)
         low = cell.span.low if compare(sample, cell.span.low, gap.low, trace) > 0 else gap.low
         high = cell.span.high if compare(sample, cell.span.high, gap.high, trace) < 0 else gap.high
         part = Span(low, high)
@@ -147,3 +129,16 @@ def pieces(
         return () if isinstance(part.low, float) else (sort_key(sample.number(part.low)), not part.is_point)
 
     return sorted(found, key=lambda piece: start(piece[0]))
+
+
+def _place(cell: Cell) -> Any:
+    return sort_key(cell.number)
+
+
+def _known_cell(sample: Sample, number: Number, atlas: Atlas) -> Cell | None:
+    position = bisect_right(atlas, sort_key(number), key=_place)
+    for cell in atlas[max(position - 1, 0) : position + 1]:
+        low, high = (finite(sample, end) for end in (cell.span.low, cell.span.high))
+        if (low is None or order(low, number) < 0) and (high is None or order(number, high) < 0):
+            return cell
+    return None

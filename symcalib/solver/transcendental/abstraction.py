@@ -34,10 +34,6 @@ class Abstraction:
     term: sp.Basic  # piecewise polynomial
     meanings: dict[sp.Symbol, sp.Expr]
 
-    @property
-    def is_numerical(self) -> bool:
-        return not self.concrete(self.term).free_symbols
-
     def concrete(self, term: sp.Basic) -> sp.Basic:
         return substitute(term, self.meanings)
 

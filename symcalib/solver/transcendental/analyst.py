@@ -61,7 +61,7 @@ class Analyst:
         if (claim, given) in self._proved:
             return None
         for leaf in self._leaves(lambda case: decide(case, claim), given, claim, most_cases=most_cases):
-            if leaf.outcome is not True and not self._is_empty(leaf, claim, given):
+            if leaf.outcome is not True and not self._splitter(given, claim).is_empty(leaf):
                 return self._point_of(leaf, claim, given)
         self._proved.add((claim, given))
         return None
@@ -69,10 +69,8 @@ class Analyst:
     def condition(self, formula: Formula, given: Formula, variables: Sequence[sp.Symbol]) -> Formula:
         """A short formula without binders that is equivalent to this one."""
         leaves = list(self._leaves(lambda case: decide(case, formula), given, formula))
-        leaves = [
-            x for x in leaves if not (isinstance(x.outcome, Unknown) and self._is_empty(x, formula, given))
-        ]
         splitter = self._splitter(given, formula)
+        leaves = [x for x in leaves if not (isinstance(x.outcome, Unknown) and splitter.is_empty(x))]
         sufficient = self._described(splitter, leaves, lambda leaf: leaf.outcome is True, variables)
         if unknown := next((leaf.outcome for leaf in leaves if isinstance(leaf.outcome, Unknown)), None):
             necessary = self._described(splitter, leaves, lambda leaf: leaf.outcome is not False, variables)
@@ -146,10 +144,6 @@ class Analyst:
         if not leaves:
             raise Unknown("the assumptions contradict each other")
         return leaves
-
-    def _is_empty(self, leaf: Leaf, formula: Formula, given: Formula) -> bool:
-        splitter = self._splitter(given, formula)
-        return not splitter.live(leaf.facts) and splitter.excludes_all(leaf.facts)
 
     def _point_of(self, leaf: Leaf, claim: Formula, given: Formula) -> Values:
         """A case may be empty, so only a point of it refutes the claim."""

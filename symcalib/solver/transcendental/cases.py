@@ -134,8 +134,8 @@ class Splitter:
             self._impossible(as_formula(some)) for some in ([plain, facts] if plain != facts else [facts])
         )
 
-    def excludes_all(self, facts: dict[sp.Expr, int]) -> bool:
-        return self._impossible(as_formula(_short(facts)))
+    def is_empty(self, leaf: Leaf) -> bool:
+        return not self.live(leaf.facts) and self._impossible(as_formula(_short(leaf.facts)))
 
     def _impossible(self, formula: Formula) -> bool:
         key = frozenset(conjuncts(formula))

@@ -4,7 +4,7 @@ A factor is solved if it is linear in the variable or in an exponential of it. O
 monotone stretches by its derivative, arranged so that each round removes a kernel or lowers a degree.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -21,15 +21,17 @@ from symcalib.solver.transcendental.kernels import (
     factored,
     flat,
     function_of,
+    is_plainly_positive,
     kernels_in,
     linear_in,
     unflat,
 )
-from symcalib.solver.transcendental.parts import likely_parts
 from symcalib.solver.transcendental.places import Crossing, Place, enclosure, order, rational_between, sign_at
 from symcalib.solver.transcendental.signs import sign_factors
 from symcalib.terms import compare, is_infinity, sorted_symbols, substitute
 from symcalib.terms.errors import Unknown
+
+_PROBES = (sp.Rational(1, 8), sp.S.One, sp.S(4))  # where two parts must seem to have the same sign
 
 
 @dataclass(frozen=True)
@@ -187,7 +189,7 @@ def _is_common_zero(case: Case, split: _Split, variable: sp.Symbol, end: Place, 
 
 def _by_agreement(case: Case, atom: sp.Expr, variable: sp.Symbol, low: sp.Expr, depth: int) -> int | None:
     """The sign right of `low`, if the atom is a sum of two parts that keep it from 0 to infinity."""
-    for parts in () if is_infinity(low) else likely_parts(case, atom, variable):
+    for parts in () if is_infinity(low) else _likely_parts(case, atom, variable):
         with suppress(Unknown), case.in_haste():
             if case.sign(low) < 0:
                 return None
@@ -195,6 +197,41 @@ def _by_agreement(case: Case, atom: sp.Expr, variable: sp.Symbol, low: sp.Expr, 
             if all(len(segments) == 1 for segments in found) and found[0][0].sign * found[1][0].sign >= 0:
                 return found[0][0].sign or found[1][0].sign
     return None
+
+
+def _likely_parts(case: Case, atom: sp.Expr, variable: sp.Symbol) -> Iterator[tuple[sp.Expr, sp.Expr]]:
+    """One part is the atom with an exponential set to 1 or a parameter to 0. Both are smooth everywhere."""
+    moving = [kernel for kernel in kernels_in(atom) if unflat(kernel).has(variable)]
+    # With fewer kernels, differentiating removes them one by one.
+    if len(moving) < 2 or not atom.has(variable):
+        return
+    if not all(_is_smooth(kernel, [variable, *moving]) for kernel in moving):
+        return
+    parameters = unflat(atom).free_symbols - {variable}
+    if not parameters <= set(case.splitter.symbols):
+        return
+    live = case.splitter.live(case.facts, case.solved)
+    for symbol in sorted_symbols(atom):
+        is_exponential = symbol in moving and function_of(symbol) is sp.exp
+        if is_exponential or symbol in parameters:
+            simpler = substitute(atom, {symbol: sp.S.One if is_exponential else sp.S.Zero})
+            parts = (atom - simpler, simpler)
+            columns = [
+                case.splitter.rough_signs(part, {variable: place} | case.solved)
+                for part in parts
+                for place in _PROBES
+            ]
+            if simpler != 0 and live and not any({1, -1} <= {column[i] for column in columns} for i in live):
+                yield parts
+
+
+def _is_smooth(kernel: sp.Symbol, moving: list[sp.Symbol]) -> bool:
+    argument = argument_of(kernel)
+    denominators = [
+        node.base for node in argument.atoms(sp.Pow) if node.exp < 0 and function_of(node.base) is not sp.exp
+    ]
+    has_pole = any(base.has(*moving) and not is_plainly_positive(base) for base in denominators)
+    return not has_pole and (function_of(kernel) is not sp.log or is_plainly_positive(argument))
 
 
 def _joined(case: Case, function: sp.Expr, variable: sp.Symbol, segments: list[Segment]) -> list[Segment]:
