@@ -29,6 +29,7 @@ class Region:
 
     @cached_property
     def _corners(self) -> list[Vertex]:
+        """Each with the loss for y = −1 first, which puts those that are best for some η in its order."""
         return lower_hull((minus, plus) for plus, minus in self._vertices)
 
     @cached_property

@@ -97,7 +97,7 @@ class Compiler:
             trace.update(everywhere)
             return not decisive
 
-        return _shared(decide, _top_level(node, scope))
+        return _once_per_value(decide, _top_level(node, scope))
 
     def _extremum(self, node: Binder, scope: Scope) -> Computation:
         graph = self.graph(node, scope)
@@ -116,12 +116,12 @@ class Compiler:
                 return extremum(sample, graph(sample, trace), direction, trace)
             return tables[0].extremum(sample, domain(sample, trace), trace)
 
-        return _shared(compute, _top_level(node, scope))
+        return _once_per_value(compute, _top_level(node, scope))
 
     def _domain(self, node: Binder, scope: Scope) -> Computation:
         """The spans that a binder's variable ranges over."""
         where = self(node.where, (*scope, node.variable))
-        return _shared(
+        return _once_per_value(
             lambda sample, trace: _merged(pieces(sample, Span(), where, trace)),
             _top_level(node.where, scope, node.variable),
         )
@@ -152,7 +152,7 @@ class Compiler:
         if not parts or level == _top_level(node.body, scope, node.variable):
             return lambda sample, trace: list(stretches(sample, whole(sample, trace), trace))
         computations = [self(part, inner) for part in parts]
-        shared = _shared(
+        shared = _once_per_value(
             partial(along, body=lambda *at: tuple(part(*at) for part in computations), body_level=level),
             max(level, _top_level(node.where, scope, node.variable)),
         )
@@ -205,7 +205,7 @@ def _top_level(node: Any, scope: Scope, bound: sp.Symbol | None = None) -> int:
     return max((levels[symbol] for symbol in node.free_symbols if symbol != bound), default=-1)
 
 
-def _shared(compute: Computation, level: int) -> Computation:
+def _once_per_value(compute: Computation, level: int) -> Computation:
     """Compute once for each value of the variables up to `level`, the highest that matters."""
 
     def recall(sample: Sample, trace: Trace) -> Any:
