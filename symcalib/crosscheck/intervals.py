@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import total_ordering
 
 from flint import arb, ctx, fmpq
 
@@ -19,14 +19,10 @@ HUGE = fmpq(2**60)
 
 def negligible() -> fmpq:
     """The width at which searches stop. It shrinks as the working precision grows."""
-    return _half_to_the(ctx.prec * 11 // 20)
+    return fmpq(1, 2 ** (ctx.prec * 11 // 20))
 
 
-@cache
-def _half_to_the(exponent: int) -> fmpq:
-    return HALF**exponent
-
-
+@total_ordering
 class Infinity:
     """An end of the real line. Zero times it is zero, as the ends of a product require."""
 
@@ -59,15 +55,6 @@ class Infinity:
 
     def __lt__(self, other: End) -> bool:
         return self.sign < 0 and other is not self
-
-    def __gt__(self, other: End) -> bool:
-        return self.sign > 0 and other is not self
-
-    def __le__(self, other: End) -> bool:
-        return self.sign < 0 or other is self
-
-    def __ge__(self, other: End) -> bool:
-        return self.sign > 0 or other is self
 
 
 End = fmpq | Infinity
@@ -177,27 +164,15 @@ def exp(x: Interval) -> Interval:
     # Further out, the ends would be fractions with thousands of digits.
     limit = fmpq(max(300, ctx.prec))
     if -limit < x.low and x.high < limit:
-        return _increasing(arb.exp, x)
-    inside = _increasing(arb.exp, Interval(min(max(x.low, -limit), limit), max(min(x.high, limit), -limit)))
+        return increasing(arb.exp, x)
+    inside = increasing(arb.exp, Interval(min(max(x.low, -limit), limit), max(min(x.high, limit), -limit)))
     return Interval(ZERO if x.low < -limit else inside.low, TOP if x.high > limit else inside.high)
 
 
 def log(x: Interval) -> Interval:
     if x.high <= ZERO or x.low is TOP:
         return ANYTHING
-    return _increasing(arb.log, x if x.low > ZERO else Interval(BOTTOM, x.high))
-
-
-def tanh(x: Interval) -> Interval:
-    return _increasing(arb.tanh, x, limit=ONE)
-
-
-def erf(x: Interval) -> Interval:
-    return _increasing(arb.erf, x, limit=ONE)
-
-
-def atan(x: Interval) -> Interval:
-    return _increasing(arb.atan, x, limit=from_ball(arb.pi() / 2).high)
+    return increasing(arb.log, x if x.low > ZERO else Interval(BOTTOM, x.high))
 
 
 def power(base: Interval, exponent: Interval) -> Interval:
@@ -254,7 +229,7 @@ def _whole_power(base: Interval, exponent: int) -> Interval:
     return Interval(*(end**exponent if isinstance(end, fmpq) else end for end in (base.low, base.high)))
 
 
-def _increasing(function: Callable[[arb], arb], x: Interval, limit: End = TOP) -> Interval:
+def increasing(function: Callable[[arb], arb], x: Interval, limit: End = TOP) -> Interval:
     """The image under an increasing function whose values lie within ± `limit`."""
     if (number := x.rational) is not None:
         return from_ball(function(arb(number)))

@@ -9,13 +9,11 @@ from symcalib.solver.covering.compiler import Compiler, binder_depth
 from symcalib.solver.covering.covering import Span, cover, inside, pieces
 from symcalib.solver.covering.extrema import Stretch, extremum
 from symcalib.solver.covering.germs import Root, Sample, Trace, Value
-from symcalib.solver.covering.numbers import Number, from_sympy, to_sympy
+from symcalib.solver.covering.numbers import Number, Point, as_expression, from_sympy, to_sympy
 from symcalib.solver.covering.polynomials import Polynomial, Ratio
 from symcalib.solver.covering.radicals import radicals, without_radicals
-from symcalib.terms import Binder, Formula, Supremum, cases, substitute
+from symcalib.terms import Binder, Formula, Supremum, cases, compare, substitute
 from symcalib.terms.errors import Undecided
-
-Point = Mapping[sp.Symbol, Number]
 
 
 class Evaluator:
@@ -35,7 +33,7 @@ class Evaluator:
         self.compiler = Compiler(len(self.scope) + binder_depth(self.term))
         self.compute = self.compiler(self.term, self.scope)
 
-    def sample(self, point: Point, levels: int | None = None) -> Sample:
+    def sample(self, point: Mapping[sp.Symbol, Number], levels: int | None = None) -> Sample:
         sample = Sample(self.compiler.ring)
         for number in [*self.numbers, *(point[variable] for variable in self.variables[:levels])]:
             sample = sample.extended(number)
@@ -49,13 +47,7 @@ class Evaluator:
         return _number(sample, self.compute(sample, {}))
 
     def polynomial(self, polynomial: Polynomial) -> sp.Expr:
-        return sp.Add(
-            *(
-                to_sympy(coefficient)
-                * sp.Mul(*(x ** int(n) for x, n in zip(self.meanings, powers, strict=False)))
-                for powers, coefficient in polynomial.raw.terms()
-            )
-        )
+        return as_expression(polynomial.raw, self.meanings)
 
     def expression(self, value: Value) -> sp.Expr:
         """A germ in closed form."""
@@ -67,7 +59,7 @@ class Evaluator:
             raise Undecided("a value is a root of a polynomial whose coefficients vary")
         return to_sympy(value.number)
 
-    def search(self, fixed: Point) -> dict[sp.Symbol, Number] | None:
+    def search(self, fixed: Point) -> Point | None:
         """Values for the remaining variables that make the formula true, or None: there are none.
 
         `fixed` gives the first variables.
@@ -87,8 +79,11 @@ class Evaluator:
         return None if found is None else dict(zip(self.variables, found[len(self.numbers) :], strict=False))
 
 
-def piecewise_form(term: sp.Expr, variable: sp.Symbol, within: Formula) -> list[tuple[sp.Expr, str, sp.Expr]]:
-    """A term in one variable as (formula, "<" or "<=", the number up to which it holds), left to right."""
+def piecewise_form(term: sp.Expr, within: Formula) -> sp.Expr:
+    """A term in at most one variable, as smooth formulas from left to right."""
+    if not term.free_symbols:
+        return Evaluator(term, ()).value({})
+    (variable,) = term.free_symbols
     evaluator = Evaluator(cases((term, within), (sp.oo, sp.true)), [variable])
     sample = evaluator.sample({}, 0)
     admitted = Evaluator(within, [variable])
@@ -105,10 +100,14 @@ def piecewise_form(term: sp.Expr, variable: sp.Symbol, within: Formula) -> list[
         ):
             value = runs.pop()[0]
         runs.append((value, span))
-    return [
-        (evaluator.expression(value), "<=" if span.is_point else "<", _number(sample, span.high))
+    *earlier, (last, _) = [
+        (
+            evaluator.expression(value),
+            compare(variable, "<=" if span.is_point else "<", _number(sample, span.high)),
+        )
         for value, span in runs
     ]
+    return cases(*earlier, (last, sp.true))
 
 
 def _agree(sample: Sample, first: Value, second: Value) -> bool:

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cache, partial
 from math import inf
 from typing import Any
 
 import sympy as sp
 
 from symcalib.solver import budgets
+from symcalib.solver.budgets import Budget
 from symcalib.solver.transcendental.cases import (
     TINY,
-    Budget,
     Case,
     Impossible,
     Leaf,
@@ -24,7 +25,7 @@ from symcalib.solver.transcendental.extrema import lowest_stations, opposite
 from symcalib.solver.transcendental.kernels import derivative, unflat
 from symcalib.solver.transcendental.pieces import resolved
 from symcalib.solver.transcendental.places import Crossing
-from symcalib.solver.transcendental.refuter import Refuter
+from symcalib.solver.transcendental.relaxation import Refuter
 from symcalib.terms import (
     Binder,
     Formula,
@@ -48,8 +49,7 @@ class Analyst:
     """Remembers what it has settled, so that asking again costs nothing."""
 
     def __init__(self) -> None:
-        self._refuter = Refuter()
-        self._splitters: dict[tuple[Formula, tuple[sp.Symbol, ...]], Splitter] = {}
+        self._splitter_over = cache(partial(Splitter, refuter=Refuter()))
         self._proved: set[tuple[Formula, Formula]] = set()
 
     def at_numbers(self, values: Mapping[sp.Symbol, sp.Expr]) -> Case:
@@ -61,7 +61,7 @@ class Analyst:
         if (claim, given) in self._proved:
             return None
         for leaf in self._leaves(lambda case: decide(case, claim), given, claim, most_cases=most_cases):
-            if leaf.outcome is not True and not self._is_empty(leaf, claim, given):
+            if leaf.outcome is not True and not self._splitter(given, claim).is_empty(leaf):
                 return self._point_of(leaf, claim, given)
         self._proved.add((claim, given))
         return None
@@ -69,17 +69,12 @@ class Analyst:
     def condition(self, formula: Formula, given: Formula, variables: Sequence[sp.Symbol]) -> Formula:
         """A short formula without binders that is equivalent to this one."""
         leaves = list(self._leaves(lambda case: decide(case, formula), given, formula))
-        leaves = [
-            x for x in leaves if not (isinstance(x.outcome, Unknown) and self._is_empty(x, formula, given))
-        ]
         splitter = self._splitter(given, formula)
+        leaves = [x for x in leaves if not (isinstance(x.outcome, Unknown) and splitter.is_empty(x))]
         sufficient = self._described(splitter, leaves, lambda leaf: leaf.outcome is True, variables)
-        for leaf in leaves:
-            if isinstance(leaf.outcome, Unknown):
-                necessary = self._described(
-                    splitter, leaves, lambda leaf: leaf.outcome is not False, variables
-                )
-                raise PartlyDecided(str(leaf.outcome), sufficient, necessary)
+        if unknown := next((leaf.outcome for leaf in leaves if isinstance(leaf.outcome, Unknown)), None):
+            necessary = self._described(splitter, leaves, lambda leaf: leaf.outcome is not False, variables)
+            raise PartlyDecided(str(unknown), sufficient, necessary)
         self._proved.add((equivalent(sufficient, formula), given))
         return sufficient
 
@@ -126,10 +121,7 @@ class Analyst:
         return cases(*((leaf.outcome, unflat(leaf.formula)) for leaf in earlier), (last.outcome, sp.true))
 
     def _splitter(self, given: Formula, *terms: sp.Basic) -> Splitter:
-        key = (given, tuple(sorted_symbols(given, *terms)))
-        if key not in self._splitters:
-            self._splitters[key] = Splitter(given, list(key[1]), self._refuter)
-        return self._splitters[key]
+        return self._splitter_over(given, tuple(sorted_symbols(given, *terms)))
 
     def _leaves(
         self, compute: Callable[[Case], Any], given: Formula, *terms: sp.Basic, most_cases: float = inf
@@ -152,10 +144,6 @@ class Analyst:
         if not leaves:
             raise Unknown("the assumptions contradict each other")
         return leaves
-
-    def _is_empty(self, leaf: Leaf, formula: Formula, given: Formula) -> bool:
-        splitter = self._splitter(given, formula)
-        return not splitter.live(leaf.facts) and splitter.excludes_all(leaf.facts)
 
     def _point_of(self, leaf: Leaf, claim: Formula, given: Formula) -> Values:
         """A case may be empty, so only a point of it refutes the claim."""

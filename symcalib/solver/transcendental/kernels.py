@@ -5,7 +5,6 @@ polynomials. Powers are read as exp(b·log a), which is right only where the bas
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cache, lru_cache, reduce
 from itertools import product
 from math import prod
@@ -14,6 +13,7 @@ from operator import mul
 import sympy as sp
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
+from symcalib.solver.covering.numbers import as_expression, to_sympy
 from symcalib.terms import Infimum, NeverRises, Rises, Supremum, sorted_symbols, substitute, subterms
 from symcalib.terms.errors import Unknown
 
@@ -21,20 +21,8 @@ FUNCTIONS = (sp.exp, sp.log, sp.tanh, sp.atan, sp.erf)
 ODD_AND_RISING = (sp.atan, sp.erf)
 LARGEST_DEGREE = 32
 
-
-@dataclass(frozen=True)
-class Kernel:
-    function: type  # sp.exp, sp.log, sp.atan or sp.erf
-    argument: sp.Expr  # itself flat
-
-    @property
-    def is_positive(self) -> bool:
-        if self.function is sp.exp:
-            return True
-        return bool(self.argument.is_Rational and self.argument > int(self.function is sp.log))
-
-
-_KERNELS: dict[sp.Symbol, Kernel] = {}
+# Each with its function (exp, log, atan or erf) and its argument, which is itself flat.
+_KERNELS: dict[sp.Symbol, tuple[type, sp.Expr]] = {}
 
 
 @lru_cache(maxsize=1024)
@@ -61,11 +49,11 @@ def derivative(function: sp.Expr, variable: sp.Symbol) -> sp.Expr:
 
 def function_of(term: sp.Expr) -> type | None:
     """None if the term is no kernel."""
-    return _KERNELS[term].function if term in _KERNELS else None
+    return _KERNELS[term][0] if term in _KERNELS else None
 
 
 def argument_of(kernel: sp.Symbol) -> sp.Expr:
-    return _KERNELS[kernel].argument
+    return _KERNELS[kernel][1]
 
 
 @cache
@@ -74,7 +62,7 @@ def kernels_in(term: sp.Basic) -> list[sp.Symbol]:
     found: dict[sp.Symbol, None] = {}
     for symbol in sorted_symbols(term):
         if symbol in _KERNELS:
-            found |= dict.fromkeys([*kernels_in(_KERNELS[symbol].argument), symbol])
+            found |= dict.fromkeys([*kernels_in(argument_of(symbol)), symbol])
     return list(found)
 
 
@@ -113,13 +101,9 @@ def unflat(term: sp.Basic) -> sp.Basic:
     meanings = {}
     for node in subterms(term):
         base, power = node.args if node.is_Pow else (node, sp.S.One)
-        if base in _KERNELS:
-            kernel = _KERNELS[base]
-            argument = unflat(kernel.argument)
-            is_exponential = kernel.function is sp.exp
-            meanings[node] = (
-                sp.exp(power * argument) if is_exponential else kernel.function(argument) ** power
-            )
+        if function := function_of(base):
+            argument = unflat(argument_of(base))
+            meanings[node] = sp.exp(power * argument) if function is sp.exp else function(argument) ** power
     return substitute(term, meanings)
 
 
@@ -127,10 +111,9 @@ def exponential(exponent: sp.Expr) -> sp.Expr:
     result = sp.S.One
     for term in sp.Add.make_args(sp.expand(exponent, power_base=False)):
         coefficient, monomial = term.as_coeff_Mul()
-        inner = _KERNELS.get(monomial)
-        if inner and inner.function is sp.log:
+        if function_of(monomial) is sp.log:
             whole = sp.floor(coefficient)
-            result *= inner.argument**whole
+            result *= argument_of(monomial) ** whole
             coefficient -= whole
         if coefficient != 0:
             result *= _kernel(sp.exp, monomial) ** coefficient
@@ -147,8 +130,8 @@ def logarithm(argument: sp.Expr) -> sp.Expr:
         total += power * _kernel(sp.log, sp.Integer(prime))
     for factor, power in factors:
         base, exponent = factor.as_base_exp()
-        if base in _KERNELS and _KERNELS[base].function is sp.exp:
-            total += power * exponent * _KERNELS[base].argument
+        if function_of(base) is sp.exp:
+            total += power * exponent * argument_of(base)
         elif is_plainly_positive(factor):
             total += power * _kernel(sp.log, factor)
         else:
@@ -181,18 +164,14 @@ def _plain_sign(term: sp.Expr) -> int | None:
 
 
 def _is_positive_base(base: sp.Expr) -> bool:
-    return is_plainly_positive(base) if base.is_Add else base in _KERNELS and is_positive_kernel(base)
-
-
-def is_positive_kernel(kernel: sp.Symbol) -> bool:
-    return _KERNELS[kernel].is_positive
+    return is_plainly_positive(base) if base.is_Add else bool(base in _KERNELS and base.is_positive)
 
 
 def _kernel(function: type, argument: sp.Expr) -> sp.Symbol:
-    kernel = Kernel(function, argument)
+    is_positive = function is sp.exp or (argument.is_Rational and argument > int(function is sp.log))
     # So marked, SymPy multiplies the kernel's fractional powers out.
-    symbol = sp.Symbol(f"{function.__name__}({argument})", positive=kernel.is_positive or None)
-    _KERNELS.setdefault(symbol, kernel)
+    symbol = sp.Symbol(f"{function.__name__}({argument})", positive=bool(is_positive) or None)
+    _KERNELS.setdefault(symbol, (function, argument))
     return symbol
 
 
@@ -277,24 +256,10 @@ def factored(term: sp.Expr) -> tuple[sp.Rational, tuple[tuple[sp.Expr, int], ...
         top, bottom = top ** int(abs(power)), bottom ** int(abs(power))
         return (top, bottom) if power > 0 else (bottom, top)
 
-    def expression(polynomial: fmpq_mpoly) -> sp.Expr:
-        return sp.Add(
-            *(
-                sp.Mul(
-                    sp.Rational(int(c.p), int(c.q)),
-                    *(x ** int(n) for x, n in zip(meanings, powers, strict=True) if n),
-                )
-                for powers, c in polynomial.terms()
-            )
-        )
-
     (above, upper), (below, lower) = (part.factor() for part in quotient(term))
-    constant = above / below
-    factors = [(expression(p), n) for p, n in upper] + [(expression(p), -n) for p, n in lower]
+    factors = [(as_expression(p, meanings), n) for p, n in (*upper, *((p, -n) for p, n in lower))]
     # Two generators of one exponential are not independent, so a factor may turn out to be a number.
-    number = sp.Mul(
-        sp.Rational(int(constant.p), int(constant.q)), *(f**n for f, n in factors if f.is_Rational)
-    )
+    number = sp.Mul(to_sympy(above / below), *(f**n for f, n in factors if f.is_Rational))
     if not number.is_Rational:
         raise Unknown("a denominator is 0")
     return number, tuple((f, n) for f, n in factors if not f.is_Rational) if number else ()
