@@ -16,7 +16,7 @@ from known import CLAIMS, read
 import symcalib
 from symcalib.cli import main
 from symcalib.reading.problems import read_problem
-from symcalib.solver.solver import Solver
+from symcalib.tactics import rule
 from symcalib.tasks import bounds as family_survey
 
 ENTRIES = tomllib.loads((CLAIMS / "surveys" / "bounds.toml").read_text("utf-8"))["bounds"]
@@ -97,8 +97,13 @@ def test_a_turn_without_a_formula_leaves_the_bounds_undecided():
 
 @pytest.mark.parametrize("slack", [sp.Rational(1, 1000), sp.Rational(-1, 1000)])
 def test_a_form_that_is_no_bound_or_is_not_attained_fails_the_symbolic_check(slack, monkeypatch):
-    honest = Solver.closed_form
-    monkeypatch.setattr(Solver, "closed_form", lambda *arguments: honest(*arguments) + slack)
+    honest = rule.answer
+
+    def faulty(request, *others):
+        found = honest(request, *others)
+        return found + slack if request.asked == "closed form" else found
+
+    monkeypatch.setattr(rule, "answer", faulty)
     found = symcalib.bounds("a*s**2 + s", weight="|a| <= 1", timeout=None)
     assert found.lower is None and found.reason.startswith("internal error: the symbolic check failed")
 

@@ -41,11 +41,11 @@ def bad_outcomes(
     return {outcome for outcome, by in excess.items() if (by > ZERO if epsilon is None else by >= epsilon)}
 
 
-def possible_outcomes(triple: Triple[Interval], target: Target) -> list[Outcome]:
+def possible_outcomes(triple: Triple[Interval], target: Target) -> tuple[Outcome, ...]:
     return _outcomes(target, *(tuple(possible_signs(each)) for each in triple))
 
 
-def outcomes_along(path: Path, target: Target) -> list[Part[list[Outcome]]]:
+def outcomes_along(path: Path, target: Target) -> list[Part[tuple[Outcome, ...]]]:
     """A partition of the path by outcome. A part has several where the enclosures cannot tell."""
     low, high, (lower, value, upper) = path
     if not target.sees_ball:
@@ -59,8 +59,8 @@ def _any(sign: int | None) -> tuple[int, ...]:
 
 
 @cache
-def _outcomes(target: Target, *possible: tuple[int, ...]) -> list[Outcome]:
+def _outcomes(target: Target, *possible: tuple[int, ...]) -> tuple[Outcome, ...]:
     """From the possible signs of M̲, f(x) and M̄."""
     triples = [map(sp.Integer, each) for each in product(*possible) if list(each) == sorted(each)]
     points = [dict(zip(ANY, triple, strict=True)) for triple in triples]
-    return [Outcome(cell.costs) for cell in target.cells if any(map(cell.where.xreplace, points))]
+    return tuple(Outcome(cell.costs) for cell in target.cells if any(map(cell.where.xreplace, points)))

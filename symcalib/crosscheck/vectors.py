@@ -107,8 +107,8 @@ def impossible_hypothesis(instance: Instance, norm: Interval, regions: Regions, 
     where = f"{name} in {space.dimension} dimensions, at t = {norm},"
     if triple is None:
         return f"{where} takes a value that the family's description in s rules out"
-    outcomes = possible_outcomes(triple, instance.target)
-    outcomes.append(Outcome.STRADDLES)  # It may straddle unseen, or share its value with one that does.
+    # It may straddle unseen, or share its value with one that does.
+    outcomes = (*possible_outcomes(triple, instance.target), Outcome.STRADDLES)
     lower, upper = (triple.lower, triple.upper) if instance.on_ball else (triple.value, triple.value)
     losses = instance.suprema.between(lower, upper), instance.suprema.between(-upper, -lower)
     for eta in (ZERO, HALF, ONE):

@@ -30,6 +30,7 @@ from symcalib.terms import (
 # Beyond these, z3 stalls in routines that count no steps.
 _LONGEST_TERM = 40_000  # characters
 _HIGHEST_POWER = 8
+_MOST_INSTANCES = 12  # rounds for the quantifiers, whose numbers grow with each
 
 _PRELUDE = """(define-fun least ((a Real) (b Real)) Real (ite (<= a b) a b))
 (define-fun greatest ((a Real) (b Real)) Real (ite (>= a b) a b))
@@ -55,7 +56,7 @@ def is_proved(leaf: Leaf, context: z3.Context, steps: int) -> bool:
         return False
     for query in queries:
         solver = z3.SimpleSolver(ctx=context)
-        solver.set(rlimit=steps)
+        solver.set(rlimit=steps, **{"mbqi.max_iterations": _MOST_INSTANCES})
         solver.from_string(query)
         if solver.check() != z3.unsat:
             return False

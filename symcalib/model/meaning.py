@@ -5,15 +5,7 @@ import sympy as sp
 from symcalib.model.problem import ExpressionFamily, Family, Problem
 from symcalib.model.symbols import G, gamma, s, t
 from symcalib.model.vocabulary import applied, expanded, g, phi, rho
-from symcalib.terms import (
-    Binder,
-    all_of,
-    greatest,
-    rewrite,
-    substitute,
-    subterms,
-    unused,
-)
+from symcalib.terms import Binder, greatest, rewrite, substitute, subterms, unused
 from symcalib.terms.shape import right_slope
 
 
@@ -49,10 +41,6 @@ def is_of_kind(family: Family, name: str) -> bool:
     if name == "relu":
         return isinstance(link, sp.Max) and set(link.args) == set(greatest(0, s).args)
     return link is not None if name == "glm" else family.name == name
-
-
-def box(family: ExpressionFamily) -> sp.Basic:
-    return all_of(*(weight.formula for weight in family.weights))
 
 
 def _without_capture(term: sp.Basic, problem: Problem) -> sp.Basic:
