@@ -30,7 +30,7 @@ from symcalib.terms import (
 # Beyond these, z3 stalls in routines that count no steps.
 _LONGEST_TERM = 40_000  # characters
 _HIGHEST_POWER = 8
-_MOST_INSTANCES = 12  # rounds for the quantifiers, whose numbers grow with each
+_MOST_INSTANCES = 8  # rounds for the quantifiers, whose numbers grow with each
 
 _PRELUDE = """(define-fun least ((a Real) (b Real)) Real (ite (<= a b) a b))
 (define-fun greatest ((a Real) (b Real)) Real (ite (>= a b) a b))
@@ -103,6 +103,8 @@ class _Query:
             return f"(/ {node.p}.0 {node.q}.0)" if node.p >= 0 else f"(- {self.term(-node, scope)})"
         if node.is_Symbol:
             return self._name(node)
+        if scope and _is_curved(node, scope):
+            raise _NoTranslation
         if type(node) in _FOLDED:
             return _folded(_FOLDED[type(node)], (self.term(arg, scope) for arg in node.args))
         if isinstance(node, sp.Abs):
@@ -130,6 +132,12 @@ class _Query:
 
     def _name(self, meaning: sp.Expr) -> str:
         return self._names.setdefault(meaning, f"x{len(self._names)}")
+
+
+def _is_curved(node: sp.Expr, scope: Scope) -> bool:
+    """z3 would try irrational numbers for such quantified variables, and stall on them."""
+    moving = [arg for arg in node.args if not scope.isdisjoint(arg.free_symbols)]
+    return len(moving) > (0 if node.is_Pow else 1 if node.is_Mul else len(node.args))
 
 
 def _folded(function: str, arguments: Iterable[str]) -> str:

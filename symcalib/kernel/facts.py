@@ -15,7 +15,17 @@ from symcalib.model.quantity import Question, uniform_delta
 from symcalib.model.setting import LABELS, Label, Setting, Triple
 from symcalib.model.survey import Failure, Property
 from symcalib.model.symbols import eta, t
-from symcalib.terms import Formula, all_of, any_of, greatest, infimum_over, least, substitute, unused
+from symcalib.terms import (
+    Formula,
+    all_of,
+    any_of,
+    conjuncts,
+    greatest,
+    infimum_over,
+    least,
+    substitute,
+    unused,
+)
 
 # Wrong for y = +1, wrong for y = −1, or both.
 Kind = Literal["low", "high", "straddling"]
@@ -174,6 +184,10 @@ class Facts:
     def including(self, *facts: Fact) -> "Facts":
         return replace(self, established=self.established.union(facts))
 
+    def assuming(self, where: Formula) -> "Facts":
+        require(where is sp.true or not isinstance(self.asked, Property), "an answer that states assumptions")
+        return replace(self, assumptions=(*self.assumptions, *conjuncts(where)))
+
     @property
     def setting(self) -> Setting:
         return self.problem.setting
@@ -218,7 +232,7 @@ class Facts:
         return Patch(chart.variables, where, *self.setting.surrogate.ends(chart.triple), chart)
 
     def renamed(self, patch: Patch, mark: str) -> Patch:
-        names = {variable: self.fresh(f"{variable}_{mark}") for variable in patch.variables}
+        names = {variable: self.fresh(f"{variable}'{mark}") for variable in patch.variables}
         where, left, right = (substitute(term, names) for term in (patch.where, patch.left, patch.right))
         return Patch(tuple(names.values()), where, left, right, patch.chart)
 
@@ -261,6 +275,9 @@ def step(
             require(facts.established.issuperset(needs), f"the facts {', '.join(needs)}")
             require(gives not in facts.established, f"the fact {gives} to be still open")
             found = apply(facts, ledger, *data)
+            if sp.true not in (facts.supposed, found.supposed):
+                rest = replace(found, mistakes=facts.mistakes, uniformity=facts.uniformity)
+                require(rest == facts and gives in (None, "mistakes", "uniformity"), "nothing to be supposed")
             return found.including(gives) if gives else found
 
         return lemma(*uses)(guarded)

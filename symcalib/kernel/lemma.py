@@ -7,7 +7,19 @@ from typing import Any, TypeVar
 import sympy as sp
 
 from symcalib.model.proof import Asked, Leaf, Proof, Request
-from symcalib.terms import Binder, Formula, Infimum, Supremum, contains, rebuild
+from symcalib.terms import (
+    Binder,
+    Formula,
+    Infimum,
+    Supremum,
+    Values,
+    all_of,
+    contains,
+    is_infinity,
+    rebuild,
+    subterms,
+)
+from symcalib.terms.branches import defined
 from symcalib.terms.errors import Undecided
 
 T = TypeVar("T")
@@ -59,6 +71,8 @@ class Ledger:
         request = Request(asked, term, given, also)
         if (answer := self.answer(request)) is None:
             raise Undecided(f"nothing shows that {about}")
+        # A new bound name could capture what a lemma later puts in.
+        require(_bound_in(answer) <= _bound_in(term), "an answer without binders of its own")
         self.leaves.append(Leaf(about, request, answer))
         return answer
 
@@ -70,6 +84,17 @@ class Ledger:
 
     def require(self, about: str, formula: Formula, given: Formula) -> None:
         require(self.proves(about, formula, given), f"a proof that {about}")
+
+    def require_real(self, given: Formula, *data: sp.Basic) -> None:
+        """SymPy computes with complex numbers, and z3 would take the same terms for real ones."""
+        require(not _bound_in(sp.Tuple(*data)), "data without binders")
+        self.require("its data are real numbers", all_of(*map(defined, data)), given)
+
+    def require_point(self, point: Values, *numbers: sp.Expr) -> None:
+        values = sp.Tuple(*point.values(), *numbers)
+        require(all(key.is_Symbol for key in point) and not values.free_symbols, "a number for each symbol")
+        require(not any(map(is_infinity, point.values())), "finite numbers")
+        self.require_real(sp.true, *values)
 
     def simpler(self, term: sp.Basic, given: Formula) -> sp.Basic:
         return self.ask("the cases left out never arise", "simpler", term, given)
@@ -92,6 +117,10 @@ class Ledger:
 
     def oracle(self, about: str, given: Formula) -> "_Oracle":
         return _Oracle(self, about, given)
+
+
+def _bound_in(term: sp.Basic) -> set[sp.Symbol]:
+    return {node.variable for node in subterms(term) if isinstance(node, Binder)}
 
 
 @dataclass(frozen=True)

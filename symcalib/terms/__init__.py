@@ -85,7 +85,7 @@ class NeverRises(Binder, Boolean):
 
     @property
     def spelled_out(self) -> Formula:
-        later = sp.Symbol(f"{self.variable}_2")
+        later = unused(f"{self.variable}_2", self)
         shift = {self.variable: later}
         in_order = all_of(substitute(self.where, shift), compare(self.variable, "<", later))
         falls = compare(self.body, ">=", substitute(self.body, shift))

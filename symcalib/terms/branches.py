@@ -105,6 +105,8 @@ def defined(term: sp.Basic, lazily: bool = False) -> Formula:
 
     `lazily`: nor need the rest of a conjunction that one false part settles, as in a ≠ 0 and 1/a > 2.
     """
+    if term in (sp.I, sp.zoo, sp.nan) or (isinstance(term, sp.CRootOf) and not term.is_real):
+        return sp.false
     if isinstance(term, Binder | sp.CRootOf):
         return sp.true
     if isinstance(term, sp.Piecewise):

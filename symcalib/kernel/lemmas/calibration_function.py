@@ -265,6 +265,9 @@ def at_the_corners(
     facts: Facts, ledger: Ledger, corners: dict[Mistake, list[tuple[sp.Expr, sp.Expr]]]
 ) -> Facts:
     """δ is the least excess at these norms and η, if no excess elsewhere is lower."""
+    chosen = sp.Tuple(*(x for each in facts.mistakes for pair in corners[each] for x in pair))
+    require(chosen.free_symbols <= {epsilon}, "corners that depend on ε alone")
+    ledger.require_real(facts.in_range, *chosen)
     values, gaps = [cases((0, facts.vanishing), (sp.oo, sp.true))], []
     for each in facts.mistakes:
         fixed = places(each)

@@ -35,6 +35,7 @@ def criterion_of(facts: Facts) -> Formula:
 @step("lemma-candidates", needs=("criterion",))
 def candidates(facts: Facts, ledger: Ledger) -> Facts:
     """An infimum lies at an end of its range, at a breakpoint or at a stationary point."""
+    require(not facts.has("calibrated"), "a criterion that is still open")
     written = []
     for _, each in facts.reduced:
         where = each.where if facts.problem.norm is None else substitute(each.where, facts.largest_norm)
@@ -80,7 +81,8 @@ def _breaks_the_condition(facts: Facts, ledger: Ledger, witness: Witness) -> Non
         *facts.assumptions, *fixed, facts.setting.norms, facts.setting.etas, negation(facts.condition)
     )
     point = witness.parameters | {t: witness.t, eta: witness.eta}
-    require(claim.free_symbols <= point.keys() and not sp.Tuple(*point.values()).free_symbols, "numbers")
+    require(claim.free_symbols <= point.keys(), "a value for each parameter")
+    ledger.require_point(point, witness.lower, witness.value, witness.upper, witness.risk)
     ledger.require("the witness is admissible and breaks the condition", substitute(claim, point), sp.true)
 
 

@@ -1,6 +1,5 @@
 """The parameters for which the question makes sense, and where the family is continuous."""
 
-from dataclasses import replace
 from itertools import starmap
 
 import sympy as sp
@@ -10,7 +9,7 @@ from symcalib.kernel.lemma import Ledger, require
 from symcalib.model.problem import ExpressionFamily, Problem
 from symcalib.model.setting import LABELS
 from symcalib.model.symbols import s, t
-from symcalib.terms import Formula, all_of, compare, conjuncts, for_all, for_all_of, infimum_over, subterms
+from symcalib.terms import Formula, all_of, compare, for_all, for_all_of, infimum_over, subterms
 from symcalib.terms.branches import defined
 from symcalib.terms.shape import continuous, jointly_continuous
 
@@ -30,7 +29,7 @@ def where_defined(facts: Facts, ledger: Ledger) -> Facts:
         about = f"the {name} is defined on the whole line"
         if not ledger.proves(about, everywhere, facts.given):
             added.append(ledger.ask(about, "condition", everywhere, facts.given))
-    return replace(facts, assumptions=(*facts.assumptions, *conjuncts(all_of(*added))))
+    return facts.assuming(all_of(*added))
 
 
 @step(needs=("defined",), gives="continuous")
@@ -67,8 +66,7 @@ def bounded_below(facts: Facts, ledger: Ledger) -> Facts:
         if patch.chart.connected
     ]
     finite = for_all(t, facts.setting.norms, all_of(*(compare(each, ">", -sp.oo) for each in infima)))
-    where = ledger.ask("the inner risk is bounded below", "condition", finite, facts.given)
-    return replace(facts, assumptions=(*facts.assumptions, *conjuncts(where)))
+    return facts.assuming(ledger.ask("the inner risk is bounded below", "condition", finite, facts.given))
 
 
 def _may_have_pole(function: sp.Expr, variables: tuple[sp.Symbol, ...]) -> bool:

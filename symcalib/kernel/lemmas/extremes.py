@@ -21,7 +21,6 @@ from symcalib.terms import (
     substitute,
     supremum,
 )
-from symcalib.terms.branches import defined
 from symcalib.terms.shape import continuous
 
 Extremes = tuple[sp.Expr, sp.Expr]
@@ -68,7 +67,7 @@ def shift(window: Window, ledger: Ledger) -> Extremes:
 def scale(window: Window, ledger: Ledger, factor: sp.Expr, rest: sp.Expr, sign: int) -> Extremes:
     """A constant factor keeps the order of the extremes (sign 1), swaps it (−1), or does either (0)."""
     require(not factor.has(window.r) and sp.expand_mul(factor * rest - window.h) == 0, "a constant factor")
-    ledger.require("the other factor has a value", defined(rest), window.given)
+    ledger.require_real(window.given, factor, rest)
     lower, upper = extremes(replace(window, h=rest), ledger)
     ends = (factor * lower, factor * upper)
     if sign:
@@ -109,7 +108,7 @@ def composition(window: Window, ledger: Ledger, outer: sp.Expr, inner: sp.Expr) 
     """A continuous inner function takes every value between its extremes."""
     about, given = "both functions are continuous on the line", window.given
     require(substitute(outer, {window.r: inner}) == window.h, "the two functions to compose to this one")
-    ledger.require(about, all_of(defined(inner), defined(outer)), given)
+    ledger.require_real(given, inner, outer)
     oracle = ledger.oracle(about, given)
     ledger.require(about, all_of(*(continuous(f, window.r, oracle) for f in (inner, outer))), given)
     low, high = extremes(replace(window, h=inner), ledger)
@@ -123,7 +122,8 @@ def interior_extrema(
     """A function that is monotone between some places has its extremes at them or at the ends."""
     given = window.given
     require(not sp.Tuple(*places).has(window.r), "fixed places")
-    in_order = all_of(*map(defined, places), *(compare(a, "<=", b) for a, b in pairwise(places)))
+    ledger.require_real(given, *places)
+    in_order = all_of(*(compare(a, "<=", b) for a, b in pairwise(places)))
     ledger.require("the places are in order", in_order, given)
     for sign, (low, high) in zip(signs, pairwise([-sp.oo, *places, sp.oo]), strict=True):
         ledger.require("the function is monotone on each piece", window.trend(sign, low, high), given)

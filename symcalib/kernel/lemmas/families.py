@@ -106,6 +106,7 @@ def symmetry(facts: Facts, ledger: Ledger, images: Sequence[sp.Expr] | None) -> 
     negated = all_of(
         substitute(box, moved), compare(substitute(facts.expression, moved), "==", -sp.S(facts.expression))
     )
+    ledger.require_real(all_of(facts.given, box), *images)
     ledger.require("with f the family has −f", negated, all_of(facts.given, box))
     return replace(facts, symmetric=sp.true)
 
@@ -114,7 +115,7 @@ def mirrored(facts: Facts, charts: Sequence[Chart]) -> Formula:
     """That with (M̲, f(x), M̄) each chart has (−M̄, −f(x), −M̲)."""
     claims = []
     for chart in charts:
-        twin = {variable: facts.fresh(f"{variable}_2") for variable in chart.variables}
+        twin = {variable: facts.fresh(f"{variable}'2") for variable in chart.variables}
         pairs = [(chart.lower, chart.upper), (chart.upper, chart.lower)]
         if chart.connected or not facts.setting.surrogate.sees_ball:
             pairs.append((chart.value, chart.value))

@@ -86,6 +86,7 @@ def slopes_at_zero(facts: Facts, ledger: Ledger) -> Facts:
     left, right = (
         ledger.ask("these are the slopes at 0", "slope", sp.Tuple(loss, u, 0, x), given) for x in (-1, 1)
     )
+    require(not sp.Tuple(left, right).has(sp.oo, -sp.oo), "finite slopes")
     level = compare(loss, "==", problem.loss_at(zero))
     flat_left, flat_right = (exists(u, compare(u, side, 0), level) for side in "<>")
     settled = any_of(

@@ -58,6 +58,7 @@ def _refuted_at(name: str, loss: sp.Expr, first: sp.Expr, last: sp.Expr) -> Form
 @step(needs=("defined",))
 def never_has(facts: Facts, ledger: Ledger, first: sp.Expr, last: sp.Expr) -> Facts:
     """Two margins refute the property, whatever the parameters are."""
+    ledger.require_real(facts.given, first, last)
     refuted = _refuted_at(_name(facts), facts.problem.loss, first, last)
     ledger.require("these margins refute it", refuted, facts.given)
     return replace(facts, condition=sp.false)
@@ -74,6 +75,7 @@ def has_property(facts: Facts, ledger: Ledger) -> Facts:
 @step(needs=("defined",))
 def lacks_property(facts: Facts, ledger: Ledger, failure: Failure) -> Facts:
     """At these parameters the loss lacks the property, and these margins show it."""
+    ledger.require_point(failure.parameters, *failure.t, *failure.values)
     name, loss = _name(facts), substitute(facts.problem.loss, failure.parameters)
     claims = [substitute(all_of(facts.given, negation(facts.condition)), failure.parameters)]
     if failure.t[1:]:

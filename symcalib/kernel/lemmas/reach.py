@@ -136,6 +136,9 @@ def narrowest_balls(facts: Facts, ledger: Ledger, uppers: Sequence[tuple[sp.Expr
     """For each M̲ only the least M̄ of each kind matters. It is 0, or one of `uppers` where that is real."""
     chart, context = _only_chart(facts, by_balls=True), facts.at_the_goals
     u, v = facts.fresh("u"), facts.fresh("v")
+    for upper, real in uppers:
+        require(not sp.Tuple(upper, real).has(v), "values for M̄ that are free of it")
+        ledger.require_real(all_of(context, real), upper)
     pairs = ledger.ask("exactly these pairs are reached", "condition", pairs_reached(facts), context)
 
     def arc(upper: sp.Expr, *conditions: Formula) -> list[Patch]:
@@ -185,6 +188,7 @@ def edge(facts: Facts, stops: Stops, shift: sp.Expr = sp.S.Zero) -> Patch:
     """The hypotheses with all variables but one at rest. The one that moves is u − shift."""
     chart, u = facts.charts[0], facts.fresh("u")
     (moving,) = (each for each in chart.ranges if each.symbol not in stops)
+    require(stops.keys() < set(chart.variables), "places for the chart's variables alone")
     require(not sp.Tuple(shift, *stops.values()).has(u, *chart.variables), "places that are fixed")
     resting = [x for x in chart.ranges if x != moving and stops[x.symbol] not in (x.low, x.high)]
     triple = chart.triple.at({**stops, moving.symbol: u - shift})
@@ -242,6 +246,7 @@ def edges_of_a_link(
 
 def _along(facts: Facts, ledger: Ledger, edges: Sequence[Stops], shifts: Sequence[sp.Expr]) -> Facts:
     arcs, context = [], facts.at_the_goals
+    ledger.require_real(context, *shifts, *(place for stops in edges for place in stops.values()))
     for arc in (edge(facts, stops, shift) for stops, shift in zip(edges, shifts, strict=True)):
         left, right = (ledger.simpler(end, all_of(context, arc.where)) for end in (arc.left, arc.right))
         arcs.append(replace(arc, where=ledger.simpler(arc.where, context), left=left, right=right))

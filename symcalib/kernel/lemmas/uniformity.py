@@ -23,6 +23,7 @@ def one_input(facts: Facts, ledger: Ledger) -> Facts:
 @step("definition-3", "lemma-uniform", "lemma-closing-gap", needs=("goals",), gives="uniformity")
 def no_sign_appears(facts: Facts, ledger: Ledger) -> Facts:
     """A continuous calibrated loss is uniformly so iff the same signs are robust at every norm."""
+    require(facts.asked is None, "a question about uniform calibration")
     steady = steady_signs(facts, ledger)
     return replace(facts, uniformity=steady, vanishing=negation(steady))
 
