@@ -19,7 +19,7 @@ from symcalib.solver.guessing.loop import unrefuted
 from symcalib.solver.guessing.points import Cloud, random_cloud
 from symcalib.solver.memory import remembered
 from symcalib.solver.polynomial.candidates import assembled, candidate_values
-from symcalib.solver.polynomial.prover import Prover
+from symcalib.solver.polynomial.prover import Advice, Prover
 from symcalib.solver.transcendental.abstraction import Abstraction, abstraction, comparisons_apart
 from symcalib.solver.transcendental.analyst import Analyst
 from symcalib.solver.transcendental.examples import example, located
@@ -49,7 +49,7 @@ from symcalib.terms import (
 from symcalib.terms.branches import defined, divides_by
 from symcalib.terms.errors import OutOfEffort, Undecided
 
-__all__ = ["Claim", "Solver", "Values"]
+__all__ = ["Advice", "Claim", "Solver", "Values"]
 
 T = TypeVar("T")
 
@@ -67,10 +67,10 @@ class Claim:
 class Solver:
     """Every method answers exactly or raises `Undecided`."""
 
-    def __init__(self, preferred: Sequence[sp.Symbol] = ()) -> None:
+    def __init__(self, preferred: Sequence[sp.Symbol] = (), advice: Advice | None = None) -> None:
         """Atoms of a short formula are solved for the earliest of the `preferred` symbols that they have."""
-        self.preferred = list(preferred)
-        self._prover, self._analyst = Prover(), Analyst()
+        self.preferred, self.advice = list(preferred), advice or Advice()
+        self._prover, self._analyst = Prover(self.advice), Analyst()
         self._evaluator = cache(Evaluator)
         self._clouds: dict[tuple[Formula, tuple[sp.Symbol, ...]], Cloud] = {}
         self._simplified: dict[tuple[sp.Basic, Formula], sp.Basic] = {}

@@ -11,18 +11,18 @@ from symcalib.model.derivation import Step
 from symcalib.model.problem import Problem
 from symcalib.model.proof import Leaf
 from symcalib.model.symbols import G, Lambda, W, gamma
-from symcalib.solver.solver import Solver
+from symcalib.solver.solver import Advice, Solver
 from symcalib.tactics import domain
 from symcalib.tactics.rule import Attempt, Move
 from symcalib.tactics.stages import EXTREMES, Stage
 from symcalib.terms.errors import Undecided
 
 
-def solver_for(problem: Problem) -> Solver:
+def solver_for(problem: Problem, advice: Advice | None = None) -> Solver:
     """A condition reads best solved for the loss's own parameters."""
     last = [G, Lambda, W, gamma]
     own = [symbol for symbol in problem.parameters if symbol not in last]
-    return Solver([*sorted(own, key=lambda symbol: symbol not in problem.loss.free_symbols), *last])
+    return Solver([*sorted(own, key=lambda symbol: symbol not in problem.loss.free_symbols), *last], advice)
 
 
 def first_move(stage: Stage, solver: Solver, question: Any, barred: Collection[str] = ()) -> Move:

@@ -51,7 +51,7 @@ class Run(Generic[Known]):
         self.subject, self.seed, self.derivation = subject, seed, Derivation.about(subject, barred)
         self.checks: list[Callable[[], RandomCheck]] = []  # they run last, even if the task ends undecided
         self.in_detail = False
-        self._kernel, self._shown = kernel_for(self.facts.problem), 0
+        self._kernel, self._shown = kernel_for(self.facts.problem, self.derivation.solver.advice), 0
 
     @property
     def facts(self) -> Facts:

@@ -12,7 +12,7 @@ from symcalib.kernel.replay import Kernel, Refuted
 from symcalib.model.problem import Problem
 from symcalib.model.proof import Leaf, Request
 from symcalib.solver import budgets
-from symcalib.solver.solver import Claim
+from symcalib.solver.solver import Advice, Claim
 from symcalib.solver.transcendental.kernels import is_transcendental
 from symcalib.tactics.engine import solver_for
 from symcalib.tactics.rule import answer
@@ -24,15 +24,15 @@ TRANSCENDENTAL = "the case analysis of transcendental terms"
 RECHECK = "a recheck in interval arithmetic, which can only refute"
 
 
-def kernel_for(problem: Problem) -> Kernel:
-    return Kernel(Outside(problem), budgets.Z3_STEPS_IN_THE_KERNEL)
+def kernel_for(problem: Problem, advice: Advice | None = None) -> Kernel:
+    return Kernel(Outside(problem, advice), budgets.Z3_STEPS_IN_THE_KERNEL)
 
 
 class Outside:
-    """With a solver of its own, which has seen nothing of the search."""
+    """With a solver of its own, which has no result of the search."""
 
-    def __init__(self, problem: Problem) -> None:
-        self._problem, self._solver = problem, solver_for(problem)
+    def __init__(self, problem: Problem, advice: Advice | None) -> None:
+        self._problem, self._solver = problem, solver_for(problem, advice)
 
     def __call__(self, leaf: Leaf) -> str:
         request = leaf.request

@@ -1,6 +1,7 @@
 """Proof and refutation of piecewise polynomial formulas, by whichever method suits each one."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import count, islice, permutations
 from math import inf
 
@@ -33,12 +34,21 @@ from symcalib.terms import (
 from symcalib.terms.errors import OutOfEffort, Undecided
 
 
+@dataclass
+class Advice:
+    """Which method suited which formula. It holds no result, so wrong advice can only cost time."""
+
+    orders: dict[Formula, Sequence[sp.Symbol]] = field(default_factory=dict)
+    beyond_z3: set[Formula] = field(default_factory=set)
+
+
 class Prover:
     """Remembers what it has settled, so that asking again costs nothing."""
 
-    def __init__(self) -> None:
+    def __init__(self, advice: Advice | None = None) -> None:
+        self.advice = advice or Advice()
         self._context: z3.Context | None = None
-        self._instantiators: dict[tuple[Formula, tuple[sp.Symbol, ...]], Instantiator | None] = {}
+        self._instantiators: dict[tuple[Formula, tuple[sp.Symbol, ...]], Instantiator] = {}
         self._found: dict[Formula, Point | None] = {}
 
     def counterexample(self, claim: Formula, given: Formula, effort: float = inf) -> Point | None:
@@ -63,36 +73,39 @@ class Prover:
             large = all_of(*(part for part in conjuncts(formula) if contains(part, Binder) or radicals(part)))
             small = all_of(*(part for part in conjuncts(formula) if part not in conjuncts(large)))
             key = (large, tuple(variables))
-            try:
-                if key not in self._instantiators or large is sp.true:
-                    self._context = self._context or z3.Context()
-                    self._instantiators[key] = Instantiator(large, variables, self._context)
-                if (instantiator := self._instantiators[key]) is not None:
+            if (known_by := formula if large is sp.true else large) not in self.advice.beyond_z3:
+                try:
+                    if key not in self._instantiators or large is sp.true:
+                        self._context = self._context or z3.Context()
+                        self._instantiators[key] = Instantiator(large, variables, self._context)
                     steps = min(budgets.Z3_STEPS, effort * budgets.Z3_STEPS_PER_CELL or inf)
-                    return instantiator.find(small, int(steps))
-            except Undecided:
-                self._instantiators[key] = None
+                    return self._instantiators[key].find(small, int(steps))
+                except Undecided:
+                    self.advice.beyond_z3.add(known_by)
         if not effort:
             raise OutOfEffort("z3 did not settle the formula")
-        return _by_covering(formula, variables, effort)
+        return self._by_covering(formula, variables, effort)
 
-
-def _by_covering(formula: Formula, variables: Sequence[sp.Symbol], effort: float) -> Point | None:
-    """The cost varies a hundredfold with the order of the variables, so several take turns."""
-    orders = islice(_orders(formula, variables), budgets.VARIABLE_ORDERS)
-    evaluators = [Evaluator(formula, order) for order in orders]
-    for attempt in count():
-        for rank, evaluator in enumerate(evaluators[: attempt * 2 + 1]):
-            turn = budgets.FIRST_TURN_CELLS * 4 ** (attempt - bool(rank))
-            allowed = effort if len(evaluators) == 1 else min(effort, turn)
-            evaluator.compiler.ring.budget = Budget(allowed)
-            try:
-                return evaluator.search({})
-            except OutOfEffort:
-                effort -= allowed
-                if not effort > 0:
-                    raise
-    raise AssertionError("unreachable")
+    def _by_covering(self, formula: Formula, variables: Sequence[sp.Symbol], effort: float) -> Point | None:
+        """The cost varies a hundredfold with the order of the variables, so several take turns."""
+        best = self.advice.orders.get(formula)
+        orders = [best] if best else list(islice(_orders(formula, variables), budgets.VARIABLE_ORDERS))
+        evaluators = [Evaluator(formula, order) for order in orders]
+        for attempt in count():
+            for rank, evaluator in enumerate(evaluators[: attempt * 2 + 1]):
+                turn = budgets.FIRST_TURN_CELLS * 4 ** (attempt - bool(rank))
+                allowed = effort if len(evaluators) == 1 else min(effort, turn)
+                evaluator.compiler.ring.budget = Budget(allowed)
+                try:
+                    found = evaluator.search({})
+                except OutOfEffort:
+                    effort -= allowed
+                    if not effort > 0:
+                        raise
+                else:
+                    self.advice.orders[formula] = orders[rank]
+                    return found
+        raise AssertionError("unreachable")
 
 
 def _orders(formula: Formula, variables: Sequence[sp.Symbol]) -> Iterator[Sequence[sp.Symbol]]:
