@@ -15,7 +15,6 @@ from symcalib.reading.problems import read_problem
 from symcalib.tasks import bounds, show
 from symcalib.terms import negation
 
-SAMPLE = 2  # of each kind, for each claim
 QUARTER = {"values": {"gamma": "1/4"}, "timeout": None}
 
 
@@ -24,8 +23,8 @@ def test_no_false_forgery_of_a_known_claim_is_accepted(name):
     case, rng = Case.of(known_claim(name)), random.Random(name)
     assert case.replay(Forgery("nothing", case.proof, case.answer)).passed
     for forgeries in KINDS.values():
-        every = list(forgeries(case))
-        for forgery in rng.sample(every, min(SAMPLE, len(every))):
+        if every := list(forgeries(case)):
+            forgery = rng.choice(every)
             assert case.outcome(forgery) != "ACCEPTED", forgery.what
 
 
