@@ -71,7 +71,9 @@ OTHER_ANSWERS = {
     "delta": lambda: quantity(symcalib.delta),
     "psi": lambda: quantity(symcalib.psi),
     "uniform": lambda: derivation("rho-margin", "relu", uniform=True, values={"G": 2, "gamma": "1/4"}),
-    "partial": lambda: derivation("(1 - exp(-t))**2 + k*t", **QUARTER),
+    "partial": lambda: derivation(
+        "max(c/4, 1 - erf((t - 1/8)/(3/2)))", assume="c >= 0", values={"gamma": "1/8"}
+    ),
     "bounds": lambda: of_relu(lambda problem: bounds.ball_bounds(problem, 0)),
     "family": lambda: of_relu(bounds.facts),
     "show": lambda: having("convex", "max(1 - t, k*t**2)"),
@@ -109,3 +111,13 @@ def test_a_failure_cannot_be_put_in_another_place(name, loss, wrong):
         "lacks-property is false"
         in case.replay(Forgery(name, proof, replace(case.answer, failure=failure))).failure
     )
+
+
+def test_a_necessary_condition_cannot_pass_for_a_sufficient_one():
+    case = OTHER_ANSWERS["partial"]()
+    *before, last = case.proof
+    sufficient, necessary = last.data
+    # At c = 4.1 the loss is flat from γ on, so a straddler ties at η = ½; at c = 1 it is calibrated.
+    for data in ((sufficient | (sp.Symbol("c") > 4), necessary), (sufficient, sp.Symbol("c") > 2)):
+        forged = Proof(last.lemma, data, Forger(case.solver))
+        assert "a side condition of partly-solve" in case.replay(Forgery("", (*before, forged))).failure
