@@ -10,6 +10,7 @@ with the command that shows it.
 import json
 import multiprocessing
 import os
+import signal
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -21,13 +22,14 @@ import click
 from random_problems.cases import Case
 from random_problems.comparison import judge_result
 from random_problems.drawing import KINDS, kind_of
-from random_problems.outcomes import OUT_OF_TIME, crashed_row, numbered_row, prepare_process
+from random_problems.outcomes import OUT_OF_TIME, lost_row, numbered_row, prepare_process
 
 import symcalib
 
 OUTCOMES = ("agreed", "wrong", "undecided", "refused", "not judged", "internal error")
 FAILED = ("wrong", "internal error")
 LISTED = (*FAILED, "not judged", "undecided")
+PATIENCE = 30  # times the limit, in wall time: z3 can stall where no signal reaches it
 
 
 def compare(case: Case, timeout=None):
@@ -79,10 +81,15 @@ def _rows(numbers, timeout, jobs):
     def row(number):
         process = idle.get()
         try:
-            return process.submit(numbered_row, number, timeout).result()
+            pid = process.submit(os.getpid).result()
+            return process.submit(numbered_row, number, timeout).result(PATIENCE * timeout)
+        except TimeoutError:
+            os.kill(pid, signal.SIGKILL)
+            process = start()
+            return lost_row(number, "not judged", "it did not stop when its time was up")
         except BrokenProcessPool:
             process = start()
-            return crashed_row(number)
+            return lost_row(number, "internal error", "the process died")
         finally:
             idle.put(process)
 

@@ -1,12 +1,14 @@
 """Limits, above all where an exponent is a parameter. Expected values are worked out by hand."""
 
 import random
+from functools import cache
 
 import mpmath
 import pytest
 import sympy as sp
 from judges import example_of, in_z3
 from known import read
+from random_problems.points import holds
 from sympy import Rational, atan, erf, exp, log, oo, pi, sqrt, tanh
 
 import symcalib
@@ -121,3 +123,16 @@ def test_a_free_exponent_is_assumed_small_enough_to_bound_the_risk_below():
     result = symcalib.derive("t^2 - (1 + t^2)^q", "all", assume="q > 0", timeout=None)
     assumed = sp.And(*map(read, result.to_dict()["assumptions"])).subs(read("gamma"), Rational(1, 2))
     assert [bool(assumed.subs(q, each)) for each in (Rational(1, 2), 1, Rational(101, 100))] == [1, 1, 0]
+
+
+# In x = −t > 0 the slope is 2 + 2x − q·x^(q − 1): negative near 0 if q < 1, and far out if q > 2.
+@pytest.mark.parametrize(
+    ("q", "falls"), [("1/4", False), ("1", True), ("3/2", True), ("2", True), ("3", False)]
+)
+def test_a_condition_has_a_value_for_every_admissible_exponent(q, falls):
+    assert holds(_falling(), {"q": q}) is falls
+
+
+@cache
+def _falling():
+    return symcalib.show("max(0, 1 - t)**2 - max(0, -t)**q", assume="q > 0").properties["non_increasing"]

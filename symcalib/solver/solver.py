@@ -114,7 +114,26 @@ class Solver:
             found = self._eliminated(formula, _algebraic(given), written_out, first)
             return self.simplified(found, given) if is_transcendental(given) else found
         reduced = self._without_algebraic_binders(formula, given)
-        return self._analyst.condition(reduced, given, self.in_order(first, formula, given))
+        found = self._analyst.condition(reduced, given, self.in_order(first, formula, given))
+        return self._guarded(found, reduced, given)
+
+    def _guarded(self, condition: Formula, meaning: Formula, given: Formula) -> Formula:
+        """An atom that tells two cases apart may have no value in a third, as a logarithm may not."""
+
+        def lacks_a_value(formula: Formula) -> bool:
+            claim = Claim(defined(formula, lazily=True), given)
+            with suppress(Undecided):
+                return self.counterexample(claim, budgets.PRUNING_CELLS) is not None
+            return False
+
+        if not lacks_a_value(condition):
+            return condition
+        guarded = rewrite(
+            condition, lambda x: all_of(defined(x), x) if x.is_Relational and lacks_a_value(x) else x
+        )
+        if not self.proves(equivalent(guarded, meaning), given):
+            raise Undecided("the condition that was found has no value for some parameters")
+        return guarded
 
     def _eliminated(
         self, formula: Formula, given: Formula, written_out: Formula | None, first: Sequence[sp.Symbol] = ()

@@ -103,7 +103,7 @@ def switches(term: sp.Basic, variable: sp.Symbol) -> tuple[sp.Expr, ...]:
 def defined(term: sp.Basic, lazily: bool = False) -> Formula:
     """Where a term has a real value. A branch that is not taken need not have one.
 
-    `lazily`: nor need the rest of a conjunction that one false part settles, as in a ≠ 0 and 1/a > 2.
+    `lazily`: nor need the rest of a formula that one part settles, as in a ≠ 0 and 1/a > 2.
     """
     if term in (sp.I, sp.zoo, sp.nan) or (isinstance(term, sp.CRootOf) and not term.is_real):
         return sp.false
@@ -119,8 +119,9 @@ def defined(term: sp.Basic, lazily: bool = False) -> Formula:
         return needs
     parts = [defined(arg, lazily) for arg in term.args]
     inner = all_of(*parts)
-    if lazily and isinstance(term, sp.And):
-        return any_of(inner, *map(all_of, parts, map(negation, term.args)))
+    if lazily and isinstance(term, sp.And | sp.Or):
+        settling = map(negation, term.args) if isinstance(term, sp.And) else term.args
+        return any_of(inner, *map(all_of, parts, settling))
     if isinstance(term, Boolean) and not term.is_Symbol:
         return inner
     if isinstance(term, sp.log):

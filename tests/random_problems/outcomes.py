@@ -34,14 +34,8 @@ def numbered_row(number, timeout):
     return {"number": number, "kind": kind_of(number), **found, **spent, "command": case.command()}
 
 
-def crashed_row(number):
-    found = {
-        "outcome": "internal error",
-        "status": None,
-        "detail": "the process died",
-        "cpu": 0,
-        "judge_cpu": 0,
-    }
+def lost_row(number, name, detail):
+    found = {"outcome": name, "status": None, "detail": detail, "cpu": 0, "judge_cpu": 0}
     return {"number": number, "kind": kind_of(number), **found, "command": numbered_case(number).command()}
 
 
