@@ -49,7 +49,7 @@ class Kernel:
 
     def __init__(self, outside: Outside, steps: int) -> None:
         """A leaf goes `outside` if z3 does not prove it within these `steps`."""
-        self._outside, self._steps, self._context = outside, steps, z3.Context()
+        self._outside, self._steps = outside, steps
         self._settled: dict[Leaf, str | None] = {}  # with the procedure, if that is not the kernel's own
 
     def replay(self, subject: Subject, proof: Sequence[Proof], answer: object) -> SymbolicCheck:
@@ -67,10 +67,11 @@ class Kernel:
         for name in STATED:
             if (stated := getattr(answer, name, None)) is not None and stated != getattr(facts, name):
                 return replace(tally, failure=f"the proof does not give its {name}", refuted=True)
+        context = z3.Context()
         for leaf, name in owed.items():
             try:
                 if leaf not in self._settled:
-                    is_own = is_proved(leaf, self._context, self._steps)
+                    is_own = is_proved(leaf, context, self._steps)
                     self._settled[leaf] = None if is_own else self._outside(leaf)
             except Refuted as point:
                 return replace(tally, failure=f"a side condition of {name} is false{point}", refuted=True)
