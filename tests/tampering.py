@@ -7,6 +7,7 @@ is judged outside symcalib, or follows from how it was made.
 
 import random
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
@@ -24,6 +25,7 @@ from symcalib.tactics.engine import Derivation, first_move, solver_for
 from symcalib.tactics.rule import answer as honest_answer
 from symcalib.tasks.outside import kernel_for
 from symcalib.terms import compare, is_infinity, negation, substitute, subterms
+from symcalib.terms.errors import Undecided
 
 NUDGE = sp.Rational(1, 8)
 OTHER_STRICTNESS = {">": ">=", ">=": ">", "<": "<=", "<=": "<", "==": ">=", "!=": ">"}
@@ -78,7 +80,10 @@ class Case:
     def outcome(self, forgery):
         if not self.replay(forgery).passed:
             return "rejected"
-        return "harmless" if not forgery.is_false and self._leads_to_the_truth(forgery) else "ACCEPTED"
+        try:
+            return "harmless" if not forgery.is_false and self._leads_to_the_truth(forgery) else "ACCEPTED"
+        except Undecided:
+            return "no verdict"
 
     def _leads_to_the_truth(self, forgery):
         """Whether the search, going on from the forgery, finds what is known."""
@@ -234,23 +239,22 @@ def _precisely(point):
     return {symbol: precise.convert(number) for symbol, number in point.items()}
 
 
+def outcomes(claim):
+    case, found = Case.of(claim), Counter()
+    for kind, forgeries in KINDS.items():
+        for forgery in forgeries(case):
+            found[kind, (outcome := case.outcome(forgery))] += 1
+            found["all", outcome] += 1
+            if outcome == "ACCEPTED":
+                print(f"{claim['name']}: accepted {forgery.what}", flush=True)
+    return found
+
+
 if __name__ == "__main__":
-    tally = {kind: Counter() for kind in KINDS}
-    for claim in known_claims():
-        case = Case.of(claim)
-        for kind, forgeries in KINDS.items():
-            for forgery in forgeries(case):
-                tally[kind][outcome := case.outcome(forgery)] += 1
-                if outcome == "ACCEPTED":
-                    print(f"{claim['name']}: accepted {forgery.what}", flush=True)
-    print("| altered | forgeries | rejected | accepted, and still true | accepted, and false |")
-    print("| --- " * 5 + "|")
-    for kind, counts in (tally | {"all": sum(tally.values(), Counter())}).items():
-        print(
-            "",
-            kind,
-            counts.total(),
-            *(counts[x] for x in ("rejected", "harmless", "ACCEPTED")),
-            "",
-            sep=" | ",
-        )
+    with ProcessPoolExecutor() as pool:
+        tally = sum(pool.map(outcomes, known_claims()), Counter())
+    print("| altered | forgeries | rejected | still true | leads to no verdict | false, and accepted |")
+    print("| --- " * 6 + "|")
+    for kind in (*KINDS, "all"):
+        counts = [tally[kind, x] for x in ("rejected", "harmless", "no verdict", "ACCEPTED")]
+        print(f"| {kind} | {sum(counts)} | {' | '.join(map(str, counts))} |")
