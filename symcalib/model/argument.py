@@ -1,0 +1,157 @@
+"""A proof that needs no solver: cases of the parameters, each closed by a lemma and tables of variation.
+
+The LaTeX, the text and the Coq file all print this one tree.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+import sympy as sp
+
+from symcalib.terms import Formula, negation
+
+Relation = Literal["<", "<=", "==", ">=", ">"]
+
+PHI = sp.Function("phi")  # the loss, not yet written out
+
+
+@dataclass(frozen=True)
+class Signed:
+    """`term` stands in this relation to 0. It is written as a product, and each factor shows its sign."""
+
+    term: sp.Expr
+    relation: Relation
+    factors: tuple[tuple[sp.Expr, Relation], ...] = ()  # the bases of its powers, each with its own relation
+    by_solver: bool = False  # no argument by hand was found
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """An interval, perhaps a single point, on which a function has one formula.
+
+    The formula is differentiable on the closure. Where the function is continuous, both neighbours of an end
+    include it.
+    """
+
+    low: sp.Expr
+    high: sp.Expr
+    closed: tuple[bool, bool]
+    formula: sp.Expr
+    slope: Signed | None = None  # the derivative between the ends; None where no step needs it
+
+
+@dataclass(frozen=True)
+class Curve:
+    """A function of the argument's variable, written with `PHI`."""
+
+    name: str
+    term: sp.Expr
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The formula of one stretch, at one of its points or throughout, against a number."""
+
+    stretch: int  # its place in the table
+    point: sp.Expr | None  # None: throughout the stretch
+    value: sp.Expr
+    other: sp.Expr
+    difference: Signed  # value − other
+
+
+@dataclass(frozen=True)
+class Premise:
+    """What a lemma needs to know of a curve F, with the table that shows it.
+
+    never rises  F does not increase from `low` to `high`. The comparisons are of its jumps.
+    stays        F ≥ `level` from `low` to `high`.
+    falls        F < `level` from `low` to `high`.
+    dips         F(v) < `level` for some v from `low` to `high`.
+    reaches      F(v) = `level` for some v from `low` to `high`, or F tends to it there.
+
+    `high` is included if it is finite. If it is None the premise is about all numbers close enough to `low` on
+    its right; the table is then one stretch, and its slope has the sign only that close. A dip is shown at the
+    point of its comparison or, where `point` is None, just right of `low`. A table may cover more than is asked.
+    """
+
+    kind: Literal["never rises", "stays", "falls", "dips", "reaches"]
+    curve: Curve
+    low: sp.Expr
+    high: sp.Expr | None
+    includes_low: bool = True
+    level: sp.Expr | None = None
+    point: sp.Expr | None = None  # v
+    table: tuple[Stretch, ...] = ()
+    comparisons: tuple[Comparison, ...] = ()
+    side: int = 0  # 1 or −1 if F only tends to the level, from the right or the left of v
+
+
+@dataclass(frozen=True)
+class Case:
+    """One use of a lemma, which gives the verdict throughout a region of the parameters."""
+
+    lemma: str
+    calibrated: bool
+    data: Mapping[str, sp.Expr] = field(default_factory=dict)
+    premises: tuple[Premise, ...] = ()
+    comparisons: tuple[Signed, ...] = ()  # the lemma's conditions on the data
+
+
+@dataclass(frozen=True)
+class Unargued:
+    """A region whose verdict only the kernel's solvers give."""
+
+    calibrated: bool
+
+
+@dataclass(frozen=True)
+class Empty:
+    """No parameters lie in this region."""
+
+    by_solver: bool = False
+
+
+@dataclass(frozen=True)
+class Split:
+    atom: Formula  # an inequality
+    holds: "Tree"
+    fails: "Tree"
+
+
+@dataclass(frozen=True)
+class Every:
+    """The lemma holds if its premises do for each value of one more number. The cases below all use it."""
+
+    lemma: str
+    symbol: sp.Symbol
+    where: Formula
+    body: "Tree"
+
+
+Tree: TypeAlias = Case | Unargued | Empty | Split | Every
+Leaf: TypeAlias = Case | Unargued | Empty
+
+
+@dataclass(frozen=True)
+class Argument:
+    """On each branch the atoms settle the answer's condition, and the leaf has the same verdict."""
+
+    variable: sp.Symbol  # of every curve; the margin
+    tree: Tree
+
+    @property
+    def leaves(self) -> list[tuple[tuple[Formula, ...], Leaf]]:
+        """Each with the conditions on its branch."""
+        return list(_leaves(self.tree, ()))
+
+
+def _leaves(tree: Tree, path: tuple[Formula, ...]) -> Iterator[tuple[tuple[Formula, ...], Leaf]]:
+    match tree:
+        case Split(atom, holds, fails):
+            yield from _leaves(holds, (*path, atom))
+            yield from _leaves(fails, (*path, negation(atom)))
+        case Every(_, _, where, body):
+            yield from _leaves(body, (*path, where))
+        case _:
+            yield path, tree
