@@ -1,13 +1,15 @@
 """`derive`: the exact condition under which a loss is calibrated."""
 
-from dataclasses import replace
-from functools import partial
+import time
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Any, Literal, NoReturn
 
 from symcalib.api.results import Answered, Exportable, formula_member, member, theirs
-from symcalib.api.running import DEFAULT_TIMEOUT, answered, refuse_bad_limits
+from symcalib.api.running import DEFAULT_TIMEOUT, answered, refuse_bad_limits, watcher
 from symcalib.api.smtlib import answer_smtlib
 from symcalib.audit.notes import annotated
+from symcalib.model.argument import Argument
 from symcalib.model.derivation import Answer
 from symcalib.model.errors import InputError
 from symcalib.model.evidence import Witness
@@ -19,10 +21,15 @@ from symcalib.report.answers import derive as report
 from symcalib.report.notation import as_latex, as_text
 from symcalib.report.plots.files import PathLike, Picture, refuse_early, saved
 from symcalib.tasks import derive as pipeline
+from symcalib.tasks import supervisor
+from symcalib.tasks.argue import argued, may_be_argued
 
 
+@dataclass(frozen=True, repr=False)
 class Result(Answered[Answer], Exportable, report=report):
     """What `derive` found. Formulas are SymPy objects in the caller's own symbols."""
+
+    _seconds_left: float | None = DEFAULT_TIMEOUT  # of the time limit, for writing the proof
 
     status = member("status")
     condition = formula_member(
@@ -79,6 +86,19 @@ class Result(Answered[Answer], Exportable, report=report):
         draw = loss_figure if kind == "loss" else region_figure
         return saved(draw(self._answer, given, windows), path, force)
 
+    @cached_property
+    def _argued(self) -> tuple[Argument | None, str | None]:
+        """The proof by cases, and why the search for it was cut short. Only a reader or Coq needs it."""
+        if not may_be_argued(self._answer):
+            return None, None
+        if self._seconds_left is not None and self._seconds_left <= 0:
+            return None, "out of time"
+        return supervisor.run(partial(argued, self._answer), self._seconds_left, watcher.get())
+
+    @property
+    def _argument(self) -> Argument | None:
+        return self._argued[0]
+
     def _repr_latex_(self) -> str | None:
         return report.verdict_latex(self._answer)
 
@@ -116,4 +136,6 @@ def derive(
         raise InputError(f"uniform must be true or false, not {uniform!r}")
     problem = replace(problem, uniform=uniform)
     job = partial(annotated, partial(pipeline.answer, problem, seed))
-    return Result(answered(job, timeout, Answer(problem, problem.assumptions)), own)
+    started = time.monotonic()
+    answer = answered(job, timeout, Answer(problem, problem.assumptions))
+    return Result(answer, own, timeout and round(timeout - (time.monotonic() - started), 1))

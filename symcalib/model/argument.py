@@ -17,13 +17,23 @@ PHI = sp.Function("phi")  # the loss, not yet written out
 
 
 @dataclass(frozen=True)
+class Identity:
+    """A term whose sign is not plain, and an equal sum in which that of each summand is."""
+
+    term: sp.Expr
+    written: sp.Expr
+    relation: Relation
+
+
+@dataclass(frozen=True)
 class Signed:
     """`term` stands in this relation to 0. It is written as a product, and each factor shows its sign."""
 
     term: sp.Expr
     relation: Relation
     factors: tuple[tuple[sp.Expr, Relation], ...] = ()  # the bases of its powers, each with its own relation
-    by_solver: bool = False  # no argument by hand was found
+    identities: tuple[Identity, ...] = ()  # for the factors that need one
+    by_solver: bool = False
 
 
 @dataclass(frozen=True)
@@ -70,9 +80,9 @@ class Premise:
     dips         F(v) < `level` for some v from `low` to `high`.
     reaches      F(v) = `level` for some v from `low` to `high`, or F tends to it there.
 
-    `high` is included if it is finite. If it is None the premise is about all numbers close enough to `low` on
-    its right; the table is then one stretch, and its slope has the sign only that close. A dip is shown at the
-    point of its comparison or, where `point` is None, just right of `low`. A table may cover more than is asked.
+    `high` is included if it is finite. If it is None the premise is about all numbers close enough to `low`
+    on its right; the table is then one stretch, and its slope may have the sign only that close. A dip is at
+    `point` or, where that is None, just right of `low`. A table may cover more than is asked.
     """
 
     kind: Literal["never rises", "stays", "falls", "dips", "reaches"]
@@ -85,6 +95,8 @@ class Premise:
     table: tuple[Stretch, ...] = ()
     comparisons: tuple[Comparison, ...] = ()
     side: int = 0  # 1 or −1 if F only tends to the level, from the right or the left of v
+    extent: sp.Expr | None = None  # where `high` is None: an end up to which the claim holds, if one is known
+    taylor: tuple[sp.Expr, ...] = ()  # if that end rests on them, the coefficients of F(low + h) − level
 
 
 @dataclass(frozen=True)
@@ -96,6 +108,9 @@ class Case:
     data: Mapping[str, sp.Expr] = field(default_factory=dict)
     premises: tuple[Premise, ...] = ()
     comparisons: tuple[Signed, ...] = ()  # the lemma's conditions on the data
+    pieces: tuple[Stretch, ...] = ()  # of φ, in this region
+    identities: tuple[Identity, ...] = ()  # that put the ends of the stretches in their order
+    chosen: tuple[str, ...] = ()  # the data that the search chose; the lemma works out the rest
 
 
 @dataclass(frozen=True)
@@ -109,7 +124,12 @@ class Unargued:
 class Empty:
     """No parameters lie in this region."""
 
-    by_solver: bool = False
+    against: Formula | None = None  # a condition of the branch that the others contradict
+    reason: Signed | None = None  # its left side less its right
+
+    @property
+    def by_solver(self) -> bool:
+        return self.reason is None
 
 
 @dataclass(frozen=True)

@@ -68,6 +68,11 @@ SERIES_TERMS = 300  # of a whole expansion, whose products grow quadratically
 ZERO_BISECTIONS = 100  # to enclose a zero; halving alone reaches the width that is wanted in fewer
 FACTORED_OPERATIONS = 30  # of a term with exponentials, which SymPy is slow to factor
 
+# The proof by cases and tables. Without one, the solver's derivation is printed.
+ARGUED_REGIONS = 60  # in which the lemmas are tried, for each part of the condition
+NESTED_SPLITS = 5  # a reader would lose track of more
+SPLITS_TRIED = 3  # the signs that were most often in the way
+
 
 @dataclass
 class Budget:

@@ -1,0 +1,117 @@
+"""Linear arithmetic, in which every product and every value of a function is one more unknown."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import combinations_with_replacement
+
+import sympy as sp
+import z3
+
+from symcalib.terms import sorted_symbols
+
+Signs = frozenset[int]  # those that a term may have
+Fact = tuple[sp.Expr, Signs]
+
+ANY_SIGN, POSITIVE, ZERO = frozenset({-1, 0, 1}), frozenset({1}), frozenset({0})
+SIGNS = {
+    "<": frozenset({-1}),
+    "<=": frozenset({-1, 0}),
+    "==": ZERO,
+    ">=": frozenset({0, 1}),
+    ">": POSITIVE,
+    "!=": frozenset({-1, 1}),
+}
+RELATIONS = {signs: relation for relation, signs in SIGNS.items()}
+
+_MOST_PRODUCTS = 250  # among which a sum is sought
+_MOST_SUMMANDS = 5  # a reader would not check more
+
+
+@lru_cache(maxsize=16384)
+def monomials(term: sp.Expr) -> dict[sp.Expr, sp.Rational]:
+    return dict(sp.expand(term).as_coefficients_dict())
+
+
+def _number(value: sp.Rational) -> str:
+    return f"(/ {value.p}.0 {value.q}.0)" if value.p >= 0 else f"(- {_number(-value)})"
+
+
+def _sum(summands: Iterable[tuple[sp.Rational, str]]) -> str:
+    return f"(+ 0.0 {' '.join(f'(* {_number(n)} {name})' for n, name in summands)})"
+
+
+class Arithmetic:
+    """It answers each question by itself, so that no answer depends on an earlier one."""
+
+    def __init__(self) -> None:
+        self._solver = z3.SimpleSolver(ctx=z3.Context())
+        self._names: dict[object, str] = {sp.S.One: "1.0"}
+        self._parsed: dict[str, z3.BoolRef] = {}
+        self._declared: dict[str, z3.ArithRef] = {}
+
+    def possible(self, term: sp.Expr, facts: Sequence[Fact]) -> Signs:
+        self._solver.push()
+        self._solver.add(*(self._stated(*fact) for fact in facts if fact[1] != ANY_SIGN))
+        found = {x for x in ANY_SIGN if self._solver.check(self._stated(term, frozenset({x}))) != z3.unsat}
+        self._solver.pop()
+        return frozenset(found)
+
+    def as_positive_sum(self, term: sp.Expr, facts: Sequence[Fact], strictly: bool) -> sp.Expr | None:
+        """The term as a sum of squares and of products of terms that the facts keep from being negative."""
+        known = [(x * side, 0 not in signs) for x, signs in facts for side in (1, -1) if -side not in signs]
+        known = [each for each in dict.fromkeys(known) if each[0].free_symbols & term.free_symbols]
+        products = [((x**2,), False) for x in sorted_symbols(term)] + [((), True)]
+        for degree in (1, 2, 3):
+            chosen = list(combinations_with_replacement(known, degree))
+            if len(products) + len(chosen) > _MOST_PRODUCTS:
+                break
+            products += [(tuple(x for x, _ in each), all(strict for _, strict in each)) for each in chosen]
+            if degree > 1 and (found := self._weights(term, products, strictly)):
+                return _written(found) if len(found) <= _MOST_SUMMANDS else None
+        return None
+
+    def _weights(
+        self, term: sp.Expr, products: Sequence[tuple[tuple[sp.Expr, ...], bool]], strictly: bool
+    ) -> list[tuple[sp.Rational, tuple[sp.Expr, ...]]]:
+        columns: dict[sp.Expr, list[tuple[sp.Rational, str]]] = {x: [] for x in monomials(term)}
+        for place, (factors, _) in enumerate(products):
+            for monomial, n in monomials(sp.Mul(*factors)).items():
+                columns.setdefault(monomial, []).append((n, f"w{place}"))
+        lines = [f"(declare-const w{i} Real) (assert (>= w{i} 0.0))" for i in range(len(products))]
+        wanted = monomials(term)
+        lines += [
+            f"(assert (= {_sum(row)} {_number(wanted.get(x, sp.S.Zero))}))" for x, row in columns.items()
+        ]
+        if strictly:
+            strict = ((sp.S.One, f"w{i}") for i, (_, is_strict) in enumerate(products) if is_strict)
+            lines.append(f"(assert (> {_sum(strict)} 0.0))")
+        solver = z3.SimpleSolver(ctx=z3.Context())
+        solver.from_string("\n".join(lines))
+        if solver.check() != z3.sat:
+            return []
+        model = solver.model()
+        weights = {int(x.name()[1:]): sp.Rational(model[x].as_fraction()) for x in model.decls()}
+        return [(n, products[place][0]) for place, n in sorted(weights.items()) if n]
+
+    def _stated(self, term: sp.Expr, signs: Signs) -> z3.BoolRef:
+        relation = {"==": "=", "!=": "distinct"}.get(RELATIONS.get(signs, ""), RELATIONS.get(signs))
+        summands = [(n, self._name(x)) for x, n in monomials(term).items()]
+        text = f"(assert ({relation} {_sum(summands)} 0.0))" if signs else "(assert false)"
+        if text not in self._parsed:
+            used = {name: self._declared[name] for _, name in summands if name in self._declared}
+            self._parsed[text] = z3.parse_smt2_string(text, decls=used, ctx=self._solver.ctx)[0]
+        return self._parsed[text]
+
+    def _name(self, monomial: sp.Expr) -> str:
+        if monomial not in self._names:
+            name = self._names[monomial] = f"x{len(self._names)}"
+            self._declared[name] = z3.Real(name, self._solver.ctx)
+        return self._names[monomial]
+
+
+def _written(summands: Sequence[tuple[sp.Rational, tuple[sp.Expr, ...]]]) -> sp.Expr:
+    def summand(weight: sp.Rational, factors: tuple[sp.Expr, ...]) -> sp.Expr:
+        rest = sp.Mul(*factors)
+        return sp.Mul(weight, rest, evaluate=False) if rest.is_Add else weight * rest
+
+    return sp.Add(*(summand(*each) for each in summands), evaluate=False)

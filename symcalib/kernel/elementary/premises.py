@@ -1,0 +1,228 @@
+"""What the lemmas need to know of a curve, each read off a table of variation."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import sympy as sp
+
+from symcalib.kernel.elementary.cuts import Line, by_sign
+from symcalib.kernel.elementary.factors import factored, is_zero, shortest
+from symcalib.kernel.elementary.linear import ANY_SIGN, SIGNS, ZERO
+from symcalib.kernel.elementary.pieces import Loss
+from symcalib.kernel.elementary.region import Known, Unsettled, is_one_sided, raised, signed_product
+from symcalib.kernel.lemma import Misapplied, require
+from symcalib.model.argument import PHI, Comparison, Curve, Premise, Signed, Stretch
+from symcalib.terms import is_infinity, least
+
+
+def variation(
+    loss: Loss, curve: Curve, low: sp.Expr, high: sp.Expr, includes_low: bool = True
+) -> list[Stretch]:
+    """With the sign of the derivative on each stretch."""
+    return [row for each in loss.table(curve.term, low, high, includes_low) for row in _by_slope(loss, each)]
+
+
+def _by_slope(loss: Loss, whole: Stretch) -> list[Stretch]:
+    if whole.low == whole.high:
+        return [whole]
+    line = Line(loss.region, loss.variable, whole.low, whole.high)
+    parts = by_sign(whole.formula.diff(loss.variable), line)
+    rows = []
+    for place, (part, slope) in enumerate(parts):
+        closed = (place > 0 or whole.closed[0], place < len(parts) - 1 or whole.closed[1])
+        rows.append(Stretch(part.low, part.high, closed, whole.formula, slope))
+    return rows
+
+
+def _first_of(*attempts: Callable[[], Premise]) -> Premise:
+    """If none succeeds, the first obstacle counts that a smaller region might remove."""
+    obstacles = []
+    for attempt in attempts:
+        try:
+            return attempt()
+        except Unsettled as obstacle:
+            obstacles.append(obstacle)
+        except Misapplied as obstacle:
+            if not obstacles:
+                raise obstacle from None
+    raise obstacles[0]
+
+
+def _compared(
+    loss: Loss, table: Sequence[Stretch], place: int, point: sp.Expr | None, relation: str, other: sp.Expr
+) -> Comparison:
+    row = table[place]
+    if point is not None:
+        value = shortest(loss.at(row.formula, point))
+        return Comparison(place, point, value, other, loss.region.require(value, relation, other))
+    inside = loss.region.between(row.low, loss.variable, row.high, "<=")
+    require(inside.holds(row.formula, relation, other), f"{row.formula} {relation} {other}")
+    return Comparison(place, None, row.formula, other, inside.require(row.formula, relation, other))
+
+
+def _is_joined(first: Stretch, second: Stretch) -> bool:
+    return first.closed[1] and second.closed[0]
+
+
+def _falls(row: Stretch) -> bool:
+    return row.slope is not None and row.slope.relation in ("<", "<=")
+
+
+def never_rises(loss: Loss, reach: sp.Expr) -> Premise:
+    """φ, from −`reach` to `reach`. The whole line needs no comparison of its breakpoints with these."""
+    curve = Curve("φ", PHI(loss.variable))
+
+    def between(low: sp.Expr, high: sp.Expr) -> Premise:
+        table = variation(loss, curve, low, high, not is_infinity(low))
+        for slope in (row.slope for row in table if row.slope):
+            if not SIGNS[slope.relation] <= SIGNS["<="]:
+                constants = [
+                    x for x, relation in slope.factors if relation != ">" and not x.has(loss.variable)
+                ]
+                loss.region.unsettled(sp.Mul(*constants))
+        jumps = tuple(
+            _compared(loss, table, place, first.high, ">=", shortest(loss.at(second.formula, second.low)))
+            for place, (first, second) in enumerate(pairwise(table))
+            if not _is_joined(first, second)
+        )
+        return Premise("never rises", curve, -reach, reach, table=tuple(table), comparisons=jumps)
+
+    try:
+        return between(-sp.oo, sp.oo)
+    except Misapplied:
+        return between(-reach, reach)
+
+
+def stays(
+    loss: Loss, curve: Curve, low: sp.Expr, high: sp.Expr, level: sp.Expr, includes_low: bool = True
+) -> Premise:
+    """A longer table may need fewer comparisons of the parameters."""
+    asked = Premise("stays", curve, low, high, includes_low, level)
+
+    def shown(start: sp.Expr, end: sp.Expr) -> Premise:
+        table: list[Stretch] = []
+        for whole in loss.table(curve.term, start, end, includes_low or start != low):
+            try:
+                table += _by_slope(loss, whole)
+            except Misapplied:
+                if not loss.region.between(whole.low, loss.variable, whole.high, "<=").holds(
+                    whole.formula, ">=", level
+                ):
+                    raise
+                table.append(whole)
+        lowest = (_compared(loss, table, *each, ">=", level) for each in _lowest_points(table))
+        return replace(asked, table=tuple(table), comparisons=tuple(lowest))
+
+    starts = [low, sp.S.Zero] if loss.region.holds(0, "<=", low) else [low]
+    ranges = dict.fromkeys((start, end) for start in starts for end in (high, sp.oo))
+    return _first_of(*(lambda ends=ends: shown(*ends) for ends in ranges))
+
+
+def _lowest_points(table: Sequence[Stretch]) -> Iterator[tuple[int, sp.Expr | None]]:
+    """Stretches, each with the end at which it is lowest, unless a neighbour goes on from there."""
+    for place, row in enumerate(table):
+        if row.low == row.high:
+            yield place, row.low
+        elif row.slope is None or (_falls(row) and is_infinity(row.high)):
+            yield place, None
+        elif _falls(row):
+            if not any(_falls(later) and _is_joined(row, later) for later in table[place + 1 : place + 2]):
+                yield place, row.high
+        elif not (place and _is_joined(table[place - 1], row)):
+            yield place, row.low
+
+
+def reaches(loss: Loss, curve: Curve, low: sp.Expr, high: sp.Expr, point: sp.Expr, side: int = 0) -> Premise:
+    loss.region.require(low, "<" if side < 0 else "<=", point)
+    loss.region.require(point, "<" if side > 0 else "<=", high)
+    level = loss.value(curve.term, point, side)
+    return Premise("reaches", curve, low, high, level=level, point=point, side=side)
+
+
+def dips(
+    loss: Loss, curve: Curve, low: sp.Expr, high: sp.Expr, level: sp.Expr, point: sp.Expr | None
+) -> Premise:
+    """At the point or, if there is none, just right of `low`."""
+    region, asked = loss.region, Premise("dips", curve, low, high, False, level, point)
+    for left, relation, right in (
+        [(low, "<", high)] if point is None else [(low, "<", point), (point, "<=", high)]
+    ):
+        if not is_infinity(right):
+            region.require(left, relation, right)
+    if point is None:
+        germ = just_right(loss, curve, low, "<", level)
+        return replace(asked, table=germ.table, comparisons=germ.comparisons)
+    table = (Stretch(point, point, (True, True), loss.value(curve.term, point)),)
+    return replace(asked, table=table, comparisons=(_compared(loss, table, 0, point, "<", level),))
+
+
+def just_right(loss: Loss, curve: Curve, low: sp.Expr, relation: str, level: sp.Expr) -> Premise:
+    """The curve is below (<) or not below (>=) the level."""
+    row, strict = loss.right_of(curve.term, low), relation[0]
+    start = _compared(loss, [row], 0, low, strict + "=", level)
+    if start.difference.relation != strict:
+        try:
+            row = replace(row, slope=_slope_just_right(loss, row, relation))
+        except Misapplied as obstacle:
+            if start.difference.relation == "==" or isinstance(obstacle, Unsettled):
+                raise
+            loss.region.unsettled(start.value - level)
+    kind = "falls" if relation == "<" else "stays"
+    found = Premise(kind, curve, low, None, False, level, table=(row,), comparisons=(start,))  # type: ignore[arg-type]
+    return _with_extent(loss, found, relation)
+
+
+def _slope_just_right(loss: Loss, row: Stretch, relation: str) -> Signed:
+    region, u = loss.region, loss.variable
+    number, powers = factored(row.formula.diff(u))
+    inside = region.including(*(sp.Lt(u, end, evaluate=False) for end in _finite(row.high)))
+    inside = inside.between(row.low, u, sp.oo)
+    known, doubts = [], []
+    for base, n in powers:
+        own = inside.known(base) if base.has(u) else region.known(base)
+        doubt = base
+        if base.has(u) and len(own.signs) > 1:
+            start, trend = (region.known(loss.at(x, row.low)) for x in (base, base.diff(u)))
+            doubt = loss.at(base.diff(u) if start.signs == ZERO else base, row.low)
+            if len(start.signs) == 1 and start.signs != ZERO:
+                own = start
+            elif len(trend.signs) == 1 and trend.signs != ZERO and start.signs <= trend.signs | ZERO:
+                own = Known(trend.signs, start.identities + trend.identities)
+        known.append(own)
+        if len(raised(own.signs, n)) > 1:
+            doubts.append((raised(own.signs, n) != ANY_SIGN, doubt))
+    slope = signed_product(number, powers, known)
+    if slope is None or not SIGNS[slope.relation] <= SIGNS[relation]:
+        require(doubts and (slope is None or SIGNS[slope.relation] & SIGNS[relation]), "another slope")
+        region.unsettled(min(doubts, key=lambda each: each[0])[1])
+    return slope
+
+
+def _finite(end: sp.Expr) -> tuple[sp.Expr, ...]:
+    return tuple(end.args) if isinstance(end, sp.Min) else () if is_infinity(end) else (end,)
+
+
+def _with_extent(loss: Loss, germ: Premise, relation: str) -> Premise:
+    """With a formula for how far right of its start the claim holds, if there is a simple one."""
+    (row,), region, u = germ.table, loss.region, loss.variable
+    inside = region.including(*(sp.Lt(u, end, evaluate=False) for end in _finite(row.high)))
+    number, powers = factored(row.formula.diff(u))
+    slope = signed_product(number, powers, [inside.between(row.low, u, sp.oo).known(x) for x, _ in powers])
+    needed = relation if row.slope else relation[0] + "="
+    if slope and SIGNS[slope.relation] <= SIGNS[needed]:
+        return replace(germ, table=(replace(row, slope=slope),), extent=row.high)
+    if relation == "<" or not row.formula.is_polynomial(u):
+        return germ
+    taylor = sp.Poly(loss.at(row.formula, row.low + u) - germ.level, u).all_coeffs()[::-1]
+    first, *later = (shortest(x) for x in taylor if not is_zero(x))
+    if not region.holds(first, ">", 0):
+        return germ
+    # For h ≤ 1 the later terms take away at most h times the sum of their negative coefficients.
+    negative = [x for x in later if not region.holds(x, ">=", 0)]
+    sizes = [-x if region.holds(x, "<=", 0) else sp.Abs(x, evaluate=False) for x in negative]
+    if not is_one_sided(region.signs(first)):
+        return germ
+    step = first / sp.Add(*sizes, 0 if any(region.holds(x, "<", 0) for x in negative) else 1)
+    extent = least(row.high, row.low + 1, row.low + step)
+    return replace(germ, extent=extent, taylor=tuple(shortest(x) for x in taylor))

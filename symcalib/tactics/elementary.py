@@ -1,0 +1,174 @@
+"""The search for a proof by cases: try each lemma, and split the parameters where a sign is in the way."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+import sympy as sp
+
+from symcalib.kernel.elementary.lemmas import LEMMAS, CurveLemma, Scene
+from symcalib.kernel.elementary.linear import SIGNS
+from symcalib.kernel.elementary.region import Region, Unsettled
+from symcalib.kernel.elementary.replay import contradiction, has_value, settled
+from symcalib.kernel.lemma import Misapplied
+from symcalib.model.argument import Case, Empty, Every, Split, Tree, Unargued
+from symcalib.model.evidence import Witness
+from symcalib.model.problem import Problem
+from symcalib.solver import budgets
+from symcalib.tactics.elementary_data import Proposals
+from symcalib.terms import Formula, all_of, compare, negation, subterms
+
+_SOLVED, _EMPTY = 3, 2  # what a side of a split is worth
+
+
+@dataclass(frozen=True)
+class Aim:
+    """A verdict by any lemma, or the premises of one lemma at one value of its symbol."""
+
+    calibrated: bool
+    under: tuple[CurveLemma, sp.Symbol] | None = None
+
+
+@dataclass
+class Attempt:
+    found: Tree | None = None
+    obstacles: Counter[sp.Expr] = field(default_factory=Counter)
+
+
+class Search:
+    def __init__(
+        self, problem: Problem, witness: Witness | None, is_empty: Callable[[Formula], bool]
+    ) -> None:
+        self._problem, self._witness, self._is_empty = problem, witness, is_empty
+        self._attempts: dict[tuple[Region, Aim], Attempt] = {}
+        self._voids: dict[Region, Empty | None] = {}
+        self._regions_left = budgets.ARGUED_REGIONS
+
+    def plan(self, condition: Formula) -> Tree | None:
+        """None if the condition has an atom that may lack a value."""
+        return self._by_verdict(condition, Region().including(*self._problem.assumptions))
+
+    def _by_verdict(self, condition: Formula, region: Region) -> Tree | None:
+        if (rest := settled(condition, region)) in (sp.true, sp.false):
+            self._regions_left = budgets.ARGUED_REGIONS
+            return self._argued(region, Aim(bool(rest)), budgets.NESTED_SPLITS) or Unargued(bool(rest))
+        atoms = [x for x in subterms(rest) if x.is_Relational and has_value(x, region)]
+        if not atoms:
+            return None
+        atom = min(atoms, key=lambda x: sp.count_ops(x.lhs - x.rhs))
+        if atom.rel_op in ("==", "!="):
+            atom = compare(atom.lhs, ">" if region.holds(atom.lhs, ">=", atom.rhs) else "<", atom.rhs)
+        sides = [
+            self._void(region.including(x)) or self._by_verdict(condition, region.including(x))
+            for x in (atom, negation(atom))
+        ]
+        return Split(atom, sides[0], sides[1]) if sides[0] and sides[1] else None
+
+    def _void(self, region: Region) -> Empty | None:
+        if region not in self._voids:
+            is_empty = not region.is_linear and self._is_empty(all_of(*region.atoms))
+            self._voids[region] = (contradiction(region) or Empty()) if is_empty else None
+        return self._voids[region]
+
+    def _argued(self, region: Region, aim: Aim, depth: int) -> Tree | None:
+        attempt = self._attempt(region, aim)
+        if attempt.found or not depth:
+            return attempt.found
+        best: tuple[int, Formula] | None = None
+        for atom in self._splits(region, attempt):
+            score = sum(self._worth(region.including(x), aim) for x in (atom, negation(atom)))
+            best = (score, atom) if best is None or score > best[0] else best
+            if score >= _SOLVED + _EMPTY:
+                break
+        if best is None:
+            return None
+        atom, trees = best[1], []
+        for side in (region.including(x) for x in (atom, negation(atom))):
+            if not (tree := self._void(side) or self._argued(side, aim, depth - 1)):
+                return None
+            trees.append(tree)
+        alone = (self._reused(tree, region, aim) for tree in trees if isinstance(tree, Split))
+        return next(filter(None, alone), Split(atom, *trees))
+
+    def _worth(self, region: Region, aim: Aim) -> int:
+        if void := self._void(region):
+            return -_SOLVED if void.by_solver else _EMPTY
+        return _SOLVED if self._attempt(region, aim).found else 0
+
+    def _reused(self, tree: Tree, region: Region, aim: Aim) -> Tree | None:
+        """The splits that one side needed, if they are enough for both."""
+        if not isinstance(tree, Split):
+            return self._attempt(region, aim).found
+        holds = self._reused(tree.holds, region.including(tree.atom), aim)
+        fails = holds and self._reused(tree.fails, region.including(negation(tree.atom)), aim)
+        return Split(tree.atom, holds, fails) if holds and fails and has_value(tree.atom, region) else None
+
+    def _splits(self, region: Region, attempt: Attempt) -> Iterator[Formula]:
+        for term, _ in attempt.obstacles.most_common(budgets.SPLITS_TRIED):
+            signs = region.signs(term)
+            halves = dict.fromkeys(signs & SIGNS[x] for x in ("<=", "<"))
+            for relation in ("<=", "<"):
+                half = signs & SIGNS[relation]
+                if half in halves and half and half != signs and has_value(term, region):
+                    del halves[half]
+                    yield _balanced(term, relation)
+
+    def _attempt(self, region: Region, aim: Aim) -> Attempt:
+        if (region, aim) not in self._attempts:
+            self._regions_left -= 1
+            if self._regions_left < 0:
+                return Attempt()
+            self._attempts[region, aim] = self._tried(region, aim)
+        return self._attempts[region, aim]
+
+    def _tried(self, region: Region, aim: Aim) -> Attempt:
+        scene, attempt = Scene(self._problem, region), Attempt()
+        lemmas = [x for x in LEMMAS.values() if x.calibrated == aim.calibrated and x.fits(self._problem)]
+        for lemma in [aim.under[0]] if aim.under else lemmas:
+            if lemma.every and not aim.under:
+                attempt.found = self._for_every(lemma, region, attempt)
+            else:
+                fixed = {lemma.every[0]: aim.under[1]} if lemma.every and aim.under else {}
+                attempt.found = self._case(lemma, scene, fixed, attempt)
+            if attempt.found:
+                break
+        return attempt
+
+    def _for_every(self, lemma: CurveLemma, region: Region, attempt: Attempt) -> Tree | None:
+        assert lemma.every
+        symbol, where = lemma.every[1](self._problem)
+        inner, aim = region.including(where), Aim(True, (lemma, symbol))
+        # What does not depend on the new symbol may lead to another lemma, and so is split first.
+        outer = {x: n for x, n in self._attempt(inner, aim).obstacles.items() if not x.has(symbol)}
+        if outer and not self._attempt(inner, aim).found:
+            attempt.obstacles.update(outer)
+            return None
+        body = self._argued(inner, aim, budgets.NESTED_SPLITS // 2)
+        return body and Every(lemma.name, symbol, where, body)
+
+    def _case(
+        self, lemma: CurveLemma, scene: Scene, fixed: dict[str, sp.Expr], attempt: Attempt
+    ) -> Case | None:
+        allowed, seen = {*self._problem.parameters, *fixed.values()}, []
+
+        def note(obstacle: Misapplied) -> None:
+            if isinstance(obstacle, Unsettled) and obstacle.term.free_symbols <= allowed:
+                attempt.obstacles[obstacle.term] += 1
+
+        try:
+            for data in Proposals(scene, self._witness).of(lemma.name, **fixed):
+                if data not in seen:
+                    seen.append(data)
+                    try:
+                        return lemma.apply(scene, **data)
+                    except Misapplied as obstacle:
+                        note(obstacle)
+        except Misapplied as obstacle:
+            note(obstacle)
+        return None
+
+
+def _balanced(term: sp.Expr, relation: str) -> Formula:
+    """The term against 0, with no minus sign on either side."""
+    negative = sp.Add(*(x for x in sp.Add.make_args(term) if x.could_extract_minus_sign()))
+    return compare(term - negative, relation, -negative)
