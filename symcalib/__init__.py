@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from symcalib.api.applies import applies
     from symcalib.api.bounds import bounds
+    from symcalib.api.certify import certify
     from symcalib.api.check import check
     from symcalib.api.derive import Result, derive
     from symcalib.api.graph import graph
@@ -31,6 +32,7 @@ __all__ = [
     "Result",
     "applies",
     "bounds",
+    "certify",
     "check",
     "delta",
     "derive",
@@ -52,6 +54,7 @@ _MODULES = {
     "Result": "api.derive",
     "applies": "api.applies",
     "bounds": "api.bounds",
+    "certify": "api.certify",
     "check": "api.check",
     "delta": "api.quantities",
     "derive": "api.derive",

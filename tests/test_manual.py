@@ -2,12 +2,13 @@
 
 In a `console` block, `$ ` begins a command. In its output a line `...` stands for any lines, and `...` within
 a line for any text. `pycon` blocks are doctests, and those of a page share their names. A `toml` block that
-begins with `# NAME.toml` is saved under that name for the examples after it.
+begins with `# NAME.toml` is saved under that name for the examples after it. Blocks that certify need Coq.
 """
 
 import doctest
 import re
 import shlex
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -21,6 +22,7 @@ from symcalib.tactics import stages
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+HAS_COQ = shutil.which("coqc") is not None
 BLOCK = re.compile(r"^```(console|pycon|toml)\n(.*?)^```$", re.M | re.S)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n", re.M)
 
@@ -34,6 +36,8 @@ def test_the_examples_give_what_they_show(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}
     for kind, text in BLOCK.findall(page.read_text("utf-8")):
+        if "certify" in text and not HAS_COQ:
+            continue
         if kind == "pycon":
             _run_doctest(text, names, page)
         elif kind == "console":

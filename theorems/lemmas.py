@@ -7,7 +7,7 @@ from pathlib import Path
 import sympy as sp
 
 from symcalib.model.lemma import MANUAL, WrittenLemma
-from symcalib.model.statement import Calibration, Fact, Statement
+from symcalib.model.statement import Calibration, CoqProof, Fact, Statement
 from symcalib.model.symbols import eta, gamma, t
 from symcalib.model.vocabulary import RISK, C, S, T, f, phi
 from symcalib.terms import Formula, all_of, between, compare, for_all, infimum, least
@@ -129,7 +129,8 @@ _CHECKED = (
 def _statement(name: str, lemma: WrittenLemma) -> Statement:
     """The audit reports as cited a lemma that has only its written proof."""
     cited = Statement(name, words=" ".join(lemma.statement.split()), source=MANUAL)
-    return replace(next((each for each in _CHECKED if each.id == name), cited), uses=tuple(lemma.uses))
+    statement = next((each for each in _CHECKED if each.id == name), cited)
+    return replace(statement, uses=tuple(lemma.uses), coq=CoqProof(lemma.coq) if lemma.coq else None)
 
 
 STATEMENTS = tuple(_statement(name, lemma) for name, lemma in WRITTEN_LEMMAS.items())

@@ -8,7 +8,15 @@ from symcalib.api.derive import Result
 from symcalib.api.results import Printable
 from symcalib.audit import dependencies, library
 from symcalib.audit.dependencies import Digraph
-from symcalib.report.answers.graph import Edges, Nodes, graph_document, graph_dot, graph_fields, graph_mermaid
+from symcalib.report.answers.graph import (
+    Edges,
+    Nodes,
+    graph_document,
+    graph_dot,
+    graph_fields,
+    graph_mermaid,
+    standing,
+)
 from symcalib.report.document import Document
 from symcalib.report.json_fields import Fields
 from symcalib.report.plots.files import PathLike, Picture, refuse_early, saved
@@ -25,7 +33,7 @@ class Graph(Printable):
 
     @property
     def networkx(self) -> Digraph:
-        """A copy. Nodes have `kind`, `status`, `through` and `repaired`; edges have `kind`."""
+        """A copy. Nodes have `kind`, `status`, `coq`, `through` and `repaired`; edges have `kind`."""
         near = {*self._focus, *self._reached(self._focus), *self._reached(self._focus, upwards=True)}
         graph = self._whole.copy()
         graph.remove_nodes_from([name for name in self._whole if self._focus and name not in near])
@@ -59,7 +67,7 @@ class Graph(Printable):
     def _document(self) -> Document:
         answers = {}
         for name in self._focus:
-            answers[f"{name} ({self._whole.nodes[name]['status']}) rests on"] = self._reached([name])
+            answers[f"{name} ({standing(self._whole.nodes[name])}) rests on"] = self._reached([name])
             if name != _DERIVATION:
                 answers[f"On {name} rest"] = self._reached([name], upwards=True)
         return graph_document(*self._parts(), answers)

@@ -1,6 +1,7 @@
 """The graph of statements and rules. An edge runs from a node to one that it uses."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import asdict
 from typing import TypeAlias
 
 import networkx as nx
@@ -15,7 +16,7 @@ Digraph: TypeAlias = "nx.DiGraph[str]"
 def build(
     statements: Iterable[Statement], derivations: Mapping[str, Iterable[Step]] | None = None
 ) -> Digraph:
-    """Nodes have a `kind` and a `status`. An edge's `kind` is proof, repair, check or rule."""
+    """Nodes have a `kind`, a `status` and `coq`. An edge's `kind` is proof, repair, check or rule."""
     statements = list(statements)
     graph: Digraph = nx.DiGraph()
     for each in statements:
@@ -41,6 +42,9 @@ def build(
     if not nx.is_directed_acyclic_graph(graph):
         cycle = [edge[0] for edge in nx.find_cycle(graph)]
         raise LookupError(f"{cycle[0]} rests on itself: {' → '.join([*cycle, cycle[0]])}")
+    proofs = {each.id: asdict(each.coq) for each in statements if each.coq}
+    for name, node in graph.nodes.items():
+        node["coq"] = proofs.get(name)
     _trace_false_steps(graph, {each.id: each for each in statements})
     return graph
 

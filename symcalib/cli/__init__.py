@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from symcalib import __version__
-from symcalib.cli.calibration import delta, derive, psi, table
+from symcalib.cli.calibration import certify, delta, derive, psi, table
 from symcalib.cli.plot import plot
 from symcalib.cli.statements import applies, check, graph, paper, risks
 from symcalib.cli.surveys import bounds, losses, show
@@ -52,7 +52,22 @@ class _Group(click.Group):
 
 @click.group(
     cls=_Group,
-    commands=[applies, bounds, check, delta, derive, graph, losses, paper, plot, psi, risks, show, table],
+    commands=[
+        applies,
+        bounds,
+        certify,
+        check,
+        delta,
+        derive,
+        graph,
+        losses,
+        paper,
+        plot,
+        psi,
+        risks,
+        show,
+        table,
+    ],
 )
 @click.version_option(__version__, prog_name="symcalib")
 def main() -> None:

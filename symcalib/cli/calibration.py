@@ -19,10 +19,14 @@ from symcalib.cli.options import (
 )
 from symcalib.cli.output import UNDECIDED, Outcome, printed_as
 
+_uniform_option = click.option(
+    "--uniform", is_flag=True, help="Ask for uniform calibration: one δ for all inputs and all η."
+)
+
 
 @loss_command
 @problem_options
-@click.option("--uniform", is_flag=True, help="Ask for uniform calibration: one δ for all inputs and all η.")
+@_uniform_option
 @printed_as("text", "json", "latex", "smtlib")
 @click.option("--bare", is_flag=True, help="Print only the condition, as text or LaTeX.")
 @limit_options
@@ -35,6 +39,26 @@ def derive(**arguments: Any) -> Outcome:
     """
     result = symcalib.derive(**arguments)
     return result, UNDECIDED if result.status == "undecided" else 0
+
+
+@loss_command
+@problem_options
+@_uniform_option
+@click.option("--output", required=True, metavar="DIR", help="The folder for the Coq development.")
+@click.option("--force", is_flag=True, help="Overwrite the Coq files of a folder that is not empty.")
+@printed_as("text", "json")
+@limit_options
+def certify(**arguments: Any) -> Outcome:
+    """Derive the condition for LOSS, and have Coq check a proof of it.
+
+    The files are written even if Coq is not installed. Exits with 0 if Coq accepted them, and else with 3.
+
+    \b
+    Example:
+      symcalib certify "min(1, max(0, 1 - t/rho))" --assume "rho > 0" --output proof
+    """
+    result = symcalib.certify(**arguments)
+    return result, 0 if result.certified else UNDECIDED
 
 
 @loss_command

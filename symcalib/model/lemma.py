@@ -13,3 +13,4 @@ class WrittenLemma(NamedTuple):
     proof: str
     uses: Sequence[str] = ()
     remark: str = ""
+    coq: str | None = None  # its name in the Coq library

@@ -150,6 +150,14 @@ Check = OnInstances | ForAllParameters | ForArbitraryLoss | ZeroIsBest | AtPoint
 
 
 @dataclass(frozen=True)
+class CoqProof:
+    """A theorem of symcalib's Coq library. If the statement is false, it is the refutation."""
+
+    theorem: str
+    scope: str | None = None  # words such as "for the linear family", if it has only a part of the statement
+
+
+@dataclass(frozen=True)
 class Statement:
     id: str
     claim: Claim | None = None
@@ -161,6 +169,7 @@ class Statement:
     correction: str | None = None  # for a statement that is recorded as false
     repairs: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # a false step: what replaces it
     note: str | None = None
+    coq: CoqProof | None = None
 
     @property
     def kind(self) -> str:

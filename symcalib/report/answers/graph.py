@@ -9,6 +9,8 @@ from symcalib.report.json_fields import Fields
 Nodes = Mapping[str, Mapping[str, Any]]
 Edges = Sequence[tuple[str, str, str]]  # a node, one that it uses, and the kind of use
 
+IN_COQ, PARTLY_IN_COQ = "in Coq", "partly in Coq"
+
 COLOURS = {
     "proved": "#a6dba0",
     "instances": "#d9f0d3",
@@ -18,6 +20,15 @@ COLOURS = {
     "rule": "#fff7bc",
     "derivation": "#ffffff",
 }
+
+
+def coq_mark(node: Mapping[str, Any]) -> str | None:
+    return node["coq"] and (PARTLY_IN_COQ if node["coq"]["scope"] else IN_COQ)
+
+
+def standing(node: Mapping[str, Any]) -> str:
+    """The status, and what Coq has of it."""
+    return "; ".join(filter(None, [node["status"], coq_mark(node)]))
 
 
 def graph_fields(nodes: Nodes, edges: Edges) -> Fields:
@@ -33,7 +44,7 @@ def graph_fields(nodes: Nodes, edges: Edges) -> Fields:
 def graph_document(nodes: Nodes, edges: Edges, answers: Mapping[str, Sequence[str]]) -> Document:
     """`answers` has a title for each list of ids. Without any, every node is listed with what it uses."""
     listing = [
-        f"{name} ({node['status']}){' ← ' * bool(used)}{', '.join(used)}"
+        f"{name} ({standing(node)}){' ← ' * bool(used)}{', '.join(used)}"
         for name, node in nodes.items()
         for used in [[used for user, used, kind in edges if user == name and kind != "check"]]
     ]
@@ -51,23 +62,28 @@ def graph_document(nodes: Nodes, edges: Edges, answers: Mapping[str, Sequence[st
 
 def graph_dot(nodes: Nodes, edges: Edges) -> str:
     styles = {"repair": " [style=dashed]", "check": ' [style=dotted, color="#999999"]'}
-    lines = [
-        f'  "{name}" [fillcolor="{COLOURS[node["status"]]}"{", shape=ellipse" * (node["kind"] == "rule")}];'
-        for name, node in nodes.items()
-    ]
+    lines = [f'  "{name}" [{_dot_attributes(name, node)}];' for name, node in nodes.items()]
     lines += [f'  "{user}" -> "{used}"{styles.get(kind, "")};' for user, used, kind in edges]
     return "\n".join(
         ["digraph symcalib {", "  rankdir=LR;", "  node [shape=box, style=filled];", *lines, "}"]
     )
 
 
+def _dot_attributes(name: str, node: Mapping[str, Any]) -> str:
+    shape = ", shape=ellipse" * (node["kind"] == "rule")
+    in_coq = f', label="{name} ({coq_mark(node)})", penwidth=2' * bool(node["coq"])
+    return f'fillcolor="{COLOURS[node["status"]]}"{shape}{in_coq}'
+
+
 def graph_mermaid(nodes: Nodes, edges: Edges) -> str:
     arrows = {"repair": "-. repair .->", "check": "-.->"}
+    borders = {IN_COQ: "stroke:#000,stroke-width:3px", PARTLY_IN_COQ: "stroke:#000,stroke-dasharray:5"}
 
     def key(name: str) -> str:
         return name.replace("-", "_").replace(".", "_")
 
     lines = [f'{key(name)}["{name}"]:::{node["status"]}' for name, node in nodes.items()]
+    lines += [f"style {key(name)} {borders[mark]}" for name in nodes if (mark := coq_mark(nodes[name]))]
     lines += [f"{key(user)} {arrows.get(kind, '-->')} {key(used)}" for user, used, kind in edges]
     lines += [f"classDef {status} fill:{colour},color:#000" for status, colour in COLOURS.items()]
     return "\n  ".join(["flowchart LR", *lines])

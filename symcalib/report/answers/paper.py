@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import asdict
 
 from symcalib.model.audit import Entry
 from symcalib.model.errors import is_internal
@@ -32,9 +33,10 @@ def audit_document(entries: Sequence[Entry], in_detail: bool) -> Document:
         notation.append(Sentence((" ".join(lemmas.NOTATION.replace("*", "").split()),)))
     details = [block for each in entries for block in _detail(each)]
     width = max(len(each.id) for each in entries)
+    rows = [(f"{each.id:{width}}  {each.verdict:9}", _how_in_brief(each)) for each in entries]
     overview: Document = [
         summary(entries),
-        Section("", [Listing([(f"{each.id:{width}}  {each.verdict:9}", _how(each)) for each in entries])]),
+        Section("", [Listing(rows)]),
         "`symcalib paper ID` shows a statement with its evidence.",
     ]
     opening = Sentence((f"Statements of {_PAPER}, restated and checked by symcalib. {_READING}",))
@@ -73,9 +75,21 @@ def entry_fields(entry: Entry) -> Fields:
         "findings": list(map(sentence_text, entry.outcome.findings)),
         **picked(entry.outcome, "counts", "counterexample", "reason"),
         **picked(entry.statement, "correction", "source", "note"),
+        "coq": entry.statement.coq and asdict(entry.statement.coq),
         "checked_with": entry.outcome.rested_on,
         "internal_error": is_internal(entry.outcome.reason),
     }
+
+
+def _how_in_brief(entry: Entry) -> str:
+    return _how(entry) + f"; {_in_coq(entry)}" * bool(entry.statement.coq)
+
+
+def _in_coq(entry: Entry) -> str:
+    """As recorded: the audit does not run Coq."""
+    statement = entry.statement
+    scope = statement.coq and statement.coq.scope
+    return f"Coq {'refutes' if statement.correction else 'proves'} it" + f" {scope}" * bool(scope)
 
 
 def _how(entry: Entry) -> str:
@@ -100,12 +114,14 @@ def _detail(entry: Entry) -> Document:
     said: Document = [first, Items(formulas)]
     title = statements.title(entry.id) + (", which is false" if is_false else "")
     label = {"proved": "Proved", "instances": "Checked on instances"}.get(entry.evidence, "Not checked")
+    coq = statement.coq
     remarks: dict[str, Document] = {
         "Refuted" if is_false else label: [
             *outcome.findings,
             statement.source and f"The proof is in {statement.source}.",
             outcome.reason and f"The check did not finish: {outcome.reason}.",
         ],
+        "Coq": [f"{_in_coq(entry)}: see {coq.theorem} in symcalib's Coq library."] if coq else [],
         "Correction": statements.stated(entry.correction) if entry.correction else [],
         "Dependencies": [Wordings(_dependencies(entry, str), _dependencies(entry, statements.title))],
         "Note": [Sentence((statement.note,))] if statement.note else [],

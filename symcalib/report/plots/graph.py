@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch, Patch
 from matplotlib.path import Path
 
-from symcalib.report.answers.graph import COLOURS, Edges, Nodes
+from symcalib.report.answers.graph import COLOURS, IN_COQ, PARTLY_IN_COQ, Edges, Nodes, coq_mark
 from symcalib.report.plots.curves import GREEN, GREY, ORANGE, legend_below, new_axes
 
 # In inches.
@@ -24,6 +24,11 @@ _LINES: dict[str, dict[str, Any]] = {
     "is refuted, yet used by": {"color": ORANGE, "linewidth": 1.3},
     "repairs": {"color": GREEN, "linestyle": "--", "linewidth": 1.1},
     "is used to check": {"color": "#bbbbbb", "linestyle": ":"},
+}
+_BORDERS: dict[str | None, dict[str, Any]] = {
+    None: {"edgecolor": GREY, "linewidth": 0.5},
+    IN_COQ: {"edgecolor": "black", "linewidth": 1.4},
+    PARTLY_IN_COQ: {"edgecolor": "black", "linewidth": 1.4, "linestyle": "--"},
 }
 
 # A node, or the place where an edge crosses a column.
@@ -55,7 +60,7 @@ def graph_figure(nodes: Nodes, edges: Edges) -> Figure:
         )
     for name, node in nodes.items():
         x, y = places[name]
-        axes.barh(y, _BOX, 0.8 * _ROW, x, color=COLOURS[node["status"]], edgecolor=GREY, linewidth=0.5)
+        axes.barh(y, _BOX, 0.8 * _ROW, x, color=COLOURS[node["status"]], **_BORDERS[coq_mark(node)])
         axes.text(x + _BOX / 2, y, name, ha="center", va="center", fontsize=min(7.5, 185 / len(name)))
     statuses = {node["status"] for node in nodes.values()}
     boxes = [
@@ -63,6 +68,8 @@ def graph_figure(nodes: Nodes, edges: Edges) -> Figure:
         for status, colour in COLOURS.items()
         if status in statuses
     ]
+    marks = sorted(set(filter(None, map(coq_mark, nodes.values()))))
+    boxes += [Patch(facecolor="white", label=mark, **_BORDERS[mark]) for mark in marks]
     arrows = [Line2D([], [], label=meaning, **style) for meaning, style in _LINES.items() if meaning in drawn]
     legend_below(figure, [*boxes, *arrows], columns=int(max(width, 6.4) / 1.9))
     return figure
