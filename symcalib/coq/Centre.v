@@ -87,13 +87,13 @@ Let H := network d n Lambda W.
 Let Calibrated := calibrated d gamma (unit_ball d) H (supremum d gamma phi).
 Let HK : 0 < Lambda * W := Rmult_lt_0_compat _ _ HLambda HW.
 
-Theorem network_falls : never_rises everywhere phi -> (forall q, 0 < q < 1 -> exists m,
+Theorem network_falls : (forall q, 0 < q < 1 -> never_rises everywhere phi /\ exists m,
   attains (closed 0 0) (ray_sum phi q) m /\ falls_near 0 (ray_sum phi q) m) -> Calibrated.
 Proof.
-  intros Falls Tables. apply calibrated_pointwise. intros x eta Hx Heta.
+  intros Tables. apply calibrated_pointwise. intros x eta Hx Heta.
   destruct (Rle_lt_dec (norm d x) gamma); [apply short_input; [apply network_homogeneous | easy ..] |].
   set (t := norm d x) in *. assert (Q : (t - gamma) / (t + gamma) * (t + gamma) = t - gamma) by (field; lra).
-  set (q := (t - gamma) / (t + gamma)) in *. destruct (Tables q) as (m & <-%attains_at & Germ); [clear HK; nra |].
+  set (q := (t - gamma) / (t + gamma)) in *. destruct (Tables q) as (Falls & m & <-%attains_at & Germ); [clear HK; nra |].
   destruct (near_point _ (Lambda * W * (t + gamma)) _ Germ) as (u & Hu & Dips); [apply Rmult_lt_0_compat; lra |].
   assert (U : u / (t + gamma) * (t + gamma) = u) by (field; lra). set (c := u / (t + gamma)) in *.
   destruct (neuron_ends c t d n Lambda W gamma x) as (g & Hg & _ & Ends); try (easy || fold t; lra).

@@ -3,7 +3,7 @@ Require Import Reals Lra Psatz.
 Require Import Calibration.Defs Calibration.Vectors Calibration.Premises Calibration.Criterion Calibration.Ends.
 Open Scope R_scope.
 
-Record pair := { along : R; bias : R }.
+Record weights := { along : R; bias : R }.
 Definition box t G p := - t <= along p <= t /\ - G <= bias p <= G.
 
 (* The value at w.z = s + k: k = -gamma gives the least on the ball, and k = gamma the greatest. *)

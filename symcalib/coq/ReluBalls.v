@@ -27,7 +27,7 @@ Proof. intros Ht p; subst p. pairs. Qed.
 Lemma no_narrower t p : box t G p -> - G <= value (- gamma) p /\ value (- gamma) p + Rmax 0 (gamma - t) <= value gamma p.
 Proof. pairs. Qed.
 
-Theorem relu_ball_minimum : (forall w, 0 <= w <= gamma -> exists n m, n < m /\
+Lemma minimum_at_every_width : (forall w, 0 <= w <= gamma -> exists n m, n < m /\
     attains (closed 0 (G - w)) (ball_sum phi w) n /\ stays (closed 0 (G + 1)) (ball_sum phi w) n /\
     stays (closed (- w) 0) (ball_sum phi w) m) -> Calibrated.
 Proof.
@@ -108,3 +108,10 @@ Proof.
 Qed.
 
 End Balls.
+
+Theorem relu_ball_minimum d gamma G phi : (2 <= d)%nat -> 0 < gamma < 1 ->
+  (forall w, 0 <= w <= gamma -> never_rises everywhere phi /\ exists n m, n < m /\
+    attains (closed 0 (G - w)) (ball_sum phi w) n /\ stays (closed 0 (G + 1)) (ball_sum phi w) n /\
+    stays (closed (- w) 0) (ball_sum phi w) m) ->
+  calibrated d gamma (unit_ball d) (relu d G) (supremum d gamma phi).
+Proof. intros Hd Hg Tables. apply minimum_at_every_width; [easy | easy | apply (Tables 0); lra | apply Tables]. Qed.

@@ -61,28 +61,28 @@ Proof.
   - intros s Hs. rewrite margin_at; [apply Stays |]; lra.
 Qed.
 
-Hypothesis Falls : never_rises everywhere phi.
-Let Setting := relu_supremum d gamma phi Hd Hgamma Falls.
+Let Setting := relu_supremum d gamma phi Hd Hgamma.
 
 Lemma ball_at eta s : gamma <= s -> pair_risk phi gamma eta (at_value s) = ball_mix phi gamma eta (s - gamma).
 Proof. intros Hs. unfold pair_risk, ball_mix, at_value. f_equal; do 2 f_equal; pairs. Qed.
 
-Theorem unbiased_ball_falls : (forall eta, 0 < eta <= 1 -> exists m,
+Theorem unbiased_ball_falls : (forall eta, 0 < eta <= 1 -> never_rises everywhere phi /\ exists m,
     attains (closed 0 0) phi m /\ falls_near 0 (ball_mix phi gamma eta) m) -> Calibrated (supremum d gamma phi).
 Proof.
-  intros Tables. apply (relu_calibrated _ _ _ _ _ _ Setting). intros t eta _ Heta.
-  apply unbiased_gap; [easy |]. intros Ht E. destruct (Tables eta) as (m & <-%attains_at & Germ); [lra |].
+  intros Tables. destruct (Tables 1) as [Falls _]; [lra |].
+  apply (relu_calibrated _ _ _ _ _ _ (Setting Falls)). intros t eta _ Heta.
+  apply unbiased_gap; [easy |]. intros Ht E. destruct (Tables eta) as (_ & m & <-%attains_at & Germ); [lra |].
   destruct (near_point _ (t - gamma) _ Germ) as (v & Hv & Dips); [lra |]. exists (phi 0), (v + gamma).
   rewrite ball_at by lra. replace (v + gamma - gamma) with v by ring. split; [lra | split; [easy |]]. intros p Hb Hs.
   assert (Both : phi 0 <= phi (value (- gamma) p) /\ phi 0 <= phi (- value gamma p)) by (split; apply Falls; (easy || pairs)).
   unfold pair_risk. clear - Both Heta. nra.
 Qed.
 
-Theorem unbiased_ball_witness eta m : 0 < eta <= 1 ->
+Theorem unbiased_ball_witness eta m : 0 < eta <= 1 -> never_rises everywhere phi ->
   attains (closed 0 0) phi m -> stays_near 0 (ball_mix phi gamma eta) m -> ~ Calibrated (supremum d gamma phi).
 Proof.
-  intros Heta <-%attains_at Germ. destruct (near_norm 1 gamma _ _ Rlt_0_1 (proj2 Hgamma) Germ) as (t & Ht & Stays).
-  apply (unbiased_refuted _ gamma t eta (phi 0) Setting (never_rises_bounded _ Falls)); [lra | |].
+  intros Heta Falls <-%attains_at Germ. destruct (near_norm 1 gamma _ _ Rlt_0_1 (proj2 Hgamma) Germ) as (t & Ht & Stays).
+  apply (unbiased_refuted _ gamma t eta (phi 0) (Setting Falls) (never_rises_bounded _ Falls)); [lra | |].
   - intros e He. exists (- t). unfold pair_risk, value; simpl. rewrite !Rmax_left, Rplus_0_r, Ropp_0 by lra. lra.
   - intros s Hs. rewrite ball_at; [apply Stays |]; lra.
 Qed.

@@ -1,0 +1,197 @@
+(* [arithmetic] proves inequalities and [algebra] equations, with quotients, roots, exp, ln and atan. *)
+Require Import Reals Lra Psatz.
+Require Import Calibration.Signs Calibration.Fractions.
+Open Scope R_scope.
+
+Ltac unless_known P tactic := lazymatch goal with _ : P |- _ => fail | _ => tactic end.
+
+Lemma below_both a b u : u < Rmin a b -> u < a /\ u < b.
+Proof. unfold Rmin; destruct Rle_dec; lra. Qed.
+Lemma up_to_both a b u : u <= Rmin a b -> u <= a /\ u <= b.
+Proof. unfold Rmin; destruct Rle_dec; lra. Qed.
+
+Ltac split_hypotheses :=
+  repeat match goal with
+  | K : _ /\ _ |- _ => destruct K
+  | K : True |- _ => clear K
+  | K : _ < Rmin _ _ |- _ => apply below_both in K
+  | K : _ <= Rmin _ _ |- _ => apply up_to_both in K
+  | K : ~ _ <= _ |- _ => apply Rnot_le_lt in K
+  | K : ~ _ < _ |- _ => apply Rnot_lt_le in K
+  | K : ~ _ >= _ |- _ => apply Rnot_ge_lt in K
+  | K : ~ _ > _ |- _ => apply Rnot_gt_le in K
+  end.
+
+(* Run a tactic on each term [f x] in a comparison among the hypotheses, until it fails on all. *)
+Ltac each_value f tactic :=
+  repeat match goal with _ : ?relation ?a ?b |- _ =>
+    lazymatch type of a with R => idtac end;
+    match constr:((a, b)) with context [f ?x] => tactic x end
+  end.
+
+Ltac name_root x :=
+  lazymatch x with context [sqrt _] => fail | _ => idtac end;
+  let Square := fresh "square" in
+  assert (Square : sqrt x * sqrt x = x) by (apply sqrt_sqrt; plainly); note (sqrt x);
+  let root := fresh "root" in set (root := sqrt x) in *; clearbody root.
+
+(* Marks what has been looked at. *)
+Inductive seen (f : R -> R) (x : R) : Prop := Seen.
+Inductive compared (f : R -> R) (x y : R) : Prop := Compared.
+Ltac see f x := unless_known (seen f x) ltac:(pose proof (Seen f x)).
+
+Definition rising (f : R -> R) := forall x y, x < y -> f x < f y.
+Lemma rising_weakly f : rising f -> forall x y, x <= y -> f x <= f y.
+Proof. intros F x y [Less | ->]; [left |]; auto with real. Qed.
+Lemma rising_back f : rising f -> forall x y, f x < f y -> x < y.
+Proof. intros F x y Less. apply Rnot_le_lt. intros Le%(rising_weakly f F). lra. Qed.
+Lemma rising_weakly_back f : rising f -> forall x y, f x <= f y -> x <= y.
+Proof. intros F x y Le. apply Rnot_lt_le. intros Less%F. lra. Qed.
+
+(* Carry each known order through a rising function, in both directions. *)
+Ltac carry_order f Rising :=
+  repeat match goal with _ : seen f ?x, _ : seen f ?y |- _ =>
+    unless_known (compared f x y) ltac:(pose proof (Compared f x y));
+    try first [ assert (f x < f y) by (apply Rising; first [lra | apply Rminus_lt; by_signs])
+              | assert (x < y) by (apply (rising_back f Rising); lra)
+              | assert (f x <= f y) by (apply (rising_weakly f Rising); first [lra | apply Rminus_le; by_signs])
+              | assert (x <= y) by (apply (rising_weakly_back f Rising); lra) ]
+  end.
+
+Ltac about_functions :=
+  each_value ln ltac:(fun x => see ln x; try (assert (exp (ln x) = x) by (apply exp_ln; plainly)));
+  each_value exp ltac:(fun x => see exp x; pose proof (exp_pos x));
+  each_value atan ltac:(fun x => see atan x; pose proof (atan_bound x));
+  try (lazymatch goal with _ : seen exp _ |- _ => try see exp 0; pose proof exp_0; carry_order exp exp_increasing end);
+  try (lazymatch goal with _ : seen atan _ |- _ => try see atan 0; pose proof atan_0; carry_order atan atan_increasing end).
+
+(* A variable that two inequalities pin down is replaced, since nra cannot multiply by its equation alone. *)
+Ltac pin_down :=
+  repeat match goal with
+  | K : ?x = ?y :> R |- _ => first [is_var x; subst x | is_var y; subst y]
+  | K : ?a <= ?b |- _ => first [is_var a | is_var b]; let E := fresh in assert (E : a = b) by lra; first [subst a | subst b]
+  | K : ?a >= ?b |- _ => first [is_var a | is_var b]; let E := fresh in assert (E : a = b) by lra; first [subst a | subst b]
+  end.
+
+Ltac clear_all_divisors := repeat match goal with K : _ |- _ => clear_divisors K end.
+
+Ltac name_inverse x :=
+  lazymatch x with IZR _ => fail | context [/ _] => fail | _ => idtac end;
+  assert (x * / x = 1) by (apply Rinv_r; plainly); note (/ x);
+  let inverse := fresh "inverse" in set (inverse := / x) in *; clearbody inverse.
+
+Ltac split_choices :=
+  unfold Rmin, Rmax, Rabs in *;
+  repeat match goal with _ : context [if ?test then _ else _] |- _ => destruct test end.
+
+(* The hypotheses contradict each other. *)
+Ltac absurd_numbers :=
+  split_hypotheses;
+  lazymatch goal with
+  | K : _ \/ _ |- _ => first [lra | destruct K; absurd_numbers]
+  | _ =>
+    split_choices; split_hypotheses; about_functions; each_value sqrt name_root;
+    first [ lra
+          | clear_all_divisors; first [lra | nra]
+          | progress (unfold Rdiv in *; each_value Rinv name_inverse); nra
+          | progress pin_down; clear_all_divisors; nra ]
+  end.
+
+Ltac arithmetic :=
+  first [assumption | lra | lazymatch goal with
+  | |- _ /\ _ => split; arithmetic
+  | |- _ \/ _ => first [left; arithmetic | right; arithmetic | apply Classical_Prop.NNPP; intro; refuted]
+  | |- ~ (_ /\ _) => apply Classical_Prop.or_not_and; arithmetic
+  | |- ~ (_ \/ _) => apply Classical_Prop.and_not_or; arithmetic
+  | |- _ < Rmin _ _ => apply Rmin_glb_lt; arithmetic
+  | |- False => absurd_numbers
+  | |- _ <> _ => first [by_signs | intro; absurd_numbers]
+  | |- ~ _ => intro; absurd_numbers
+  | |- _ = _ => apply Rle_antisym; arithmetic
+  | |- _ < _ => first [by_signs | apply Rnot_le_lt; intro; absurd_numbers]
+  | |- _ <= _ => first [by_signs | apply Rnot_lt_le; intro; absurd_numbers]
+  | |- _ > _ => first [by_signs | apply Rnot_le_lt; intro; absurd_numbers]
+  | |- _ >= _ => first [by_signs | apply Rnot_lt_ge; intro; absurd_numbers]
+  end]
+with refuted :=
+  repeat match goal with
+  | K : ~ (_ \/ _) |- _ => apply Classical_Prop.not_or_and in K as [? ?]
+  | K : ~ (_ /\ _) |- _ => apply Classical_Prop.not_and_or in K as [? | ?]
+  end; absurd_numbers.
+
+Ltac have P := unless_known P ltac:(assert P by arithmetic) || lazymatch goal with _ : P |- _ => idtac end.
+
+Ltac by_field := first [reflexivity | ring | field; arithmetic].
+
+(* Give equal arguments of f one spelling. *)
+Ltac same_arguments f :=
+  repeat match goal with |- context [f ?x] =>
+    match goal with |- context [f ?y] =>
+      tryif constr_eq x y then fail else replace (f y) with (f x) by (apply f_equal; by_field)
+    end
+  end.
+
+Lemma exp_times_exp x y a b : x = exp a -> y = exp b -> x * y = exp (a + b).
+Proof. intros -> ->. now rewrite exp_plus. Qed.
+Lemma inverse_of_exp x a : x = exp a -> / x = exp (- a).
+Proof. intros ->. now rewrite exp_Ropp. Qed.
+Lemma power_of_exp x a n : x = exp a -> x ^ n = exp (IZR (Z.of_nat n) * a).
+Proof. intros ->. rewrite <- INR_IZR_INZ, <- Rpower_pow by apply exp_pos. unfold Rpower. now rewrite ln_exp. Qed.
+
+(* Prove [x = exp ?a] for a product x of positive numbers. *)
+Ltac as_exponential :=
+  lazymatch goal with
+  | |- exp _ = _ => reflexivity
+  | |- 1 = _ => exact (eq_sym exp_0)
+  | |- _ * _ = _ => eapply exp_times_exp; as_exponential
+  | |- _ / _ = _ => eapply exp_times_exp; as_exponential
+  | |- / _ = _ => eapply inverse_of_exp; as_exponential
+  | |- _ ^ _ = _ => eapply power_of_exp; as_exponential
+  | |- _ => symmetry; apply exp_ln; arithmetic
+  end.
+
+(* Write each exponential that equals the product as that product. *)
+Ltac split_exponential product :=
+  let E := fresh in eassert (E : product = exp _) by as_exponential; cbn [Z.of_nat Pos.of_succ_nat Pos.succ] in E;
+  lazymatch type of E with _ = exp ?a =>
+    repeat match goal with |- context [exp ?b] =>
+      tryif constr_eq (exp b) product then fail
+      else replace (exp b) with product by (rewrite E at 1; apply f_equal; by_field)
+    end
+  end; clear E.
+
+Ltac with_roots :=
+  lazymatch goal with
+  | |- context [sqrt _] =>
+    repeat match goal with |- context [sqrt ?x] => name_root x end;
+    lazymatch goal with
+    | A : ?a * ?a = _, B : ?b * ?b = _, C : ?c * ?c = _ |- _ => field [A B C]
+    | A : ?a * ?a = _, B : ?b * ?b = _ |- _ => field [A B]
+    | A : ?a * ?a = _ |- _ => field [A]
+    end; arithmetic
+  end.
+
+Ltac algebra :=
+  first [ by_field
+        | unfold Rpower, tanh, sinh, cosh;
+          same_arguments sqrt; same_arguments exp; same_arguments ln; same_arguments atan;
+          first [by_field | with_roots | lra | progress pin_down; by_field | arithmetic] ].
+
+Lemma difference_lt x a b : a - b = x -> x < 0 -> a < b.
+Proof. lra. Qed.
+Lemma difference_le x a b : a - b = x -> x <= 0 -> a <= b.
+Proof. lra. Qed.
+Lemma difference_gt x a b : a - b = x -> x > 0 -> a > b.
+Proof. lra. Qed.
+Lemma difference_ge x a b : a - b = x -> x >= 0 -> a >= b.
+Proof. lra. Qed.
+
+(* Compare a with b, given a product that shows its sign. That it is a - b remains to be shown. *)
+Ltac difference product :=
+  cbv beta;
+  lazymatch goal with
+  | |- _ < _ => apply (difference_lt product)
+  | |- _ <= _ => apply (difference_le product)
+  | |- _ > _ => apply (difference_gt product)
+  | |- _ >= _ => apply (difference_ge product)
+  end; [| first [by_signs | arithmetic]].
