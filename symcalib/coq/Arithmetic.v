@@ -119,7 +119,7 @@ with refuted :=
   | K : ~ (_ /\ _) |- _ => apply Classical_Prop.not_and_or in K as [? | ?]
   end; absurd_numbers.
 
-Ltac have P := unless_known P ltac:(assert P by arithmetic) || lazymatch goal with _ : P |- _ => idtac end.
+Ltac have P := lazymatch goal with _ : P |- _ => idtac | _ => assert P by arithmetic end.
 
 Ltac by_field := first [reflexivity | ring | field; arithmetic].
 
@@ -150,15 +150,31 @@ Ltac as_exponential :=
   | |- _ => symmetry; apply exp_ln; arithmetic
   end.
 
+Ltac exponent_of product E :=
+  eassert (E : product = exp _) by as_exponential; cbn [Z.of_nat Pos.of_succ_nat Pos.succ] in E.
+
+Lemma logarithm_is x a b : x = exp a -> b = x -> a = ln b.
+Proof. intros -> ->. now rewrite ln_exp. Qed.
+
 (* Write each exponential that equals the product as that product. *)
 Ltac split_exponential product :=
-  let E := fresh in eassert (E : product = exp _) by as_exponential; cbn [Z.of_nat Pos.of_succ_nat Pos.succ] in E;
-  lazymatch type of E with _ = exp ?a =>
+  try (let E := fresh in exponent_of product E;
     repeat match goal with |- context [exp ?b] =>
       tryif constr_eq (exp b) product then fail
-      else replace (exp b) with product by (rewrite E at 1; apply f_equal; by_field)
-    end
-  end; clear E.
+      else replace (exp b) with product by (apply (eq_trans E), f_equal; by_field)
+    end; clear E).
+
+(* Write each logarithm of the product as a sum. *)
+Ltac split_logarithm product :=
+  try (let E := fresh in exponent_of product E;
+    lazymatch type of E with _ = exp ?a =>
+      repeat match goal with |- context [ln ?b] =>
+        tryif constr_eq (ln b) a then fail
+        else replace (ln b) with a by (apply (logarithm_is _ _ _ E); by_field)
+      end
+    end; clear E).
+
+Ltac exponentials := cbv beta; unfold Rpower, tanh, sinh, cosh.
 
 Ltac with_roots :=
   lazymatch goal with
@@ -171,11 +187,14 @@ Ltac with_roots :=
     end; arithmetic
   end.
 
-Ltac algebra :=
+Ltac equation :=
+  cbv beta;
   first [ by_field
-        | unfold Rpower, tanh, sinh, cosh;
-          same_arguments sqrt; same_arguments exp; same_arguments ln; same_arguments atan;
+        | same_arguments sqrt; same_arguments exp; same_arguments ln; same_arguments atan;
           first [by_field | with_roots | lra | progress pin_down; by_field | arithmetic] ].
+
+Tactic Notation "algebra" := equation.
+Tactic Notation "algebra" "after" tactic3(prepare) := prepare; equation.
 
 Lemma difference_lt x a b : a - b = x -> x < 0 -> a < b.
 Proof. lra. Qed.

@@ -24,6 +24,9 @@ Ltac spans := unfold span, meet in *; cbn [right_of left_of shut unshut is_at] i
 Lemma span_shut low high u : span low high u -> span (shut low) (shut high) u.
 Proof. destruct low, high; spans; lra. Qed.
 
+Lemma agrees_at a F f : F a = f a -> agrees (Closed a) (Closed a) F f.
+Proof. intros E u Hu. spans. now replace u with a by lra. Qed.
+
 Lemma change_by_slope f' low high f u v : has_derivative low high f f' ->
   span (shut low) (shut high) u -> span (shut low) (shut high) v -> u < v ->
   exists c, span (unshut low) (unshut high) c /\ f v - f u = f' c * (v - u).
@@ -91,6 +94,9 @@ Qed.
 Lemma stays_joined b low e e' high F m : stays (span low e) F m -> meet b e e' -> stays (span e' high) F m ->
   stays (span low high) F m.
 Proof. intros Left Meet Right u [Hu | Hu]%(either_side b e e'); auto. Qed.
+
+Lemma dips_at v y (J : R -> Prop) F m : J v -> F v = y -> y < m -> dips J F m.
+Proof. intros Hv <- Less. now exists v. Qed.
 
 (** * A curve never rises *)
 

@@ -81,6 +81,7 @@ Tactic Notation "by_definition" "after" tactic3(prepare) :=
   repeat first [choose lra | choose arithmetic | choose_by_cases]; equal_by prepare.
 Tactic Notation "by_definition" := by_definition after idtac.
 
+Ltac at_point a := apply (agrees_at a).
 Ltac meeting := repeat split.
 
 (* The pieces cover the line, and each is smooth up to its ends. *)
@@ -130,7 +131,7 @@ Lemma never_rises_reworded : never_rises J F -> (forall u, J' u -> J u) -> never
 Proof. intros K Inside u v Hu Hv. rewrite !Same. auto. Qed.
 Lemma stays_reworded : stays J F m -> (forall u, J' u -> J u) -> stays J' F' m.
 Proof. intros K Inside u Hu. rewrite Same. auto. Qed.
-Lemma dips_reworded m' : dips J F m' -> (forall u, J u -> J' u) -> dips J' F' m'.
+Lemma dips_reworded level : dips J F level -> (forall u, J u -> J' u) -> dips J' F' level.
 Proof. intros (v & K) Inside. exists v. rewrite Same. intuition. Qed.
 Lemma attains_reworded : attains J F m -> (forall u, J u -> J' u) -> attains J' F' m.
 Proof. intros (v & K) Inside. exists v. rewrite Same. intuition. Qed.
@@ -146,6 +147,18 @@ Ltac same_curve :=
   intro; unfold even_part, mix, shifted, ball_sum, ball_mix, ray_sum;
   lazymatch goal with _ : agrees _ _ ?phi _ |- _ => same_arguments phi end; by_field.
 Ltac included := let u := fresh in on_stretch u; inside.
+
+(* Prove the goal on an interval that holds its own. *)
+Ltac cover J :=
+  lazymatch goal with
+  | |- stays _ ?F _ => apply (stays_reworded J _ F)
+  | |- never_rises _ ?F => apply (never_rises_reworded J _ F)
+  end; [reflexivity | | included].
+
+Ltac join earlier later :=
+  lazymatch type of earlier with stays (span _ (_ ?b)) _ _ =>
+    apply (stays_joined b _ _ _ _ _ _ earlier) in later; [| meeting]
+  end.
 
 Ltac reworded K :=
   lazymatch type of K with

@@ -1,0 +1,41 @@
+"""The script for one comparison: the signs of its factors, and that their product is the difference."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symcalib.model.argument import Identity, Signed
+from symcalib.report.coq.exponentials import rewriting
+from symcalib.report.coq.script import Lines
+from symcalib.report.coq.syntax import Syntax
+
+Use = tuple[sp.Expr, sp.Expr]  # a formula, and the point at which a goal holds it
+
+
+@dataclass(frozen=True)
+class Signs:
+    syntax: Syntax
+    variable: sp.Symbol
+
+    def closing(self, tactic: str, *terms: sp.Expr, at: Iterable[Use] = ()) -> str:
+        """A tactic that ends in an equation between these terms and formulas."""
+        steps = rewriting(self.syntax, self.variable, [*((x, self.variable) for x in terms), *at])
+        return f"{tactic} after (exponentials; {steps})." if steps else f"{tactic}."
+
+    def identities(self, identities: Iterable[Identity]) -> Lines:
+        return [f"note {self.syntax.argument(each.written)}." for each in dict.fromkeys(identities)]
+
+    def factors(self, signed: Signed) -> Lines:
+        open_ones = (each for each in signed.factors if not each[0].is_Rational)
+        facts = (f"have ({self.syntax.comparison(*each)})." for each in open_ones)
+        return [*self.identities(signed.identities), *facts]
+
+    def product(self, signed: Signed) -> Lines:
+        """For a goal about the product itself."""
+        return [" ".join([*self.factors(signed), "arithmetic."])]
+
+    def difference(self, signed: Signed, *terms: sp.Expr, at: Iterable[Use] = ()) -> Lines:
+        """For a goal that compares these terms and formulas."""
+        opening = [*self.factors(signed), f"difference {self.syntax.argument(signed.term)}."]
+        return [" ".join(opening), self.closing("algebra", signed.term, *terms, at=at)]
