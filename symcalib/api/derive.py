@@ -18,6 +18,7 @@ from symcalib.reading.problems import Assignments, Sources, read_problem
 from symcalib.reading.views import read_view
 from symcalib.reading.written_family import FamilySource
 from symcalib.report.answers import derive as report
+from symcalib.report.document import Document
 from symcalib.report.notation import as_latex, as_text
 from symcalib.report.plots.files import PathLike, Picture, refuse_early, saved
 from symcalib.tasks import derive as pipeline
@@ -98,6 +99,9 @@ class Result(Answered[Answer], Exportable, report=report):
     @property
     def _argument(self) -> Argument | None:
         return self._argued[0]
+
+    def _document(self) -> Document:
+        return report.document(self._answer, *self._argued)
 
     def _repr_latex_(self) -> str | None:
         return report.verdict_latex(self._answer)

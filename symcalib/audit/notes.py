@@ -61,7 +61,7 @@ def on_consistency(answer: Answer) -> Answer:
         )
     elif problem.setting.surrogate == SUPREMUM:
         follows = (
-            "Theorem 22 is false. If φ ≥ 0 everywhere and φ ≥ c > 0 on the "
+            "If φ ≥ 0 everywhere and φ ≥ c > 0 on the "
             "margins up to 0, the loss is consistent on a distribution for which the minimal "
             "supremum-based risk is 0 (lemma-domination)."
         )

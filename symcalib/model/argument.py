@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias
 
 import sympy as sp
 
+from symcalib.model.problem import Problem
 from symcalib.terms import Formula, negation
 
 Relation = Literal["<", "<=", "==", ">=", ">"]
@@ -71,6 +72,15 @@ class Comparison:
 
 
 @dataclass(frozen=True)
+class Onset:
+    """How a factor of a derivative sets out from a point, which gives its sign just right of it."""
+
+    factor: sp.Expr
+    value: Signed
+    slope: Signed | None = None  # where the value may be 0
+
+
+@dataclass(frozen=True)
 class Premise:
     """What a lemma needs to know of a curve F, with the table that shows it.
 
@@ -95,12 +105,20 @@ class Premise:
     table: tuple[Stretch, ...] = ()
     comparisons: tuple[Comparison, ...] = ()
     side: int = 0  # 1 or −1 if F only tends to the level, from the right or the left of v
+    onsets: tuple[Onset, ...] = ()
     extent: sp.Expr | None = None  # where `high` is None: an end up to which the claim holds, if one is known
     taylor: tuple[sp.Expr, ...] = ()  # if that end rests on them, the coefficients of F(low + h) − level
+    step: sp.Expr | None = None  # and the h up to which the first of them prevails
+
+
+@dataclass(frozen=True, kw_only=True)
+class _InRegion:
+    # The conditions of the branch that the others do not imply, nor the answer's condition if that holds.
+    region: tuple[Formula, ...] = ()
 
 
 @dataclass(frozen=True)
-class Case:
+class Case(_InRegion):
     """One use of a lemma, which gives the verdict throughout a region of the parameters."""
 
     lemma: str
@@ -114,18 +132,19 @@ class Case:
 
 
 @dataclass(frozen=True)
-class Unargued:
+class Unargued(_InRegion):
     """A region whose verdict only the kernel's solvers give."""
 
     calibrated: bool
 
 
 @dataclass(frozen=True)
-class Empty:
+class Empty(_InRegion):
     """No parameters lie in this region."""
 
     against: Formula | None = None  # a condition of the branch that the others contradict
     reason: Signed | None = None  # its left side less its right
+    calibrated: bool = False  # the side of the proof on which it is told
 
     @property
     def by_solver(self) -> bool:
@@ -140,13 +159,14 @@ class Split:
 
 
 @dataclass(frozen=True)
-class Every:
+class Every(_InRegion):
     """The lemma holds if its premises do for each value of one more number. The cases below all use it."""
 
     lemma: str
     symbol: sp.Symbol
     where: Formula
     body: "Tree"
+    calibrated: bool = True
 
 
 Tree: TypeAlias = Case | Unargued | Empty | Split | Every
@@ -164,6 +184,16 @@ class Argument:
     def leaves(self) -> list[tuple[tuple[Formula, ...], Leaf]]:
         """Each with the conditions on its branch."""
         return list(_leaves(self.tree, ()))
+
+
+def free_letter(problem: Problem, letters: str) -> sp.Symbol:
+    taken = {x.name for x in (*problem.parameters, *dict(problem.values))}
+    names = (*letters, *(f"{letters[0]}_{i}" for i in range(len(taken))))
+    return sp.Symbol(next(name for name in names if name not in taken))
+
+
+def margin_of(problem: Problem) -> sp.Symbol:
+    return free_letter(problem, "uzr")
 
 
 def _leaves(tree: Tree, path: tuple[Formula, ...]) -> Iterator[tuple[tuple[Formula, ...], Leaf]]:

@@ -15,7 +15,7 @@ from symcalib.model.sentence import Sentence
 
 Block: TypeAlias = (
     "Sentence | str | Step | Headline | Prose | Display | Latex | Section | Proof | Items | Listing | Table"
-    " | Wordings | list[Block] | None"
+    " | Paragraph | Grid | Wordings | list[Block] | None"
 )
 Document: TypeAlias = Sequence[Block]
 
@@ -32,6 +32,21 @@ class Prose:
     """The project's own writing, in which *stars* emphasise, and a statement's id or number cites it."""
 
     words: Sentence
+    uses: tuple[str, ...] = ()  # the lemmas that an export must then state and prove
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    """Sentences that run on, around any grids among them."""
+
+    body: Document
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A small table of formulas, which stays in one piece."""
+
+    rows: Sequence[Sequence[Sentence]]  # the first is the head
 
 
 @dataclass(frozen=True)

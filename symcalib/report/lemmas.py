@@ -5,14 +5,20 @@ from collections.abc import Collection, Mapping
 
 from symcalib.model.lemma import WrittenLemma
 from symcalib.model.sentence import Sentence
+from symcalib.report.definitions import CITING
 from symcalib.report.document import Block, Document, Headline, Items, Latex, Proof, Prose, Section
 
-NOTATION = """The input has norm t, and the dimension is at least 2. There are these *kinds* of hypothesis:
-one is *low* if M̲ ≤ 0, *high* if M̄ ≥ 0, and *straddles* if it is both; one that is not low is *positive*, and
-one that is not high is *negative*. Its surrogate losses for y = +1 and y = −1 are L₊ and L₋, so its inner
-risk is ηL₊ + (1 − η)L₋, and S = L₊ + L₋. Its *ends* (l, r) are (M̲, M̄) for a supremum-based surrogate and
-(f(x), f(x)) for a margin-based one. A family f(x) = h(s) is *unbroken* if h is continuous in s = w·x and its
-weights together. Only the lemmas that say so need that."""
+NOTATION = """The input x has norm t, the dimension is at least 2, and y = +1 has probability η at x. M̲
+and M̄ are the infimum and supremum of a hypothesis f on the ball of radius γ about x. There are these
+*kinds* of hypothesis: f is *low* if M̲ ≤ 0, *high* if M̄ ≥ 0, and *straddles* if it is both; one that is
+not low is *positive*, and one that is not high is *negative*. Its surrogate losses for y = +1 and y = −1
+are L₊ and L₋, and its *inner risk* is ηL₊ + (1 − η)L₋. It is *bad* if it does not minimise the inner risk
+of the 0/1 loss, the *target*."""
+
+# With the lemmas of the solver's derivation only.
+_MORE_NOTATION = """Write S = L₊ + L₋. The *ends* (l, r) of f are (M̲, M̄) for a supremum-based surrogate
+and (f(x), f(x)) for a margin-based one. A family f(x) = h(s) is *unbroken* if h is continuous in s = w·x
+and its weights together. Only the lemmas that say so need that."""
 
 _INTRODUCTION = """The rules rest on these, besides the paper's statements. Their proofs are written out here
 and are not checked by machine; each use has its hypotheses proved, and its conclusion is tested by the random
@@ -25,15 +31,22 @@ def lemma_title(name: str) -> str:
     return f"{kind.capitalize()} ({rest.replace('-', ' ')})"
 
 
-def appendix(lemmas: Mapping[str, WrittenLemma], names: Collection[str]) -> Document:
+def appendix(lemmas: Mapping[str, WrittenLemma], names: Collection[str], has_steps: bool) -> Document:
+    """A document with steps has cited the paper already."""
     comment = Latex("% From here on: the lemmas, which a paper needs only once.")
     stated = [block for name in lemmas if name in names for block in _stated(lemma_title(name), lemmas[name])]
-    return [[comment, Section("The lemmas used", written(NOTATION))], *stated] if stated else []
+    notation = written(f"{NOTATION} {_MORE_NOTATION}") if has_steps else [Latex(CITING), *written(NOTATION)]
+    return [[comment, Section("The lemmas used", notation)], *stated] if stated else []
 
 
 def page(lemmas: Mapping[str, WrittenLemma]) -> Document:
     stated = [block for name, lemma in lemmas.items() for block in _stated(name, lemma)]
-    return [Headline("The project's own lemmas"), *written(_INTRODUCTION), *written(NOTATION), *stated]
+    return [
+        Headline("The project's own lemmas"),
+        *written(_INTRODUCTION),
+        *written(f"{NOTATION} {_MORE_NOTATION}"),
+        *stated,
+    ]
 
 
 def written(text: str) -> list[Block]:

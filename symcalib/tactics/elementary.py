@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import sympy as sp
 
@@ -84,14 +84,20 @@ class Search:
             return None
         atom, trees = best[1], []
         for side in (region.including(x) for x in (atom, negation(atom))):
-            if not (tree := self._void(side) or self._argued(side, aim, depth - 1)):
+            if not (tree := self._closed(side, aim) or self._argued(side, aim, depth - 1)):
                 return None
             trees.append(tree)
         alone = (self._reused(tree, region, aim) for tree in trees if isinstance(tree, Split))
         return next(filter(None, alone), Split(atom, *trees))
 
+    def _closed(self, region: Region, aim: Aim) -> Tree | None:
+        """Without a further split. A case that never arises is better than a step left to the solver."""
+        void = (found := self._void(region)) and replace(found, calibrated=aim.calibrated)
+        return void if void and not void.by_solver else self._attempt(region, aim).found or void
+
     def _worth(self, region: Region, aim: Aim) -> int:
-        if void := self._void(region):
+        void = self._void(region)
+        if void:
             return -_SOLVED if void.by_solver else _EMPTY
         return _SOLVED if self._attempt(region, aim).found else 0
 
@@ -123,7 +129,10 @@ class Search:
 
     def _tried(self, region: Region, aim: Aim) -> Attempt:
         scene, attempt = Scene(self._problem, region), Attempt()
-        lemmas = [x for x in LEMMAS.values() if x.calibrated == aim.calibrated and x.fits(self._problem)]
+        try:
+            lemmas = [x for x in LEMMAS.values() if x.calibrated == aim.calibrated and x.fits(scene)]
+        except Unsettled as obstacle:
+            return Attempt(None, Counter([obstacle.term]))
         for lemma in [aim.under[0]] if aim.under else lemmas:
             if lemma.every and not aim.under:
                 attempt.found = self._for_every(lemma, region, attempt)

@@ -101,6 +101,7 @@ def _as_rational_function(term: sp.Expr) -> tuple[sp.Expr, dict[sp.Symbol, sp.Ex
     return rational, {name: meaning for meaning, name in names.items()}
 
 
+@lru_cache(maxsize=8192)
 def is_zero(term: sp.Expr) -> bool:
     """For all values of its symbols. False means only that algebra does not show it."""
     number, powers = factored(term)
@@ -113,6 +114,7 @@ def product(number: sp.Expr, powers: Powers) -> sp.Expr:
     return sp.Mul(number, rest, evaluate=False) if rest.is_Add and abs(number) != 1 else number * rest
 
 
+@lru_cache(maxsize=8192)
 def shortest(term: sp.Expr) -> sp.Expr:
     """The form of a term that is easiest to read."""
     forms = [term, sp.expand_mul(term), sp.expand(term, power_exp=False), product(*factored(term))]

@@ -11,14 +11,14 @@ from symcalib.kernel.elementary import premises
 from symcalib.kernel.elementary.pieces import Loss
 from symcalib.kernel.elementary.region import Region
 from symcalib.kernel.lemma import require
-from symcalib.model.argument import PHI, Case, Curve, Premise, Signed
+from symcalib.model.argument import PHI, Case, Curve, Premise, Signed, free_letter, margin_of
 from symcalib.model.problem import AllFunctions, ExpressionFamily, Networks, Problem
 from symcalib.model.setting import ADVERSARIAL
 from symcalib.model.symbols import eta as any_eta
 from symcalib.model.symbols import s, t
-from symcalib.terms import Formula, all_of, between, compare, greatest, substitute, unused
+from symcalib.terms import Formula, all_of, between, compare, greatest, substitute
 
-Kind = Literal["linear", "relu", "nn", "all"]
+Kind = Literal["linear", "relu", "unbiased relu", "nn", "all"]
 HALF, ZERO = sp.S.Half, sp.S.Zero
 
 
@@ -36,15 +36,6 @@ def kind_of(problem: Problem) -> Kind | None:
     return "relu" if is_relu and bias.is_bounded and problem.norm is None else None
 
 
-def free_letter(problem: Problem, letters: str) -> sp.Symbol:
-    taken = {x.name for x in (*problem.parameters, *dict(problem.values))}
-    return next((sp.Symbol(x) for x in letters if x not in taken), unused(letters[0], *problem.parameters))
-
-
-def margin_of(problem: Problem) -> sp.Symbol:
-    return free_letter(problem, "uzm")
-
-
 @dataclass
 class Scene:
     """A problem in one region of its parameters."""
@@ -59,6 +50,11 @@ class Scene:
     @cached_property
     def loss(self) -> Loss:
         return Loss(substitute(self.problem.loss, {t: self.u}), self.u, self.region)
+
+    @cached_property
+    def kind(self) -> Kind | None:
+        kind = kind_of(self.problem)
+        return "unbiased relu" if kind == "relu" and self.region.decide(self.bias, "<=", 0) else kind
 
     @property
     def sees_ball(self) -> bool:
@@ -147,12 +143,12 @@ class CurveLemma:
         tuple[str, Callable[[Problem], tuple[sp.Symbol, Formula]]] | None
     )  # a datum that must take all values
 
-    def fits(self, problem: Problem) -> bool:
-        setting = kind_of(problem), problem.setting.surrogate.sees_ball
-        return setting in self.settings and self.at_one_norm in (None, problem.norm is not None)
+    def fits(self, scene: Scene) -> bool:
+        is_fixed = scene.problem.norm is not None
+        return (scene.kind, scene.sees_ball) in self.settings and self.at_one_norm in (None, is_fixed)
 
     def apply(self, scene: Scene, **data: sp.Expr) -> Case:
-        require(self.fits(scene.problem), "another setting")
+        require(self.fits(scene), "another setting")
         steps, used = Steps(scene), len(scene.region.identities)
         self.steps(scene, steps, **data)
         return Case(
@@ -326,14 +322,14 @@ def _unbiased(scene: Scene, steps: Steps, eta: sp.Expr) -> Curve:
     return scene.mixed(eta, 2 * scene.edge if scene.sees_ball else ZERO)
 
 
-@_lemma(True, ("relu", False), every=("eta", _every_eta))
+@_lemma(True, ("unbiased relu", False), every=("eta", _every_eta))
 def unbiased_falls(scene: Scene, steps: Steps, eta: sp.Expr, point: sp.Expr, side: int = 0) -> None:
     level = steps.value(risk := _unbiased(scene, steps, eta), point, side)
     steps.stays(risk, ZERO, scene.edge, level)
     steps.just_right(risk, scene.edge, "<", level)
 
 
-@_lemma(False, ("relu", False))
+@_lemma(False, ("unbiased relu", False))
 def unbiased_witness(scene: Scene, steps: Steps, eta: sp.Expr, point: sp.Expr, side: int = 0) -> None:
     level = steps.reaches(risk := _unbiased(scene, steps, eta), ZERO, scene.edge, point, side)
     steps.just_right(risk, scene.edge, ">=", level)
@@ -345,12 +341,12 @@ def _at_zero(scene: Scene, steps: Steps, curve: Curve | None = None) -> sp.Expr:
     return steps.reaches(curve or Curve("φ", PHI(scene.u)), ZERO, ZERO, ZERO)
 
 
-@_lemma(True, ("relu", True), every=("eta", _every_eta))
+@_lemma(True, ("unbiased relu", True), every=("eta", _every_eta))
 def unbiased_ball_falls(scene: Scene, steps: Steps, eta: sp.Expr) -> None:
     steps.just_right(_unbiased(scene, steps, eta), ZERO, "<", _at_zero(scene, steps))
 
 
-@_lemma(False, ("relu", True))
+@_lemma(False, ("unbiased relu", True))
 def unbiased_ball_witness(scene: Scene, steps: Steps, eta: sp.Expr) -> None:
     steps.just_right(_unbiased(scene, steps, eta), ZERO, ">=", _at_zero(scene, steps))
 

@@ -115,7 +115,7 @@ class Loss:
     def _joined(
         self, parts: Sequence[Part], value: Callable[[sp.Expr], sp.Expr] | None, ends: tuple[bool, bool]
     ) -> tuple[Stretch, ...]:
-        """Each cut goes to the neighbours that tend to its value, or stands alone. Without `value`, all do."""
+        """A cut joins the neighbours that tend to its value, or stands alone. No `value` means no jumps."""
 
         def meets(formula: sp.Expr, point: sp.Expr) -> bool:
             if is_infinity(point) or value is None:

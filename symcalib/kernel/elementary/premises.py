@@ -8,12 +8,12 @@ import sympy as sp
 
 from symcalib.kernel.elementary.cuts import Line, by_sign
 from symcalib.kernel.elementary.factors import factored, is_zero, shortest
-from symcalib.kernel.elementary.linear import ANY_SIGN, SIGNS, ZERO
+from symcalib.kernel.elementary.linear import ANY_SIGN, RELATIONS, SIGNS, ZERO
 from symcalib.kernel.elementary.pieces import Loss
-from symcalib.kernel.elementary.region import Known, Unsettled, is_one_sided, raised, signed_product
+from symcalib.kernel.elementary.region import Known, Unsettled, raised, signed_product
 from symcalib.kernel.lemma import Misapplied, require
-from symcalib.model.argument import PHI, Comparison, Curve, Premise, Signed, Stretch
-from symcalib.terms import is_infinity, least
+from symcalib.model.argument import PHI, Comparison, Curve, Onset, Premise, Signed, Stretch
+from symcalib.terms import absolute, is_infinity, least
 
 
 def variation(
@@ -159,36 +159,41 @@ def dips(
 
 def just_right(loss: Loss, curve: Curve, low: sp.Expr, relation: str, level: sp.Expr) -> Premise:
     """The curve is below (<) or not below (>=) the level."""
-    row, strict = loss.right_of(curve.term, low), relation[0]
+    row, strict, onsets = loss.right_of(curve.term, low), relation[0], list[Onset]()
     start = _compared(loss, [row], 0, low, strict + "=", level)
     if start.difference.relation != strict:
         try:
-            row = replace(row, slope=_slope_just_right(loss, row, relation))
+            slope, onsets = _slope_just_right(loss, row, relation)
+            row = replace(row, slope=slope)
         except Misapplied as obstacle:
             if start.difference.relation == "==" or isinstance(obstacle, Unsettled):
                 raise
             loss.region.unsettled(start.value - level)
     kind = "falls" if relation == "<" else "stays"
     found = Premise(kind, curve, low, None, False, level, table=(row,), comparisons=(start,))  # type: ignore[arg-type]
-    return _with_extent(loss, found, relation)
+    return _with_extent(loss, replace(found, onsets=tuple(onsets)), relation)
 
 
-def _slope_just_right(loss: Loss, row: Stretch, relation: str) -> Signed:
+def _slope_just_right(loss: Loss, row: Stretch, relation: str) -> tuple[Signed, list[Onset]]:
     region, u = loss.region, loss.variable
     number, powers = factored(row.formula.diff(u))
     inside = region.including(*(sp.Lt(u, end, evaluate=False) for end in _finite(row.high)))
     inside = inside.between(row.low, u, sp.oo)
-    known, doubts = [], []
+    known, doubts, onsets = [], [], []
     for base, n in powers:
         own = inside.known(base) if base.has(u) else region.known(base)
         doubt = base
         if base.has(u) and len(own.signs) > 1:
-            start, trend = (region.known(loss.at(x, row.low)) for x in (base, base.diff(u)))
-            doubt = loss.at(base.diff(u) if start.signs == ZERO else base, row.low)
-            if len(start.signs) == 1 and start.signs != ZERO:
-                own = start
-            elif len(trend.signs) == 1 and trend.signs != ZERO and start.signs <= trend.signs | ZERO:
-                own = Known(trend.signs, start.identities + trend.identities)
+            at_start = [shortest(loss.at(x, row.low)) for x in (base, base.diff(u))]
+            start, trend = map(region.signs, at_start)
+            doubt = at_start[start == ZERO]
+            is_strict = [len(x) == 1 and x != ZERO for x in (start, trend)]
+            if is_strict[0] or (is_strict[1] and start <= trend | ZERO):
+                own = Known(start if is_strict[0] else trend)
+                side = -1 if own.signs == SIGNS["<"] and base.is_Add else 1  # as in the printed product
+                shown = [shortest(side * x) for x in at_start[: 2 - is_strict[0]]]
+                signed = (region.require(x, RELATIONS[region.signs(x)], 0) for x in shown)
+                onsets.append(Onset(sp.powsimp(side * base), *signed))
         known.append(own)
         if len(raised(own.signs, n)) > 1:
             doubts.append((raised(own.signs, n) != ANY_SIGN, doubt))
@@ -196,7 +201,7 @@ def _slope_just_right(loss: Loss, row: Stretch, relation: str) -> Signed:
     if slope is None or not SIGNS[slope.relation] <= SIGNS[relation]:
         require(doubts and (slope is None or SIGNS[slope.relation] & SIGNS[relation]), "another slope")
         region.unsettled(min(doubts, key=lambda each: each[0])[1])
-    return slope
+    return slope, onsets
 
 
 def _finite(end: sp.Expr) -> tuple[sp.Expr, ...]:
@@ -211,18 +216,16 @@ def _with_extent(loss: Loss, germ: Premise, relation: str) -> Premise:
     slope = signed_product(number, powers, [inside.between(row.low, u, sp.oo).known(x) for x, _ in powers])
     needed = relation if row.slope else relation[0] + "="
     if slope and SIGNS[slope.relation] <= SIGNS[needed]:
-        return replace(germ, table=(replace(row, slope=slope),), extent=row.high)
+        return replace(germ, table=(replace(row, slope=slope),), extent=row.high, onsets=())
     if relation == "<" or not row.formula.is_polynomial(u):
         return germ
     taylor = sp.Poly(loss.at(row.formula, row.low + u) - germ.level, u).all_coeffs()[::-1]
-    first, *later = (shortest(x) for x in taylor if not is_zero(x))
+    first, *later = [shortest(x) for x in taylor if not is_zero(x)] or [sp.S.Zero]
     if not region.holds(first, ">", 0):
         return germ
     # For h ≤ 1 the later terms take away at most h times the sum of their negative coefficients.
     negative = [x for x in later if not region.holds(x, ">=", 0)]
-    sizes = [-x if region.holds(x, "<=", 0) else sp.Abs(x, evaluate=False) for x in negative]
-    if not is_one_sided(region.signs(first)):
-        return germ
-    step = first / sp.Add(*sizes, 0 if any(region.holds(x, "<", 0) for x in negative) else 1)
-    extent = least(row.high, row.low + 1, row.low + step)
-    return replace(germ, extent=extent, taylor=tuple(shortest(x) for x in taylor))
+    sizes = [shortest(-x) if region.holds(x, "<=", 0) else absolute(x) for x in negative]
+    step = least(1, first / sp.Add(*sizes, 0 if any(region.holds(x, "<", 0) for x in negative) else 1))
+    extent = least(row.high, *(row.low + x for x in _finite(step)))
+    return replace(germ, extent=extent, taylor=tuple(map(shortest, taylor)), step=step)

@@ -5,6 +5,7 @@ that is written out for the reader. Each term is taken to have a value in the re
 """
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property, reduce
 from typing import NamedTuple, NoReturn, cast
 
@@ -21,6 +22,7 @@ from symcalib.kernel.elementary.linear import (
     Arithmetic,
     Fact,
     Signs,
+    degree,
     monomials,
 )
 from symcalib.kernel.lemma import Misapplied, require
@@ -93,9 +95,12 @@ def _of_number(number: sp.Expr) -> Signs:
 class Region:
     """Where some inequalities hold. Other formulas among the `atoms` are not used."""
 
-    def __init__(self, atoms: tuple[Formula, ...] = (), parent: "Region | None" = None) -> None:
+    def __init__(
+        self, atoms: tuple[Formula, ...] = (), parent: "Region | None" = None, tersely: bool = False
+    ) -> None:
+        """`tersely`: spend time on making sums short, which changes no sign."""
         self.atoms, self._parent = atoms, parent
-        self._arithmetic: Arithmetic = parent._arithmetic if parent else Arithmetic()
+        self._arithmetic: Arithmetic = parent._arithmetic if parent else Arithmetic(tersely)
         self.identities: list[Identity] = parent.identities if parent else []  # all that `holds` has used
         self._children: dict[Formula, Region] = {}
         self._known: dict[tuple[sp.Expr, int], Known] = {}
@@ -130,9 +135,15 @@ class Region:
             ends = (x if is_infinity(x) else 0 for x in (left, right))
             return compare(next(ends), relation, next(ends)) is sp.true
         found = self.known(left - right)
-        if is_shown := found.signs <= SIGNS[relation]:
+        is_shown = found.signs <= SIGNS[relation]
+        if is_shown and found.identities and not self.is_plain(left - right, relation):
             self.identities += found.identities
         return is_shown
+
+    def is_plain(self, term: sp.Expr, relation: str) -> bool:
+        """Whether the term stands in this relation to 0 by one of the atoms, or by linear arithmetic."""
+        stated = (x for x in self.atoms if x.is_Relational and SIGNS[x.rel_op] <= SIGNS[relation])
+        return any(x.lhs - x.rhs == term for x in stated) or self.visible(term) <= SIGNS[relation]
 
     def require(self, left: sp.Expr | int, relation: str, right: sp.Expr | int) -> Signed:
         """left − right, in the form that shows its sign."""
@@ -144,6 +155,8 @@ class Region:
         number, powers = factored(term)
         signed = signed_product(number, powers, [self.known(base) for base, _ in powers])
         if signed and SIGNS[signed.relation] <= SIGNS[relation]:
+            if signed.identities and self.is_plain(term, relation):
+                return replace(signed, relation=_relation(SIGNS[relation]), identities=())
             return signed
         return Signed(term, _relation(found.signs), (), found.identities)
 
@@ -203,7 +216,9 @@ class Region:
             found = self.known(other, depth - 1)
             if len(signs & found.signs) < len(signs):
                 return Known(signs & found.signs, found.identities)
-        return self._as_sum(term, signs) if len(signs) > 1 and term.is_Add else Known(signs)
+        return (
+            self._as_sum(term, signs) if len(signs) > 1 and term.is_Add and degree(term) > 1 else Known(signs)
+        )
 
     def _as_sum(self, term: sp.Expr, signs: Signs) -> Known:
         for written in _squares_completed(term):

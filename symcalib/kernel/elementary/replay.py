@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import sympy as sp
 
-from symcalib.kernel.elementary.lemmas import LEMMAS, Scene, margin_of
+from symcalib.kernel.elementary.lemmas import LEMMAS, Scene
+from symcalib.kernel.elementary.linear import SIGNS
 from symcalib.kernel.elementary.region import Region
 from symcalib.kernel.lemma import Misapplied, require
-from symcalib.model.argument import Argument, Case, Empty, Every, Split, Tree, Unargued
+from symcalib.model.argument import Argument, Case, Empty, Every, Split, Tree, Unargued, margin_of
 from symcalib.model.problem import Problem
 from symcalib.terms import Formula, all_of, negation, rebuild, truth
 from symcalib.terms.branches import defined
@@ -16,13 +17,16 @@ from symcalib.terms.branches import defined
 
 def settled(formula: Formula, region: Region) -> Formula:
     """Without the atoms that the region decides. An atom is looked at only where it plainly has a value."""
-    if not formula.is_Relational:
-        return rebuild(formula, [settled(part, region) for part in formula.args]) if formula.args else formula
-    if has_value(formula, region):
-        for atom in (formula, negation(formula)):
-            if region.holds(atom.lhs, atom.rel_op, atom.rhs):
-                return truth(atom is formula)
-    return formula
+
+    def by(shows: Callable[[Formula], bool], part: Formula) -> Formula:
+        if not part.is_Relational:
+            return rebuild(part, [by(shows, each) for each in part.args]) if part.args else part
+        sides = (part, negation(part)) if has_value(part, region) else ()
+        return next((truth(atom is part) for atom in sides if shows(atom)), part)
+
+    # The plain atoms come first, so that no identity is booked for one that does not matter.
+    rest = by(lambda x: region.is_plain(x.lhs - x.rhs, x.rel_op), formula)
+    return by(lambda x: region.holds(x.lhs, x.rel_op, x.rhs), rest)
 
 
 def has_value(term: sp.Basic, region: Region) -> bool:
@@ -42,7 +46,16 @@ def replayed(
 ) -> Argument:
     """Each case afresh. It raises `Misapplied` unless each has the verdict that the condition gives there."""
 
+    assumed = Region(tersely=True).including(*problem.assumptions)
+
     def replay(tree: Tree, region: Region, under: Every | None) -> Tree:
+        found = step(tree, region, under)
+        if isinstance(found, Split):
+            return found
+        stated = (condition if found.calibrated else sp.true, under.where if under else sp.true)
+        return replace(found, region=_needed(region.atoms[len(assumed.atoms) :], assumed.including(*stated)))
+
+    def step(tree: Tree, region: Region, under: Every | None) -> Tree:
         match tree:
             case Split(atom, holds, fails):
                 allowed = {*problem.parameters, *([under.symbol] if under else [])}
@@ -57,7 +70,7 @@ def replayed(
             case Empty():
                 found = contradiction(region)
                 require(found or is_empty(all_of(*region.atoms)), "an empty region")
-                return found or Empty()
+                return replace(found or Empty(), calibrated=tree.calibrated)
         used = len(region.identities)
         require(settled(condition, region) is truth(tree.calibrated), "the verdict of the condition")
         if isinstance(tree, Unargued):
@@ -65,7 +78,17 @@ def replayed(
             return tree
         return _case(tree, Scene(problem, region), under, used)
 
-    return Argument(margin_of(problem), replay(plan, Region().including(*problem.assumptions), None))
+    return Argument(margin_of(problem), replay(plan, assumed, None))
+
+
+def _needed(atoms: tuple[Formula, ...], known: Region) -> tuple[Formula, ...]:
+    """Those that do not follow from the others by linear arithmetic."""
+    kept = [x for x in atoms if x not in known.atoms]
+    for atom in list(kept):
+        others = known.including(*(x for x in kept if x != atom))
+        if others.visible(atom.lhs - atom.rhs) <= SIGNS[atom.rel_op]:
+            kept.remove(atom)
+    return tuple(kept)
 
 
 def _case(proposed: Case, scene: Scene, under: Every | None, used: int) -> Case:

@@ -2,13 +2,14 @@
 
 import sympy as sp
 
+from symcalib.model.argument import Argument, margin_of
 from symcalib.model.derivation import Answer
 from symcalib.model.errors import is_internal
 from symcalib.model.evidence import Witness
 from symcalib.model.problem import ExpressionFamily, Networks, Problem
 from symcalib.model.sentence import Sentence, joined, say
 from symcalib.model.setting import LABELS, Triple
-from symcalib.model.symbols import t
+from symcalib.report import argument as by_cases
 from symcalib.report import definitions, prose
 from symcalib.report.checks import checks_section
 from symcalib.report.document import (
@@ -28,8 +29,34 @@ from symcalib.report.notation import as_latex, as_text
 from symcalib.report.reasons import BUG_REPORT, no_verdict
 from symcalib.terms import Formula, all_of, compare
 
+_LEMMAS_ARE_IN = "The lemmas are stated and proved in --format latex, and in docs/lemmas.md."
+_CUT_SHORT = "The search for a proof by hand was cut short: {}."
 
-def document(answer: Answer) -> Document:
+
+def document(answer: Answer, argument: Argument | None = None, interruption: str | None = None) -> Document:
+    """With the argument, or else with the derivation and why the search for an argument was cut short."""
+    if argument is None:
+        return _with_derivation(answer, interruption)
+    written = by_cases.proof(answer, argument)
+    is_complete = by_cases.is_complete(argument)
+    replayed = (
+        f"Proof: the kernel replayed each {'step' if is_complete else 'argued case'}, without a solver."
+    )
+    return [
+        Wordings([Headline(headline(answer))], [_proposition(answer)]),
+        Wordings(brief=[Section("Problem", prose.setting(answer.problem, answer.assumptions))]),
+        Wordings([Section("Proof", [*written, _LEMMAS_ARE_IN])], [Proof(written)]),
+        Wordings(
+            brief=[Section("Witness", _witness(answer)), Section("Notes", list(map(Prose, answer.notes)))]
+        ),
+        Wordings(
+            [checks_section(answer.symbolic, answer.random, replayed)],
+            [checks_section(None if is_complete else answer.symbolic, answer.random, replayed)],
+        ),
+    ]
+
+
+def _with_derivation(answer: Answer, interruption: str | None) -> Document:
     problem, steps = answer.problem, prose.with_legend(answer.steps)
     is_open = answer.status == "undecided"
     # On a page the inequalities stand before the step that solves them.
@@ -48,7 +75,9 @@ def document(answer: Answer) -> Document:
         Wordings(brief=[Section("Problem", prose.setting(problem, answer.assumptions))]),
         *(argument if is_open else [Proof(argument)]),
         Section("Notes", list(map(Prose, answer.notes)), "remarks"),
-        checks_section(answer.symbolic, answer.random),
+        checks_section(
+            answer.symbolic, answer.random, *([_CUT_SHORT.format(interruption)] if interruption else [])
+        ),
     ]
 
 
@@ -126,7 +155,9 @@ def _setting(answer: Answer) -> list[Block]:
     norm = r"$\ell_2$" if problem.p == 2 else rf"$\ell_{{{as_latex(problem.p)}}}$"
     return [
         say("Let {known}, and let" if known is not sp.true else "Let", known=known),
-        Display(compare(sp.Function("phi")(t), "==", problem.loss), "."),
+        Display(
+            compare(sp.Function("phi")(margin := margin_of(problem)), "==", problem.loss_at(margin)), "."
+        ),
         say("Consider inputs of dimension at least 2 with {norms},", norms=prose.norms(problem)),
         Latex(f"in the {norm} norm{', and measure weights in its dual' * (problem.p != 2)}."),
         _family(problem),

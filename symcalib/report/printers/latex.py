@@ -1,7 +1,7 @@
 """A document as LaTeX, followed by the lemmas that its steps rest on."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from symcalib.model.derivation import Step
 from symcalib.model.lemma import WrittenLemma
@@ -10,10 +10,12 @@ from symcalib.report.document import (
     Block,
     Display,
     Document,
+    Grid,
     Headline,
     Items,
     Latex,
     Listing,
+    Paragraph,
     Proof,
     Prose,
     Section,
@@ -34,14 +36,14 @@ _PROPOSITION = r"\ifdefined\proposition\else\newtheorem{proposition}{Proposition
 
 _NUMBERED = re.compile(r"(Theorem|Lemma|Corollary|Proposition|Definition)\s(\d+(?:\.\d+|\(\d+\))?)")
 _OWN = re.compile(r"(\()?(lemma(?:-[a-z]+)+)(?(1)\))")
-_EMPHASIS = re.compile(r"(?<!\S)\*([a-z][a-z\s]*)\*")
+_EMPHASIS = re.compile(r"(?<!\S)\*([A-Za-z][a-z\d\s]*[.:]?)\*")
 
 
 def latex(document: Document, lemmas: Mapping[str, WrittenLemma], standalone: bool = False) -> str:
     """Without `standalone`, a fragment that needs amsmath, amssymb and amsthm, and for a table longtable."""
     printer = _Printer(lemmas)
     body = printer.all(document)
-    body += printer.all(appendix(lemmas, printer.proved))
+    body += printer.all(appendix(lemmas, printer.proved, printer.has_steps))
     if standalone:
         return "\n".join([_PREAMBLE, _LOOSE_LINES, _environment("document", "\n\n".join(body))])
     return "\n".join([rf"\begingroup{_LOOSE_LINES}", "\n\n".join(body), r"\par\endgroup"])
@@ -49,7 +51,7 @@ def latex(document: Document, lemmas: Mapping[str, WrittenLemma], standalone: bo
 
 class _Printer:
     def __init__(self, lemmas: Mapping[str, WrittenLemma]) -> None:
-        self.lemmas = lemmas
+        self.lemmas, self.has_steps = lemmas, False
         self.proved: set[str] = set()  # those that the steps so far need, and that the appendix will prove
 
     def all(self, blocks: Document) -> list[str]:
@@ -66,7 +68,8 @@ class _Printer:
                 return paragraph(block)
             case Headline(words):
                 return rf"\noindent {self.piece(words).removesuffix('.')}."
-            case Prose(words):
+            case Prose(words, uses):
+                self.needs(uses)
                 cited = _NUMBERED.sub(r"\1~\2 of AMMZ", _EMPHASIS.sub(r"\\emph{\1}", paragraph(words)))
                 return _OWN.sub(lambda x: f"[{self.citation(x[2])}]" if x[1] else self.citation(x[2]), cited)
             case Display(term, ending):
@@ -74,9 +77,12 @@ class _Printer:
             case Latex(source):
                 return source
             case Step():
+                self.has_steps = True
                 return f"{paragraph(block.result)}\n{{\\small [{self.grounds(block)}.]}}"
-            case list():
-                return "\n".join(self.all(block))
+            case list(body) | Paragraph(body):
+                return "\n".join(self.all(body))
+            case Grid(rows):
+                return _grid([list(map(sentence_latex, row)) for row in rows])
             case Section(title, body, style) if parts := self.all(body):
                 return _section(escape_latex(title), parts, style)
             case Proof(body):
@@ -90,13 +96,16 @@ class _Printer:
                 return _table(escape_latex(title), [list(map(self.piece, row)) for row in rows])
         return ""
 
-    def grounds(self, step: Step) -> str:
-        """What the step rests on."""
-        pending = list(step.uses)
+    def needs(self, names: Sequence[str]) -> None:
+        pending = list(names)
         for name in pending:
             if name in self.lemmas and name not in self.proved:
                 self.proved.add(name)
                 pending += self.lemmas[name].uses
+
+    def grounds(self, step: Step) -> str:
+        """What the step rests on."""
+        self.needs(step.uses)
         grounds = [self.citation(name) for name in step.uses]
         said = sentence_text(step.result)
         conditions = list(dict.fromkeys(each.about for each in step.obligations))
@@ -134,6 +143,12 @@ def _section(title: str, parts: list[str], style: str) -> str:
 
 def _list(kind: str, items: list[str]) -> str:
     return _environment(kind, *(rf"\item{item}" for item in items)) if items else ""
+
+
+def _grid(rows: list[list[str]]) -> str:
+    head, *body = ("{}" + " & ".join(row) + r" \\" for row in rows)
+    opening = rf"\[ \mbox{{\renewcommand{{\arraystretch}}{{1.3}}\begin{{tabular}}{{{'l' * len(rows[0])}}}"
+    return "\n".join([opening, head, r"\hline", *body, r"\end{tabular}} \]"])
 
 
 def _table(title: str, rows: list[list[str]]) -> str:

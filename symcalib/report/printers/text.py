@@ -1,7 +1,8 @@
 """A document as text for a terminal."""
 
-from itertools import zip_longest
-from textwrap import wrap
+import re
+import textwrap
+from itertools import chain, groupby, zip_longest
 
 from symcalib.model.derivation import Step
 from symcalib.model.sentence import Sentence
@@ -9,9 +10,11 @@ from symcalib.report.document import (
     Block,
     Display,
     Document,
+    Grid,
     Headline,
     Items,
     Listing,
+    Paragraph,
     Proof,
     Prose,
     Section,
@@ -24,6 +27,7 @@ from symcalib.report.printers.wrapping import wrapped
 _WIDTH = 100
 _LONGEST_FORMULA = 1_500  # characters; JSON and LaTeX have the whole of a longer one
 _NARROWEST = 16  # characters of a table's column
+_HEADING = re.compile(r"^\*([^*]+)\*")
 
 
 def text(document: Document) -> str:
@@ -37,8 +41,10 @@ def line(block: Block) -> str:
             return block
         case Sentence():
             return sentence_text(block)
-        case Headline(words) | Prose(words):
+        case Headline(words):
             return line(words)
+        case Prose(words):
+            return _HEADING.sub(r"\1", line(words))
         case Display(term, ending):
             return as_text(term) + ending
         case Step(rule, uses, result):
@@ -70,6 +76,15 @@ def _printed(block: Block, indent: str) -> list[str]:
             width = max(len(label) for label, _ in rows) + 2
             hanging = indent + " " * width
             return ["\n".join(_filled(entry, indent + label.ljust(width), hanging) for label, entry in rows)]
+        case Paragraph(body):
+            runs = groupby(filter(None, body), key=lambda part: isinstance(part, Grid))
+            parts = (
+                _all(list(run), indent) if is_grid else [_filled(list(run), indent, indent)]
+                for is_grid, run in runs
+            )
+            return ["\n".join(chain.from_iterable(parts))]
+        case Grid(rows):
+            return [textwrap.indent(_aligned(Table("", rows)).lstrip("\n"), indent)]
         case Table():
             return [_aligned(block)]
     return [_filled(block, indent, indent and indent + "   ")]
@@ -91,6 +106,6 @@ def _aligned(table: Table) -> str:
     lines = (
         "".join(f"  {part:{width}}" for part, width in zip(parts, widths, strict=True)).rstrip()
         for row in texts
-        for parts in zip_longest(*map(wrap, row, widths), fillvalue="")
+        for parts in zip_longest(*map(textwrap.wrap, row, widths), fillvalue="")
     )
     return "\n".join([table.title, *lines])

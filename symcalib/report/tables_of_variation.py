@@ -1,0 +1,233 @@
+"""What a case shows of one curve: its formulas, the signs of their derivatives, and what follows."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+import sympy as sp
+
+from symcalib.model.argument import Comparison, Curve, Identity, Onset, Premise, Signed, Stretch
+from symcalib.model.sentence import Sentence, joined, say
+from symcalib.report.document import Block, Grid
+from symcalib.report.notation import sentence_text
+from symcalib.terms import is_infinity
+
+SIGN = {"<": "<", "<=": "≤", "==": "=", ">=": "≥", ">": ">"}
+_FEWEST_ROWS = 3  # fewer read better as sentences
+_WIDEST_ROW = 75  # characters that fit on a page
+
+
+def listed(sentences: Sequence[Sentence]) -> Sentence:
+    *others, last = sentences
+    return say("{others} and {last}", others=joined(others, ", "), last=last) if others else last
+
+
+def interval(low: sp.Expr, high: sp.Expr, closed: tuple[bool, bool] = (True, True)) -> Sentence:
+    opening = "[" if closed[0] and not is_infinity(low) else "("
+    closing = "]" if closed[1] and not is_infinity(high) else ")"
+    return say(opening + "{low}, {high}" + closing, low=low, high=high)
+
+
+def at(curve: Curve, point: sp.Expr, side: int = 0) -> Sentence:
+    """S(v), or a limit from one side as S(v−)."""
+    place = "({point})" if side and point.is_Add else "{point}"
+    return say("{name}(" + place + {-1: "−", 0: "", 1: "+"}[side] + ")", name=curve.name, point=point)
+
+
+def signed(found: Signed) -> Sentence:
+    """A number shows its own sign."""
+    if found.term.is_Rational:
+        return say("{term}", term=found.term)
+    return say(f"{{term}} {SIGN[found.relation]} 0", term=found.term)
+
+
+def identities(found: Iterable[Identity]) -> Sentence | None:
+    said = [
+        say(f"{{term}} = {{sum}} {SIGN[each.relation]} 0", term=each.term, sum=each.written)
+        for each in dict.fromkeys(found)
+    ]
+    return say("Here {them}.", them=listed(said)) if said else None
+
+
+def identities_in(premises: Iterable[Premise]) -> list[Identity]:
+    signs = [
+        found
+        for each in premises
+        for found in (
+            *(row.slope for row in each.table),
+            *(x.difference for x in each.comparisons),
+            *(y for x in each.onsets for y in (x.value, x.slope)),
+        )
+    ]
+    return [identity for found in signs if found for identity in found.identities]
+
+
+class Variation:
+    """In the argument's variable, with a letter for each level that has been given one."""
+
+    def __init__(self, variable: sp.Symbol, step: sp.Symbol, letters: dict[sp.Expr, sp.Symbol]) -> None:
+        self._u, self._step, self._letters = variable, step, letters
+
+    def level(self, value: sp.Expr) -> sp.Expr:
+        return self._letters.get(value, value)
+
+    def loss(self, pieces: Sequence[Stretch], falling: Premise | None) -> list[Block]:
+        """φ piece by piece, with the table that shows that it never rises if a lemma needs that."""
+        if falling is None:
+            said = [say("{formula} {where}", formula=x.formula, where=_on(x)) for x in pieces]
+            return [say("φ({u}) is {them}.", u=self._u, them=listed(said))] if pieces[1:] else []
+        table = {row: _place(row) for row in falling.table}
+        jumps = [
+            say("At {place} it drops by {step}.", place=x.point, step=signed(x.difference))
+            for x in falling.comparisons
+        ]
+        is_whole = is_infinity(falling.table[-1].high)
+        return [
+            *([] if is_whole else self.loss(pieces, None)),
+            *self._rows(falling.curve, table),
+            *dict.fromkeys(jumps),
+            identities(identities_in([falling])),
+            say(
+                "So φ never increases." if is_whole else "So φ does not increase on {range}.",
+                range=interval(falling.table[0].low, falling.table[-1].high),
+            ),
+        ]
+
+    def tables(self, premises: Sequence[Premise]) -> list[Block]:
+        blocks: list[Block] = []
+        for curve in dict.fromkeys(each.curve for each in premises):
+            own = [x for x in premises if x.curve == curve and (x.kind != "dips" or x.point is None)]
+            places: dict[Stretch, Sentence] = {}
+            for premise, row in ((each, row) for each in own for row in each.table):
+                if not _is_germ(premise):
+                    places[row] = _place(row)
+                elif _is_explicit(premise):
+                    places[row] = interval(row.low, row.high, (False, False))
+                elif before := next((x for x in places if _goes_on(x, row)), None):
+                    places[before] = say("{it} and just right of it", it=_place(before))
+                else:
+                    places[row] = say("just right of {low}", low=row.low)
+            blocks += self._rows(curve, places)
+            blocks += [self._onset(each.low, x) for each in own for x in each.onsets]
+        return blocks
+
+    def _onset(self, point: sp.Expr, onset: Onset) -> Sentence:
+        slope = say(", and its derivative is {it}", it=signed(onset.slope)) if onset.slope else say("")
+        template = "At {u} = {point} the factor {factor} is {value}{slope}."
+        return say(
+            template, u=self._u, point=point, factor=onset.factor, value=signed(onset.value), slope=slope
+        )
+
+    def _rows(self, curve: Curve, places: Mapping[Stretch, Sentence]) -> list[Block]:
+        value, slope = at(curve, self._u), say("{name}′({u})", name=curve.name, u=self._u)
+        cells = [
+            [place, say("{f}", f=row.formula), signed(row.slope) if row.slope else say("")]
+            for row, place in places.items()
+        ]
+        width = sum(max(len(sentence_text(x)) for x in column) for column in zip(*cells, strict=True))
+        if (
+            len(cells) >= _FEWEST_ROWS
+            and width <= _WIDEST_ROW
+            and any(x.formula.has(self._u) for x in places)
+        ):
+            return [Grid([[say("{u}", u=self._u), value, slope], *cells])]
+        sentences: list[Block] = []
+        for row, (place, formula, sign) in zip(places, cells, strict=True):
+            first, *rest = place.parts
+            where = say("At {it}" if row.low == row.high else "On {it}", it=place)
+            if isinstance(first, str) and first.startswith("just"):
+                where = Sentence((first.capitalize(), *rest))
+            has_slope = row.slope and row.formula.has(self._u)
+            template = "{where}, {value} = {formula}" + (" and {slope} = {sign}." if has_slope else ".")
+            if (row.low, row.high) == (-sp.oo, sp.oo) and has_slope:
+                template = "We have {slope} = {sign}."
+            sentences.append(say(template, where=where, value=value, formula=formula, slope=slope, sign=sign))
+        return sentences
+
+    def conclusions(self, premises: Sequence[Premise], said: Collection[Sentence]) -> list[Sentence]:
+        """The comparisons, but for the values that have been `said`, and what they and the tables give."""
+        facts = [
+            self._compared(premise, each)
+            for premise in premises
+            for each in premise.comparisons
+            if each.difference.term != 0 or self._value(premise, each) not in said
+        ]
+        claims = [self._claim(each) for each in premises]
+        also = [say("Also {facts}.", facts=listed(list(dict.fromkeys(facts))))] if facts else []
+        also += [self._taylor(each) for each in premises if each.taylor]
+        return [*also, say("So {claims}.", claims=listed(claims))] if claims else []
+
+    def _claim(self, premise: Premise) -> Sentence:
+        assert premise.level is not None
+        where = say("just right of {low}", low=premise.low)
+        if _is_explicit(premise):
+            where = say("on {it}", it=interval(premise.low, premise.extent, (False, False)))
+        elif premise.high is not None and not _is_germ(premise):
+            span = interval(premise.low, premise.high, (premise.includes_low, True))
+            where = say("at {v} ∈ {it}" if premise.kind == "dips" else "on {it}", v=premise.point, it=span)
+        template = "{name} ≥ {level} {where}" if premise.kind == "stays" else "{name} < {level} {where}"
+        return say(template, name=premise.curve.name, level=self.level(premise.level), where=where)
+
+    def _value(self, premise: Premise, found: Comparison) -> Sentence:
+        if found.point is None:
+            return at(premise.curve, self._u)
+        row = premise.table[found.stretch]
+        side = 1 if found.point == row.low else -1
+        return at(premise.curve, found.point, 0 if row.closed[side < 0] else side)
+
+    def _compared(self, premise: Premise, found: Comparison) -> Sentence:
+        value, level = self._value(premise, found), self.level(found.other)
+        if found.difference.term == 0:
+            said = say("{value} = {level}", value=value, level=level)
+        elif found.value.is_Rational and found.other.is_Rational:
+            template = f"{{value}} = {{number}} {SIGN[found.difference.relation]} {{level}}"
+            said = say(template, value=value, number=found.value, level=level)
+        else:
+            said = say("{value}{less} = {gap}", value=value, less=less(level), gap=signed(found.difference))
+        row = premise.table[found.stretch]
+        return said if found.point is not None else say("{said} {where}", said=said, where=_on(row))
+
+    def _taylor(self, premise: Premise) -> Sentence:
+        """The expansion from which the end of a witness's range of norms comes."""
+        step = self._step
+        terms = [
+            joined([*([] if x == 1 and n else [_held(x)]), *([say("{h}", h=step**n)] if n else [])], "·")
+            for n, x in enumerate(premise.taylor)
+            if x != 0
+        ]
+        return say(
+            "In full, {value}{less} = {sum} there, and for 0 < {h} < {end} the first term outweighs "
+            "those that may be negative.",
+            value=at(premise.curve, premise.low + step),
+            less=less(self.level(premise.level)),
+            sum=joined(terms, " + "),
+            h=step,
+            end=premise.step,
+        )
+
+
+def less(term: sp.Expr) -> Sentence:
+    return say("") if term == 0 else say(" − {it}", it=_held(term))
+
+
+def _held(term: sp.Expr) -> Sentence:
+    return say("({it})" if term.is_Add or term.could_extract_minus_sign() else "{it}", it=term)
+
+
+def _goes_on(row: Stretch, germ: Stretch) -> bool:
+    return row.high == germ.low and row.closed[1] and (row.formula, row.slope) == (germ.formula, germ.slope)
+
+
+def _is_explicit(premise: Premise) -> bool:
+    """A witness names its norms where it can. To prove calibration, any stretch right of a point will do."""
+    return premise.kind == "stays" and premise.extent is not None
+
+
+def _is_germ(premise: Premise) -> bool:
+    return premise.high is None or (premise.kind == "dips" and premise.point is None)
+
+
+def _place(row: Stretch) -> Sentence:
+    return say("{low}", low=row.low) if row.low == row.high else interval(row.low, row.high, row.closed)
+
+
+def _on(row: Stretch) -> Sentence:
+    return say("at {place}" if row.low == row.high else "on {place}", place=_place(row))
