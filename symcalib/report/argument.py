@@ -22,7 +22,7 @@ from symcalib.model.derivation import Answer
 from symcalib.model.problem import Networks, Problem
 from symcalib.model.sentence import Sentence, say
 from symcalib.model.symbols import eta
-from symcalib.report.document import Block, Document, Paragraph, Prose
+from symcalib.report.document import Block, Document, Lead, Paragraph, Prose
 from symcalib.report.tables_of_variation import Variation, at, identities, identities_in, less, listed, signed
 from symcalib.terms import all_of, least
 
@@ -90,7 +90,7 @@ class _Writer:
                     continue
                 number += has_cases
                 if has_cases:
-                    lead.append(Prose(say("*Case {n}:* {region}.", n=str(number), region=region)))
+                    lead += [Lead(f"Case {number}:"), say("{region}.", region=region)]
                 name = say("in case {n}", n=str(number)) if has_cases else say("above")
                 blocks.append(Paragraph([*lead, *self._leaf(part, name)]))
                 lead = []
@@ -100,9 +100,9 @@ class _Writer:
         if self._answer.status != "conditional":
             return []
         if verdict:
-            return [Prose(say("*If.* Let the condition hold."))]
+            return [Lead("If."), "Let the condition hold."]
         fails = say("{it}", it=all_of(*only[0].region)) if only else say("the condition fail")
-        return [Prose(say("*Only if.* Let {it}.", it=fails))]
+        return [Lead("Only if."), say("Let {it}.", it=fails)]
 
     def _opening(self) -> list[Block]:
         """What all the cases share."""

@@ -15,7 +15,7 @@ from symcalib.model.sentence import Sentence
 
 Block: TypeAlias = (
     "Sentence | str | Step | Headline | Prose | Display | Latex | Section | Proof | Items | Listing | Table"
-    " | Paragraph | Grid | Wordings | list[Block] | None"
+    " | Paragraph | Lead | Grid | Wordings | list[Block] | None"
 )
 Document: TypeAlias = Sequence[Block]
 
@@ -40,6 +40,13 @@ class Paragraph:
     """Sentences that run on, around any grids among them."""
 
     body: Document
+
+
+@dataclass(frozen=True)
+class Lead:
+    """The words that open a part of a proof, such as "Case 2:"."""
+
+    words: str
 
 
 @dataclass(frozen=True)

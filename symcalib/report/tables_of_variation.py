@@ -74,7 +74,7 @@ class Variation:
         if falling is None:
             said = [say("{formula} {where}", formula=x.formula, where=_on(x)) for x in pieces]
             return [say("φ({u}) is {them}.", u=self._u, them=listed(said))] if pieces[1:] else []
-        table = {row: _place(row) for row in falling.table}
+        rows = self._rows(falling.curve, {row: _place(row) for row in falling.table})
         jumps = [
             say("At {place} it drops by {step}.", place=x.point, step=signed(x.difference))
             for x in falling.comparisons
@@ -82,7 +82,8 @@ class Variation:
         is_whole = is_infinity(falling.table[-1].high)
         return [
             *([] if is_whole else self.loss(pieces, None)),
-            *self._rows(falling.curve, table),
+            "The pieces of φ and their slopes are these." if isinstance(rows[0], Grid) else None,
+            *rows,
             *dict.fromkeys(jumps),
             identities(identities_in([falling])),
             say(
@@ -98,7 +99,8 @@ class Variation:
             places: dict[Stretch, Sentence] = {}
             for premise, row in ((each, row) for each in own for row in each.table):
                 if not _is_germ(premise):
-                    places[row] = _place(row)
+                    is_cut_short = row.high == premise.high and any(_starts_alike(x, row) for x in places)
+                    places |= {} if is_cut_short else {row: _place(row)}
                 elif _is_explicit(premise):
                     places[row] = interval(row.low, row.high, (False, False))
                 elif before := next((x for x in places if _goes_on(x, row)), None):
@@ -210,6 +212,15 @@ def less(term: sp.Expr) -> Sentence:
 
 def _held(term: sp.Expr) -> Sentence:
     return say("({it})" if term.is_Add or term.could_extract_minus_sign() else "{it}", it=term)
+
+
+def _starts_alike(row: Stretch, other: Stretch) -> bool:
+    return (row.low, row.closed, row.formula, row.slope) == (
+        other.low,
+        other.closed,
+        other.formula,
+        other.slope,
+    )
 
 
 def _goes_on(row: Stretch, germ: Stretch) -> bool:

@@ -14,6 +14,7 @@ from symcalib.report.document import (
     Headline,
     Items,
     Latex,
+    Lead,
     Listing,
     Paragraph,
     Proof,
@@ -36,7 +37,7 @@ _PROPOSITION = r"\ifdefined\proposition\else\newtheorem{proposition}{Proposition
 
 _NUMBERED = re.compile(r"(Theorem|Lemma|Corollary|Proposition|Definition)\s(\d+(?:\.\d+|\(\d+\))?)")
 _OWN = re.compile(r"(\()?(lemma(?:-[a-z]+)+)(?(1)\))")
-_EMPHASIS = re.compile(r"(?<!\S)\*([A-Za-z][a-z\d\s]*[.:]?)\*")
+_EMPHASIS = re.compile(r"(?<!\S)\*([a-z][a-z\s]*)\*")
 
 
 def latex(document: Document, lemmas: Mapping[str, WrittenLemma], standalone: bool = False) -> str:
@@ -81,6 +82,8 @@ class _Printer:
                 return f"{paragraph(block.result)}\n{{\\small [{self.grounds(block)}.]}}"
             case list(body) | Paragraph(body):
                 return "\n".join(self.all(body))
+            case Lead(words):
+                return rf"\emph{{{escape_latex(words)}}}"
             case Grid(rows):
                 return _grid([list(map(sentence_latex, row)) for row in rows])
             case Section(title, body, style) if parts := self.all(body):

@@ -1,6 +1,5 @@
 """A document as text for a terminal."""
 
-import re
 import textwrap
 from itertools import chain, groupby, zip_longest
 
@@ -13,6 +12,7 @@ from symcalib.report.document import (
     Grid,
     Headline,
     Items,
+    Lead,
     Listing,
     Paragraph,
     Proof,
@@ -27,7 +27,6 @@ from symcalib.report.printers.wrapping import wrapped
 _WIDTH = 100
 _LONGEST_FORMULA = 1_500  # characters; JSON and LaTeX have the whole of a longer one
 _NARROWEST = 16  # characters of a table's column
-_HEADING = re.compile(r"^\*([^*]+)\*")
 
 
 def text(document: Document) -> str:
@@ -41,10 +40,8 @@ def line(block: Block) -> str:
             return block
         case Sentence():
             return sentence_text(block)
-        case Headline(words):
+        case Headline(words) | Prose(words) | Lead(words):
             return line(words)
-        case Prose(words):
-            return _HEADING.sub(r"\1", line(words))
         case Display(term, ending):
             return as_text(term) + ending
         case Step(rule, uses, result):
