@@ -13,15 +13,19 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from math import inf
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from known import read
 
 import symcalib
+from symcalib.audit import library
 from symcalib.cli import main
 from symcalib.tasks import coq_library, coq_writing
-from symcalib.tasks.coq_check import objection
+from symcalib.tasks.coq_check import foreign_assumptions, objection
+from symcalib.tasks.coq_process import scratch_coqc
 from symcalib.terms.errors import Undecided
 
 COQC = shutil.which("coqc")
@@ -58,6 +62,93 @@ def filled(folder, files):
 
 def contents(folder):
     return {file.name: file.read_text("utf-8") for file in folder.iterdir()}
+
+
+# The real library and the real printer.
+
+
+@needs_coq
+def test_a_certificate_builds_without_symcalib(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    found = document(*RHO_MARGIN, "--output", "new/proof", "--timeout", 600, status=0)
+    assert (found["certified"], found["reason"], found["output"]) == (True, None, "new/proof")
+    assert read(found["condition"]) == read("rho > gamma")
+    assert [file.name for file in tmp_path.iterdir()] == ["new"]
+    files = contents(tmp_path / "new/proof")
+    assert all(name == "_CoqProject" or name.endswith(".v") for name in files)
+    assert not [name for name, text in files.items() if re.search(r"\b(Admitted|admit|Axiom)\b", text)]
+    assert all(x in files["Answer.v"] for x in ("Definition phi", "Definition condition", "Theorem answer"))
+    assert files["Answer.v"].rstrip().endswith("Print Assumptions answer.")
+    command = "coq_makefile -f _CoqProject -o Makefile && make"
+    assert "Axioms:" in subprocess.check_output(command, shell=True, cwd="new/proof", text=True)
+
+
+@needs_coq
+@pytest.mark.parametrize(
+    ("loss", "family", "flags", "condition"),
+    [
+        ("min(1, max(0, 1 - t/rho))", "relu", {"assume": ["rho > 0", "G > 0"]}, "(rho > gamma) & (rho <= G)"),
+        ("1/(1 + exp(t - beta))", "linear", {}, "beta > 0"),
+        ("min(1, max(0, 1 - t/phi))", "nn", {"sup": True, "assume": "phi > 0"}, "True"),
+    ],
+)
+def test_a_sample_is_certified(loss, family, flags, condition, tmp_path):
+    result = symcalib.certify(loss, family, output=tmp_path, timeout=600, **flags)
+    assert (result.certified, result.reason, result.output) == (True, None, tmp_path)
+    assert result.condition == read(condition)
+
+
+@needs_coq
+def test_a_falsified_condition_is_rejected_at_a_named_step(tmp_path, monkeypatch):
+    printed = coq_writing.certificate
+
+    def falsified(answer, argument):
+        text = printed(answer, argument)
+        return re.sub(r"(Definition condition.*?:=).*?\.\n", r"\1 rho >= gamma.\n", text, count=1, flags=re.S)
+
+    monkeypatch.setattr(coq_writing, "certificate", falsified)
+    result = symcalib.certify("rho-margin", output=tmp_path, timeout=None)
+    assert not result.certified and result.reason.startswith("Coq rejected ")
+    lines = (tmp_path / "Answer.v").read_text("utf-8").splitlines()
+    line = int(re.search(r"Answer\.v, line (\d+)", result.reason)[1])
+    assert line > next(number for number, text in enumerate(lines, 1) if "Definition condition" in text)
+    assert "was not found" not in result.reason
+
+
+@pytest.mark.parametrize("flags", [["--uniform"], ["--target", "standard"], ["--p", "1"]])
+def test_a_setting_that_the_library_lacks_is_not_certified(flags, tmp_path):
+    found = document("hinge", "--set", "gamma=1/2", *flags, "--output", tmp_path, status=3)
+    assert found["status"] != "undecided" and found["certified"] is False
+    assert found["reason"] and not any(tmp_path.iterdir())
+
+
+@needs_coq
+def test_each_theorem_that_a_statement_names_rests_on_the_standard_axioms():
+    theorems = [each.coq.theorem for each in library.statements().values() if each.coq]
+    modules = [name.removesuffix(".v") for name in coq_library.sources()]
+    with scratch_coqc() as coqc:
+        coq_library.compile_library(coqc, inf)
+        texts = coq_library.sources()
+        named = [
+            f"{module}.{theorem}"
+            for theorem in theorems
+            for module in modules
+            if re.search(rf"^(Theorem|Lemma) {theorem}\b", texts[f"{module}.v"], re.M)
+        ]
+        assert [name.partition(".")[2] for name in named] == theorems != []
+        assert foreign_assumptions(coqc, modules, named, inf) == []
+
+
+def test_paper_and_graph_show_what_coq_proves():
+    audit, graph = symcalib.paper("theorem-16.1"), symcalib.graph("theorem-16.1")
+    (entry,) = audit.to_dict()["statements"]
+    assert "Coq refutes it" in str(audit) and entry["coq"]["theorem"] in str(audit)
+    assert "Coq refutes it" in audit.latex()
+    assert "Coq" not in str(symcalib.paper("theorem-19"))
+    nodes = {node["id"]: node["coq"] for node in graph.to_dict()["nodes"]}
+    assert nodes["theorem-16.1"] == entry["coq"] and nodes["theorem-13"] is None
+    assert "theorem-16.1-corrected (proved; in Coq)" in str(symcalib.graph())
+    assert 'label="theorem-16.1 (in Coq)"' in graph.dot() and "theorem-13 (" not in graph.dot()
 
 
 # The plumbing.
