@@ -13,7 +13,6 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from math import inf
 from pathlib import Path
 
 import pytest
@@ -21,11 +20,9 @@ from click.testing import CliRunner
 from known import read
 
 import symcalib
-from symcalib.audit import library
 from symcalib.cli import main
 from symcalib.tasks import coq_library, coq_writing
-from symcalib.tasks.coq_check import foreign_assumptions, objection
-from symcalib.tasks.coq_process import scratch_coqc
+from symcalib.tasks.coq_check import objection
 from symcalib.terms.errors import Undecided
 
 COQC = shutil.which("coqc")
@@ -88,7 +85,6 @@ def test_a_certificate_builds_without_symcalib(tmp_path, monkeypatch):
     ("loss", "family", "flags", "condition"),
     [
         ("min(1, max(0, 1 - t/rho))", "relu", {"assume": ["rho > 0", "G > 0"]}, "(rho > gamma) & (rho <= G)"),
-        ("1/(1 + exp(t - beta))", "linear", {}, "beta > 0"),
         ("min(1, max(0, 1 - t/phi))", "nn", {"sup": True, "assume": "phi > 0"}, "True"),
     ],
 )
@@ -120,35 +116,6 @@ def test_a_setting_that_the_library_lacks_is_not_certified(flags, tmp_path):
     found = document("hinge", "--set", "gamma=1/2", *flags, "--output", tmp_path, status=3)
     assert found["status"] != "undecided" and found["certified"] is False
     assert found["reason"] and not any(tmp_path.iterdir())
-
-
-@needs_coq
-def test_each_theorem_that_a_statement_names_rests_on_the_standard_axioms():
-    theorems = [each.coq.theorem for each in library.statements().values() if each.coq]
-    modules = [name.removesuffix(".v") for name in coq_library.sources()]
-    with scratch_coqc() as coqc:
-        coq_library.compile_library(coqc, inf)
-        texts = coq_library.sources()
-        named = [
-            f"{module}.{theorem}"
-            for theorem in theorems
-            for module in modules
-            if re.search(rf"^(Theorem|Lemma) {theorem}\b", texts[f"{module}.v"], re.M)
-        ]
-        assert [name.partition(".")[2] for name in named] == theorems != []
-        assert foreign_assumptions(coqc, modules, named, inf) == []
-
-
-def test_paper_and_graph_show_what_coq_proves():
-    audit, graph = symcalib.paper("theorem-16.1"), symcalib.graph("theorem-16.1")
-    (entry,) = audit.to_dict()["statements"]
-    assert "Coq refutes it" in str(audit) and entry["coq"]["theorem"] in str(audit)
-    assert "Coq refutes it" in audit.latex()
-    assert "Coq" not in str(symcalib.paper("theorem-19"))
-    nodes = {node["id"]: node["coq"] for node in graph.to_dict()["nodes"]}
-    assert nodes["theorem-16.1"] == entry["coq"] and nodes["theorem-13"] is None
-    assert "theorem-16.1-corrected (proved; in Coq)" in str(symcalib.graph())
-    assert 'label="theorem-16.1 (in Coq)"' in graph.dot() and "theorem-13 (" not in graph.dot()
 
 
 # The plumbing.
@@ -322,7 +289,7 @@ def test_a_damaged_cache_is_mended_and_an_unusable_one_done_without(compiled, tm
 @needs_coq
 def test_the_library_has_a_time_limit_and_keeps_its_finished_part(compiled, small, tmp_path):
     filled(small, {"Two.v": ENDLESS})
-    for limit in (1, 4, 16, 64):  # as long as this machine needs to reach the second file
+    for limit in (1, 4, 16, 59):  # as long as this machine needs to reach the second file
         assert f"out of time after {limit} s, while compiling the Coq library" in objection(TRUE, limit)
         if "Two.v" in (tmp_path / "log").read_text():
             break

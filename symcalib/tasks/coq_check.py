@@ -20,6 +20,10 @@ STANDARD_AXIOMS = (
     "Classical_Prop.classic",
 )
 
+# In seconds. A first call must not fail on a slow machine, but whoever shortens the limit wants an early end.
+_FOR_THE_LIBRARY = 600
+_HURRIED = 60
+
 _ERROR = re.compile(r'(?:^File "(?:\./)?([^"\n]*)", lines? (\d+)[^\n]*\n)?^Error:(.*)', re.M | re.S)
 _LONGEST_MESSAGE = 200  # characters; Coq may print a whole goal
 
@@ -29,16 +33,17 @@ def objection(
 ) -> str | None:
     """Why this text of Answer.v is no certificate; None if it is one.
 
-    Of the time limit, `spent` is gone. The library is compiled under a limit of its own, of the same length.
+    Of the time limit, `spent` is gone. The library is compiled under a limit of its own.
     """
-    limit, watch = timeout or inf, watch or (lambda activity: None)
+    whole, watch = timeout or inf, watch or (lambda activity: None)
+    limit = whole if whole < _HURRIED else max(whole, _FOR_THE_LIBRARY)
     activity = "compiling the Coq library"
     advice = ". That is done once, and the finished part is kept: run again, or give a longer --timeout"
     try:
         with scratch_coqc() as coqc:
             watch(activity)
             compile_library(coqc, time.monotonic() + limit)
-            activity, advice = f"Coq was checking {ANSWER}", ""
+            limit, activity, advice = whole, f"Coq was checking {ANSWER}", ""
             watch("checking the certificate with Coq")
             deadline = time.monotonic() + limit - spent
             (coqc.folder / ANSWER).write_text(text, "utf-8")
