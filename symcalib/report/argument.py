@@ -20,7 +20,7 @@ from symcalib.model.argument import (
 )
 from symcalib.model.derivation import Answer
 from symcalib.model.problem import Networks, Problem
-from symcalib.model.sentence import Sentence, say
+from symcalib.model.sentence import Sentence, joined, say
 from symcalib.model.symbols import eta
 from symcalib.report.document import Block, Document, Lead, Paragraph, Prose
 from symcalib.report.tables_of_variation import Variation, at, identities, identities_in, less, listed, signed
@@ -36,6 +36,8 @@ _WITNESSES = {
     "relu-ball-overshoot": "t = {t}, η just below ½, s = −t and b {dip}",
     "unbiased-witness": "{norm}, η = {eta} and s {point}",
     "unbiased-ball-witness": "t just above γ, η = {eta} and s = −t",
+    "unbiased-rises": "t just above γ, η just above 0 and s = −t",
+    "line-centre": "{norm}, η = ½ and f(x) = 0",
     "network-slopes": "t just above γ, η = ½ and f = 0",
     "zero-wins": "η = ½ and f = 0",
     "any-value": "η = ½ and straddlers with any value at x",
@@ -63,7 +65,7 @@ def _curves(case: Case) -> list[Curve]:
 class _Level(NamedTuple):
     letter: sp.Symbol
     value: sp.Expr
-    origin: Sentence  # the value of a curve that it is
+    origin: Sentence | None  # the value of a curve that it is
 
 
 class _Writer:
@@ -165,17 +167,17 @@ class _Writer:
             *variation.tables(tabled),
             identities(used),
             _named(case, levels, variation),
-            *variation.conclusions(tabled, [x.origin for x in levels]),
+            *variation.conclusions(tabled, [x.origin for x in levels if x.origin]),
             self._verdict(case),
         ]
 
     def _levels(self, case: Case) -> list[_Level]:
         reached = [at(x.curve, x.point, x.side) for x in case.premises if x.kind == "reaches"]
+        origins = {"least" if "least" in case.data else "level": reached[0]} if reached else {}
         if "point" in case.data:
-            reached.insert(0, at(_curves(case)[0], case.data["point"], int(case.data.get("side", 0))))
-        letters = ((self._m, "level"), (self._n, "least"))
-        named = zip(letters, reached, strict=False)
-        return [_Level(letter, case.data[key], origin) for (letter, key), origin in named if key in case.data]
+            origins["level"] = at(_curves(case)[0], case.data["point"], int(case.data.get("side", 0)))
+        letters = {"level": self._m, "least": self._n}
+        return [_Level(x, case.data[key], origins.get(key)) for key, x in letters.items() if key in case.data]
 
     def _verdict(self, case: Case) -> Prose:
         lemma = f"lemma-{case.lemma}"
@@ -194,17 +196,20 @@ class _Writer:
 
 def _named(case: Case, levels: Sequence[_Level], variation: Variation) -> Sentence | None:
     """A number needs no letter."""
-    if not levels:
-        return None
     said = [
-        say(
-            ("" if value.is_Rational else "{letter} = ") + "{origin} = {value}",
-            letter=letter,
-            origin=origin,
-            value=value,
+        joined(
+            [
+                *([] if value.is_Rational else [say("{it}", it=letter)]),
+                *filter(None, [origin]),
+                say("{it}", it=value),
+            ],
+            " = ",
         )
         for letter, value, origin in levels
+        if origin or not value.is_Rational
     ]
+    if not said:
+        return None
     if all(x.value.is_Rational for x in levels):
         return say("We have {them}.", them=listed(said))
     gap = say("")

@@ -50,8 +50,7 @@ class Search:
 
     def _by_verdict(self, condition: Formula, region: Region) -> Tree | None:
         if (rest := settled(condition, region)) in (sp.true, sp.false):
-            self._regions_left = budgets.ARGUED_REGIONS
-            return self._argued(region, Aim(bool(rest)), budgets.NESTED_SPLITS) or Unargued(bool(rest))
+            return self._by_kind(region, Aim(bool(rest)))
         atoms = [x for x in subterms(rest) if x.is_Relational and has_value(x, region)]
         if not atoms:
             return None
@@ -63,6 +62,19 @@ class Search:
             for x in (atom, negation(atom))
         ]
         return Split(atom, sides[0], sides[1]) if sides[0] and sides[1] else None
+
+    def _by_kind(self, region: Region, aim: Aim) -> Tree:
+        """A bias of 0 has lemmas of its own, and the proof for the other biases stands without them."""
+        try:
+            _ = Scene(self._problem, region).kind
+        except Unsettled as obstacle:
+            atom = _balanced(obstacle.term, "<=")
+            return Split(atom, *(self._in_one_kind(region.including(x), aim) for x in (atom, negation(atom))))
+        return self._in_one_kind(region, aim)
+
+    def _in_one_kind(self, region: Region, aim: Aim) -> Tree:
+        self._regions_left = budgets.ARGUED_REGIONS
+        return self._argued(region, aim, budgets.NESTED_SPLITS) or Unargued(aim.calibrated)
 
     def _void(self, region: Region) -> Empty | None:
         if region not in self._voids:

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import sympy as sp
 
+from symcalib.kernel.elementary.cuts import Line, by_sign
 from symcalib.kernel.elementary.factors import shortest
 from symcalib.kernel.elementary.lemmas import HALF, ZERO, Scene
 from symcalib.kernel.elementary.premises import variation
@@ -91,6 +92,10 @@ class Proposals:
                 points = self._lowest(scene.on_the_line(eta), start, scene.edge)
                 yield from ({"eta": eta} | norm | point for point in points)
 
+    def line_centre(self) -> Iterator[Data]:
+        norm = self._scene.problem.norm
+        yield {} if norm is None else {"norm": norm}
+
     def _never_rises(self) -> bool:
         with suppress(Misapplied):
             return bool(self._scene.never_rises_on_the_line())
@@ -141,21 +146,18 @@ class Proposals:
     def unbiased_falls(self, eta: sp.Expr) -> Iterator[Data]:
         return self._lowest(self._scene.mixed(eta), ZERO, self._scene.edge)
 
-    def _small_etas(self, shift: sp.Expr, start: sp.Expr) -> Iterator[sp.Expr]:
-        """The last makes what y = −1 loses outweigh what y = +1 gains."""
-        yield from self._etas(ZERO)
-        loss, u = self._scene.loss, self._scene.u
-        gain = loss.value(PHI(u), ZERO) - loss.value(PHI(u), start + 1)
-        cost = loss.value(PHI(-u - shift), start, 1) - loss.value(PHI(u), ZERO)
-        if self._scene.region.decide(cost, ">", 0) and self._scene.region.decide(gain, ">=", 0):
-            yield shortest(cost / (2 * cost + 2 * gain))
-
     def unbiased_witness(self) -> Iterator[Data]:
-        for eta in self._small_etas(ZERO, self._scene.edge):
+        for eta in self._etas(ZERO):
             yield from ({"eta": eta} | x for x in self.unbiased_falls(eta))
 
     def unbiased_ball_witness(self) -> Iterator[Data]:
-        return ({"eta": eta} for eta in self._small_etas(2 * self._scene.edge, ZERO))
+        return ({"eta": eta} for eta in self._etas(ZERO))
+
+    def unbiased_rises(self) -> Iterator[Data]:
+        scene, loss = self._scene, self._scene.loss
+        beyond = loss.value(PHI(-scene.u), scene.edge * (2 if scene.sees_ball else 1), 1)
+        yield {"level": beyond}
+        yield {"level": shortest((beyond + loss.value(PHI(scene.u), ZERO)) / 2)}
 
     def network_slopes(self) -> Iterator[Data]:
         loss, u = self._scene.loss, self._scene.u
@@ -164,7 +166,11 @@ class Proposals:
         yield {"rise": shortest(rise / 2), "fall": shortest(fall + rise)}
 
     def constant_wins(self) -> Iterator[Data]:
-        return self._dips(self._scene.even(), ZERO, sp.oo)
+        scene, even = self._scene, self._scene.even()
+        yield from self._dips(even, ZERO, sp.oo)
+        tail, level = scene.loss.table(even.term, ZERO, sp.oo, True)[-1], scene.loss.value(even.term, ZERO)
+        last, _ = by_sign(tail.formula - level, Line(scene.region, scene.u, tail.low, sp.oo))[-1]
+        yield {"dip": last.low + 1}
 
     def any_value(self) -> Iterator[Data]:
         even, loss = self._scene.even(), self._scene.loss

@@ -53,11 +53,9 @@ def factored(term: sp.Expr) -> tuple[sp.Rational, Powers]:
     )
     rational, meanings = _as_rational_function(tidied(term))
     top, bottom = sp.fraction(sp.together(rational))
-    if not meanings.keys() & (rational.free_symbols) and not rational.free_symbols:
-        return rational, ()
     number, exponents = sp.S.One, dict[sp.Expr, int]()
     for part, side in ((top, 1), (bottom, -1)):
-        content, found = sp.factor_list(part) if part.free_symbols else (part, [])
+        content, found = sp.factor_list(part) if (whole := sp.expand(part)).free_symbols else (whole, [])
         if content == 0:
             return sp.S.Zero, ()
         number *= content**side

@@ -235,6 +235,19 @@ def line_witness(
     steps.stays(curve, edge, far, level, includes_low=False)
 
 
+@_lemma(False, ("linear", True), at_one_norm=None)
+def line_centre(scene: Scene, steps: Steps, norm: sp.Expr | None = None) -> None:
+    require(scene.problem.norm in (None, norm), "the norm of the inputs")
+    steps.show(scene.never_rises(scene.edge))
+    level = steps.reaches(even := scene.on_the_line(), ZERO, ZERO, ZERO)
+    if norm is None:
+        steps.just_right(even, scene.edge, ">=", level)
+        return
+    steps.compare(scene.edge, "<", norm)
+    steps.compare(norm, "<=", 1)
+    steps.stays(even, scene.edge, norm, level, includes_low=False)
+
+
 def _least_then_above(
     steps: Steps,
     even: Curve,
@@ -290,10 +303,10 @@ def relu_ball_minimum(
     _least_then_above(steps, even, width, (-width, ZERO), best, level)
 
 
-def _narrowest(scene: Scene, steps: Steps, width: sp.Expr) -> Curve:
+def _narrowest(scene: Scene, steps: Steps, width: sp.Expr, reach: sp.Expr = sp.oo) -> Curve:
     steps.compare(width, ">=", 0)
     steps.compare(width, "<=", scene.edge)
-    steps.show(scene.never_rises())
+    steps.show(scene.never_rises(reach))
     return scene.even(width)
 
 
@@ -301,7 +314,7 @@ def _narrowest(scene: Scene, steps: Steps, width: sp.Expr) -> Curve:
 def relu_ball_straddler(scene: Scene, steps: Steps, width: sp.Expr, point: sp.Expr) -> None:
     steps.compare(scene.bias, ">", 0)
     steps.compare(point, ">=", -scene.bias)
-    level = steps.reaches(even := _narrowest(scene, steps, width), -width, ZERO, point)
+    level = steps.reaches(even := _narrowest(scene, steps, width, scene.edge), -width, ZERO, point)
     steps.stays(even, ZERO, scene.bias, level, includes_low=False)
 
 
@@ -349,6 +362,14 @@ def unbiased_ball_falls(scene: Scene, steps: Steps, eta: sp.Expr) -> None:
 @_lemma(False, ("unbiased relu", True))
 def unbiased_ball_witness(scene: Scene, steps: Steps, eta: sp.Expr) -> None:
     steps.just_right(_unbiased(scene, steps, eta), ZERO, ">=", _at_zero(scene, steps))
+
+
+@_lemma(False, ("unbiased relu", False), ("unbiased relu", True))
+def unbiased_rises(scene: Scene, steps: Steps, level: sp.Expr) -> None:
+    start, shift = (ZERO, 2 * scene.edge) if scene.sees_ball else (scene.edge, ZERO)
+    steps.data["least"] = steps.reaches(Curve("φ", PHI(scene.u)), ZERO, ZERO, ZERO)
+    steps.compare(steps.data["least"], "<", steps.level(level))
+    steps.just_right(Curve("N", PHI(-scene.u - shift)), start, ">=", level)
 
 
 @_lemma(True, ("nn", True), every=("ratio", _every_ratio))

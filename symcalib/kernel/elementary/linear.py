@@ -40,7 +40,9 @@ def degree(term: sp.Expr) -> int:
     def of_power(power: sp.Expr) -> sp.Expr:
         base, exponent = power.as_base_exp()
         count, rest = exponent.as_coeff_Mul()
-        is_plain = (base.is_Symbol and rest == 1) or (base is sp.E and rest.is_Symbol)
+        is_plain = (base.is_Symbol and rest == 1) or (
+            base is sp.E and rest.free_symbols and rest.is_polynomial()
+        )
         return count if is_plain and count.is_Integer and count > 0 else sp.oo
 
     degrees = [sum(map(of_power, sp.Mul.make_args(x))) for x in monomials(term) if x != 1]
