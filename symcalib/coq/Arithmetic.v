@@ -131,6 +131,17 @@ Ltac same_arguments f :=
     end
   end.
 
+Lemma atan_of_opposite x y : y = - x -> - atan x = atan y.
+Proof. intros ->. now rewrite atan_opp. Qed.
+
+Ltac same_arctangents :=
+  same_arguments atan;
+  repeat match goal with |- context [atan ?x] =>
+    first [ replace (atan x) with 0 by (rewrite <- atan_0 at 1; apply f_equal; by_field)
+          | replace (atan x) with (PI / 4) by (rewrite <- atan_1; apply f_equal; by_field)
+          | match goal with |- context [atan ?y] => replace (atan y) with (- atan x) by (apply atan_of_opposite; by_field) end ]
+  end.
+
 Lemma exp_times_exp x y a b : x = exp a -> y = exp b -> x * y = exp (a + b).
 Proof. intros -> ->. now rewrite exp_plus. Qed.
 Lemma inverse_of_exp x a : x = exp a -> / x = exp (- a).
@@ -190,7 +201,7 @@ Ltac with_roots :=
 Ltac equation :=
   cbv beta;
   first [ by_field
-        | same_arguments sqrt; same_arguments exp; same_arguments ln; same_arguments atan;
+        | same_arguments sqrt; same_arguments exp; same_arguments ln; same_arctangents;
           first [by_field | with_roots | lra | progress pin_down; by_field | arithmetic] ].
 
 Tactic Notation "algebra" := equation.

@@ -110,12 +110,14 @@ Ltac nearby P high := apply (near_using P); [near_sign high |].
 
 Ltac near_inside := intervals; apply near_and; near_sign Infinite.
 Ltac near_formula :=
-  lazymatch goal with
-  | |- near _ (fun h => ?c = _) => apply (near_same (fun _ => c))
-  | |- near _ (fun h => @?F h + @?G h = _) => eapply (near_termwise Rplus F G); near_formula
-  | |- near _ (fun h => @?F h * @?G h = _) => eapply (near_termwise Rmult F G); near_formula
-  | |- near _ (fun h => ?phi (@?path h) = _) =>
-    match goal with P : agrees _ _ phi _ |- _ => apply (near_piece _ _ _ _ path _ P); near_inside end
+  lazymatch goal with |- near _ (fun h => @?curve h = _) =>
+    lazymatch curve with
+    | fun _ => ?c => apply (near_same (fun _ => c))
+    | fun h => @?F h + @?G h => eapply (near_termwise Rplus F G); near_formula
+    | fun h => @?F h * @?G h => eapply (near_termwise Rmult F G); near_formula
+    | fun h => ?phi (@?path h) =>
+      match goal with P : agrees _ _ phi _ |- _ => apply (near_piece _ _ _ _ path _ P); near_inside end
+    end
   end.
 
 (* The curve tends to the level along the path. That the limit is the level remains to be shown. *)

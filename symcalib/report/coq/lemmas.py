@@ -43,4 +43,5 @@ def application(case: Case, setting: Setting) -> str:
 def witnesses(case: Case, setting: Setting) -> str:
     """What a lemma about every value of a number asks to exist at each."""
     levels = (setting.syntax.argument(case.data[key]) for key in ("least", "level") if key in case.data)
-    return f"split; [hypothesis_of_lemma | exists {', '.join(levels)}]"
+    opening = "split; [hypothesis_of_lemma |]; " if setting.sees_ball else ""
+    return f"{opening}exists {', '.join(levels)}"

@@ -7,6 +7,7 @@ from itertools import pairwise
 import sympy as sp
 
 from symcalib.model.argument import PHI, Comparison, Premise, Signed, Stretch
+from symcalib.model.symbols import t
 from symcalib.report.coq.script import Lines, block, step
 from symcalib.report.coq.signs import Signs
 from symcalib.terms import is_infinity, substitute
@@ -20,10 +21,10 @@ class Tables(Signs):
 
     def of_the_loss(self, loss: sp.Expr) -> Lines:
         """The hypotheses from which the later steps read φ."""
-        lines = []
+        lines, written = [], substitute(loss, {t: self.variable})
         for place, piece in enumerate(self.pieces, 1):
             claim = f"agrees {self._ends(piece)} ({self.syntax.loss}) {self._function(piece.formula)}"
-            proof = f"{self._opening} unfold phi. {self.closing('by_definition', loss, piece.formula)}"
+            proof = f"{self._opening} unfold phi. {self.closing('by_definition', written, piece.formula)}"
             lines += step(
                 f"the loss on {self._interval(piece)}", [f"assert (piece{place} : {claim}).", *block([proof])]
             )
