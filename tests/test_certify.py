@@ -13,6 +13,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from math import inf
 from pathlib import Path
 
 import pytest
@@ -20,9 +21,11 @@ from click.testing import CliRunner
 from known import read
 
 import symcalib
+from symcalib.audit import library
 from symcalib.cli import main
 from symcalib.tasks import coq_library, coq_writing
-from symcalib.tasks.coq_check import objection
+from symcalib.tasks.coq_check import foreign_assumptions, objection
+from symcalib.tasks.coq_process import scratch_coqc
 from symcalib.terms.errors import Undecided
 
 COQC = shutil.which("coqc")
@@ -85,6 +88,7 @@ def test_a_certificate_builds_without_symcalib(tmp_path, monkeypatch):
     ("loss", "family", "flags", "condition"),
     [
         ("min(1, max(0, 1 - t/rho))", "relu", {"assume": ["rho > 0", "G > 0"]}, "(rho > gamma) & (rho <= G)"),
+        ("1/(1 + exp(t - beta))", "linear", {}, "beta > 0"),
         ("min(1, max(0, 1 - t/phi))", "nn", {"sup": True, "assume": "phi > 0"}, "True"),
     ],
 )
@@ -116,6 +120,23 @@ def test_a_setting_that_the_library_lacks_is_not_certified(flags, tmp_path):
     found = document("hinge", "--set", "gamma=1/2", *flags, "--output", tmp_path, status=3)
     assert found["status"] != "undecided" and found["certified"] is False
     assert found["reason"] and not any(tmp_path.iterdir())
+
+
+@needs_coq
+def test_each_theorem_that_a_statement_names_rests_on_the_standard_axioms():
+    theorems = [name for each in library.statements().values() if each.coq for name in each.coq.theorems]
+    modules = [name.removesuffix(".v") for name in coq_library.sources()]
+    with scratch_coqc() as coqc:
+        coq_library.compile_library(coqc, inf)
+        texts = coq_library.sources()
+        named = [
+            f"{module}.{theorem}"
+            for theorem in theorems
+            for module in modules
+            if re.search(rf"^(Theorem|Lemma) {theorem}\b", texts[f"{module}.v"], re.M)
+        ]
+        assert [name.partition(".")[2] for name in named] == theorems != []
+        assert foreign_assumptions(coqc, modules, named, inf) == []
 
 
 # The plumbing.

@@ -125,12 +125,15 @@ _CHECKED = (
     ),
 )
 
+_PARTLY_IN_COQ = {"lemma-small-norm": "for positively homogeneous hypotheses"}
+
 
 def _statement(name: str, lemma: WrittenLemma) -> Statement:
     """The audit reports as cited a lemma that has only its written proof."""
     cited = Statement(name, words=" ".join(lemma.statement.split()), source=MANUAL)
     statement = next((each for each in _CHECKED if each.id == name), cited)
-    return replace(statement, uses=tuple(lemma.uses), coq=CoqProof(lemma.coq) if lemma.coq else None)
+    coq = CoqProof(tuple(lemma.coq.split()), _PARTLY_IN_COQ.get(name)) if lemma.coq else None
+    return replace(statement, uses=tuple(lemma.uses), coq=coq)
 
 
 STATEMENTS = tuple(_statement(name, lemma) for name, lemma in WRITTEN_LEMMAS.items())

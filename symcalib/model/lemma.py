@@ -13,4 +13,4 @@ class WrittenLemma(NamedTuple):
     proof: str
     uses: Sequence[str] = ()
     remark: str = ""
-    coq: str | None = None  # its name in the Coq library
+    coq: str | None = None  # its theorems in the Coq library, parted by spaces

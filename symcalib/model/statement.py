@@ -151,9 +151,9 @@ Check = OnInstances | ForAllParameters | ForArbitraryLoss | ZeroIsBest | AtPoint
 
 @dataclass(frozen=True)
 class CoqProof:
-    """A theorem of symcalib's Coq library. If the statement is false, it is the refutation."""
+    """Theorems of symcalib's Coq library. If the statement is false, they are the refutation."""
 
-    theorem: str
+    theorems: tuple[str, ...]
     scope: str | None = None  # words such as "for the linear family", if it has only a part of the statement
 
 

@@ -23,6 +23,7 @@ from symcalib.report.printers.latex_paragraphs import paragraph
 from symcalib.report.reasons import alarm
 
 _PAPER = "Awasthi, Mao, Mohri and Zhong, A Finer Calibration Analysis for Adversarial Robustness (2021)"
+_LIBRARY = "symcalib's Coq library, which has only the Euclidean norm"
 _READING = "Every statement is read in dimension 2 or more, with 0 < γ < 1 and s = w·x for a unit vector w."
 
 
@@ -113,15 +114,16 @@ def _detail(entry: Entry) -> Document:
     first, *formulas = statements.stated(statement)
     said: Document = [first, Items(formulas)]
     title = statements.title(entry.id) + (", which is false" if is_false else "")
-    label = {"proved": "Proved", "instances": "Checked on instances"}.get(entry.evidence, "Not checked")
     coq = statement.coq
+    unchecked = "Not checked here" if coq else "Not checked"
+    label = {"proved": "Proved", "instances": "Checked on instances"}.get(entry.evidence, unchecked)
     remarks: dict[str, Document] = {
         "Refuted" if is_false else label: [
             *outcome.findings,
             statement.source and f"The proof is in {statement.source}.",
             outcome.reason and f"The check did not finish: {outcome.reason}.",
         ],
-        "Coq": [f"{_in_coq(entry)}: see {coq.theorem} in symcalib's Coq library."] if coq else [],
+        "Coq": [f"{_in_coq(entry)}: see {' and '.join(coq.theorems)} in {_LIBRARY}."] if coq else [],
         "Correction": statements.stated(entry.correction) if entry.correction else [],
         "Dependencies": [Wordings(_dependencies(entry, str), _dependencies(entry, statements.title))],
         "Note": [Sentence((statement.note,))] if statement.note else [],
