@@ -20,9 +20,9 @@ _MORE_NOTATION = """Write S = L₊ + L₋. The *ends* (l, r) of f are (M̲, M̄)
 and (f(x), f(x)) for a margin-based one. A family f(x) = h(s) is *unbroken* if h is continuous in s = w·x
 and its weights together. Only the lemmas that say so need that."""
 
-_INTRODUCTION = """The rules rest on these, besides the paper's statements. Their proofs are written out here
-and are not checked by machine; each use has its hypotheses proved, and its conclusion is tested by the random
-check. This page is made from `theorems/lemmas.toml`."""
+_INTRODUCTION = """The rules rest on these, besides the paper's statements. Each use has its hypotheses proved,
+and its conclusion is tested by the random check. No machine has checked the proofs as they are written here;
+`symcalib graph` shows which lemmas have a twin in Coq. This page is made from `theorems/lemmas.toml`."""
 
 
 def lemma_title(name: str) -> str:

@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from symcalib.model.argument import Argument, margin_of
+from symcalib.model.argument import Argument, Unargued, margin_of
 from symcalib.model.derivation import Answer
 from symcalib.model.errors import is_internal
 from symcalib.model.evidence import Witness
@@ -30,6 +30,7 @@ from symcalib.report.reasons import BUG_REPORT, no_verdict
 from symcalib.terms import Formula, all_of, compare
 
 _LEMMAS_ARE_IN = "The lemmas are stated and proved in --format latex, and in docs/lemmas.md."
+_LONGEST_CRITERION = 1_500  # characters, or a third of a page
 _CUT_SHORT = "The search for a proof by hand was cut short: {}."
 
 
@@ -37,17 +38,23 @@ def document(answer: Answer, argument: Argument | None = None, interruption: str
     """With the argument, or else with the derivation and why the search for an argument was cut short."""
     if argument is None:
         return _with_derivation(answer, interruption)
-    written = by_cases.proof(answer, argument)
+    written = list(by_cases.proof(answer, argument))
+    if any(isinstance(leaf, Unargued) for _, leaf in argument.leaves):
+        written += ["The cases left to the solver rest on this derivation.", _derivation(answer)]
     is_complete = by_cases.is_complete(argument)
     replayed = (
-        f"Proof: the kernel replayed each {'step' if is_complete else 'argued case'}, without a solver."
+        f"Proof: the kernel replayed each {'step' if is_complete else 'argued case'} of the proof by cases."
     )
     return [
         Wordings([Headline(headline(answer))], [_proposition(answer)]),
         Wordings(brief=[Section("Problem", prose.setting(answer.problem, answer.assumptions))]),
         Wordings([Section("Proof", [*written, _LEMMAS_ARE_IN])], [Proof(written)]),
         Wordings(
-            brief=[Section("Witness", _witness(answer)), Section("Notes", list(map(Prose, answer.notes)))]
+            brief=[
+                Section("Inequalities", [*_bounds(answer), *_inequalities(answer)]),
+                Section("Witness", _witness(answer)),
+                Section("Notes", list(map(Prose, answer.notes))),
+            ]
         ),
         Wordings(
             [checks_section(answer.symbolic, answer.random, replayed)],
@@ -56,16 +63,20 @@ def document(answer: Answer, argument: Argument | None = None, interruption: str
     ]
 
 
-def _with_derivation(answer: Answer, interruption: str | None) -> Document:
-    problem, steps = answer.problem, prose.with_legend(answer.steps)
-    is_open = answer.status == "undecided"
+def _derivation(answer: Answer) -> Section:
+    steps, is_open = prose.with_legend(answer.steps), answer.status == "undecided"
     # On a page the inequalities stand before the step that solves them.
     place = len(steps) if is_open else len(steps) - 1
     items = Items([*steps[:place], Wordings(formal=[_inequalities_item(answer)]), *steps[place:]], True)
     progress = "The derivation got this far; it has not passed the final checks." if is_open else None
-    opening = Wordings(formal=[*definitions.of_calibration(problem), progress]) if steps else None
+    opening = Wordings(formal=[*definitions.of_calibration(answer.problem), progress]) if steps else None
+    return Section("Derivation", [opening, items], "running")
+
+
+def _with_derivation(answer: Answer, interruption: str | None) -> Document:
+    problem, is_open = answer.problem, answer.status == "undecided"
     argument: Document = [
-        Section("Derivation", [opening, items], "running"),
+        _derivation(answer),
         Wordings(brief=[Section("Inequalities", _inequalities(answer))]),
         Section("Witness", [Wordings(formal=[_closing(answer)]), *_witness(answer)], "running"),
     ]
@@ -191,6 +202,14 @@ def _partial_conditions(answer: Answer) -> list[Sentence]:
     return [say(template, condition=each) for template, each, empty in found if each not in (None, empty)]
 
 
+def _bounds(answer: Answer) -> list[Sentence]:
+    """Those of a network are a stand-in's, which only the derivation explains."""
+    if not (answer.bounds and isinstance(answer.problem.family, ExpressionFamily)):
+        return []
+    lower, upper = answer.bounds
+    return [say("On the ball of radius γ, M̲ = {lower} and M̄ = {upper}.", lower=lower, upper=upper)]
+
+
 def _inequalities(answer: Answer) -> list[str]:
     settled = {sp.true: "always holds", sp.false: "never holds"}
     lines = [
@@ -206,6 +225,8 @@ def _inequalities_item(answer: Answer) -> Block:
     only_the_condition = all_of(*claims) == answer.condition
     if not claims or (only_the_condition and (answer.status == "conditional" or answer.problem.uniform)):
         return None
+    if sum(len(as_text(claim)) for claim in claims) > _LONGEST_CRITERION:
+        return say("With ϕ written out, the criterion is too long to print; the JSON output has it.")
     ranges: dict[Formula, list[Formula]] = {}
     for each in answer.inequalities:
         ranges.setdefault(each.where, []).append(each.holds)

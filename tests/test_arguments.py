@@ -1,0 +1,194 @@
+"""Proofs by cases and tables: they are true, they need no solver, and a referee can read them."""
+
+import re
+from dataclasses import replace
+from functools import cache
+
+import pytest
+import sympy as sp
+from known import derived, known_claim, known_claims
+from pdflatex import complaints, manuscript, needs_tex
+from referee import objections
+
+import symcalib
+from symcalib.kernel.elementary.lemmas import LEMMAS
+from symcalib.kernel.elementary.region import Region, Unsettled
+from symcalib.kernel.elementary.replay import replayed
+from symcalib.kernel.lemma import Misapplied
+from symcalib.model.argument import Case, Empty, Split, Unargued
+from symcalib.model.symbols import gamma
+from symcalib.tasks.argue import argument
+from symcalib.terms import compare, negation
+from symcalib.theorems.lemmas import WRITTEN_LEMMAS
+
+rho, x, y = sp.symbols("rho x y")
+
+# Their conditions are proved, but some step of each has no argument by hand.
+LEFT_TO_THE_SOLVER = {
+    "correntropy, linear",
+    "sup zero-one, ReLU: the target itself",
+    "sup of a loss that is not monotone: equation (9) does not apply",
+}
+CLAIMS = [*known_claims("algebraic"), *known_claims("analytic")]
+
+# Each needs a lemma that no known claim does.
+OTHERS = {
+    "small-norm": {"loss": "max(0, 1 - t)", "norm": "1/2"},
+    "line-centre": {"loss": "(1 - t)^2", "sup": True},
+    "unbiased-rises": {"loss": "1 - tanh(t - 1)", "family": "relu", "values": {"G": 0}},
+    "unbiased-ball-witness": {"loss": "max(0, 1 - t)", "family": "relu", "sup": True, "values": {"G": 0}},
+}
+
+
+@cache
+def rho_margin():
+    return derived(known_claim("rho-margin, linear"))
+
+
+def lemmas_of(found):
+    return {leaf.lemma for _, leaf in found.leaves if isinstance(leaf, Case)}
+
+
+@pytest.mark.parametrize("claim", CLAIMS, ids=lambda claim: claim["name"])
+def test_a_known_claim_has_a_true_proof_that_marks_just_what_rests_on_the_solver(claim):
+    result = derived(claim)
+    for printed in (result.latex(), " ".join(str(result).split())):
+        assert ("only the solver" in printed.lower() or "Derivation" in printed) == (
+            claim["name"] in LEFT_TO_THE_SOLVER
+        )
+    assert not result._argument or not objections(result._answer, result._argument, count=4)
+
+
+@pytest.mark.parametrize(("lemma", "problem"), OTHERS.items(), ids=list(OTHERS))
+def test_other_problems_have_true_proofs(lemma, problem):
+    result = symcalib.derive(**problem)
+    assert lemma in lemmas_of(result._argument)
+    assert not objections(result._answer, result._argument)
+
+
+def test_each_lemma_is_written_out_for_the_reader():
+    assert {f"lemma-{name}" for name in LEMMAS} <= WRITTEN_LEMMAS.keys()
+
+
+@pytest.mark.parametrize(
+    "alter",
+    [
+        lambda premise, row: replace(
+            premise, table=(replace(row, formula=row.formula + sp.Rational(1, 100)),)
+        ),
+        lambda premise, row: replace(premise, table=(replace(row, slope=replace(row.slope, relation=">")),)),
+        lambda premise, row: replace(premise, table=(replace(row, high=rho + 1),)),
+        lambda premise, _: replace(premise, level=premise.level + sp.Rational(1, 100)),
+    ],
+    ids=["formula", "sign", "end", "level"],
+)
+def test_the_referee_objects_to_a_false_table(alter):
+    found = rho_margin()._argument
+    falling, stays, falls = (case := found.tree.holds).premises
+    forged = replace(case, premises=(falling, alter(stays, *stays.table), falls))
+    assert objections(rho_margin()._answer, replace(found, tree=replace(found.tree, holds=forged)))
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "rho-margin, linear",
+        "rho-margin, ReLU with any bias",
+        "sup rho-margin, network",
+        "a closed step, linear",
+    ]
+    + ["sup shifted ramp, all functions", "sup hinge, ReLU", "shifted sigmoid, linear"],
+)
+def test_no_case_of_the_opposite_answer_can_be_argued(name):
+    answer = derived(known_claim(name))._answer
+    assert argument(replace(answer, condition=negation(answer.condition))) is None
+
+
+@pytest.mark.parametrize("condition", [compare(rho, ">", 1), compare(rho, ">=", gamma)], ids=str)
+def test_a_nearly_right_condition_is_not_argued_where_it_is_wrong(condition):
+    found = argument(replace(rho_margin()._answer, condition=condition))
+    assert any(isinstance(leaf, Unargued) for _, leaf in found.leaves)
+
+
+def forgeries(tree):
+    falls, witness = tree.holds, tree.fails
+    yield "sides swapped", Split(tree.atom, witness, falls)
+    yield "a weak bound", replace(tree, atom=compare(rho, ">=", gamma))
+    yield "no split", falls
+    yield "a case called empty", replace(tree, fails=Empty())
+    yield "a verdict turned", replace(tree, fails=replace(witness, calibrated=True))
+    yield "a level too high", replace(tree, holds=replace(falls, data={"point": sp.S.Zero}))
+    for key, wrong in (("point", sp.Integer(2)), ("eta", sp.Rational(1, 4)), ("point", sp.I), ("point", x)):
+        yield f"{key} = {wrong}", replace(tree, fails=replace(witness, data=witness.data | {key: wrong}))
+    other = Case("relu-small-bias", False)
+    yield "a lemma of another family", replace(tree, fails=other)
+
+
+def test_the_kernel_rejects_forged_plans():
+    answer, tree = rho_margin()._answer, rho_margin()._argument.tree
+
+    def is_accepted(plan):
+        try:
+            return bool(replayed(answer.problem, answer.condition, plan, lambda _: False))
+        except Misapplied:
+            return False
+
+    assert is_accepted(tree)
+    assert [name for name, plan in forgeries(tree) if is_accepted(plan)] == []
+
+
+@pytest.mark.parametrize(
+    ("given", "term", "signs"),
+    [
+        ([x > 0, y > x], y**2 - x**2, {1}),
+        ([x >= 0, y >= x], y**3 - x**3 + x * y, {0, 1}),
+        ([y > x], y**2 - x**2, {-1, 0, 1}),
+        ([], x**2 - 2 * x + 2, {1}),
+        ([], x**2 - 2 * x + 1, {0, 1}),
+        ([x > 1], sp.exp(y * x) - sp.exp(y), {-1, 0, 1}),
+        ([x > 1, y > 0], sp.exp(y * x) - sp.exp(y), {1}),
+        ([x > sp.log(2)], sp.exp(x) - 2, {1}),
+        ([x > 0, x < 2], sp.sqrt(x) - 1, {-1, 0, 1}),
+        ([x > 1], sp.sqrt(x) - 1, {1}),
+        ([x < 0], sp.atan(x) / x, {1}),
+        ([x > sp.Rational(1414, 1000)], x - sp.sqrt(2), {-1, 0, 1}),
+        ([x > sp.Rational(1415, 1000)], x - sp.sqrt(2), {1}),
+        ([x * y > 0], x, {-1, 0, 1}),
+    ],
+    ids=str,
+)
+def test_a_region_shows_only_signs_that_are_certain(given, term, signs):
+    assert Region().including(*given).signs(term) == signs
+
+
+def test_an_open_sign_names_the_factor_that_is_in_the_way():
+    with pytest.raises(Unsettled) as obstacle:
+        Region().including(x > 0).require(x * sp.exp(y), ">", x)
+    assert obstacle.value.term == y
+
+
+def test_the_text_and_the_latex_tell_the_same_proof():
+    text, latex = " ".join(str(rho_margin()).split()), " ".join(rho_margin().latex().split())
+    assert "S(u) = 2 − u/ρ and S′(u) = −1/ρ < 0" in text
+    assert r"S(u) = 2 - \frac{u}{\rho}" in latex
+    cited = re.findall(r"lemma-([a-z-]+)", text.partition("\nNotes")[0].partition("Witness")[0])
+    assert cited == ["line-falls", "line-witness"]
+    assert all(rf"\textbf{{Lemma ({name.replace('-', ' ')}).}}" in latex for name in cited)
+
+
+def test_the_latex_has_one_letter_for_the_margin_and_another_for_the_norm():
+    assert r"\phi(u) = \min" in rho_margin().latex()
+    assert r"\phi(t)" not in rho_margin().latex()
+    assert r"\phi(z) = \min" in symcalib.derive("min(1, max(0, 1 - t/u))", assume="u > 0").latex()
+
+
+def test_without_time_for_the_argument_the_derivation_is_printed_with_its_marks():
+    late = replace(rho_margin(), _seconds_left=0)
+    assert "only the solver checked" in late.latex().lower()
+    assert "cut short: out of time" in " ".join(str(late).split())
+
+
+@needs_tex
+def test_the_longest_proofs_fit_on_the_page(tmp_path):
+    names = ["shifted modified squared, ReLU: an irrational threshold", "truncated logistic, linear"]
+    assert complaints(manuscript({x: derived(known_claim(x)).latex() for x in names}), tmp_path) == []
