@@ -1,6 +1,7 @@
 """A referee for proofs by cases: it tests each printed claim at sample points, from the loss alone."""
 
 import random
+from itertools import pairwise
 
 import sympy as sp
 from judges import TIE, atoms, points_about, precise, value
@@ -113,7 +114,7 @@ class _Reading:
         low, curve = self.at(premise.low), premise.curve
         if premise.kind == "never rises":
             values = [self.curve(curve, u) for u in self.inside(low, self.at(premise.high))]
-            return ["it rises"] * any(_sign(b - a) > 0 for a, b in zip(values, values[1:], strict=False))
+            return ["it rises"] * any(_sign(b - a) > 0 for a, b in pairwise(values))
         level = self.at(premise.level)
         if premise.kind == "reaches":
             reached = self.curve(curve, self.at(premise.point) + premise.side * NEAR**3)

@@ -137,7 +137,11 @@ def test_the_verdict_is_reported_before_the_theorems_are_tested():
 
 @pytest.mark.parametrize(
     ("flags", "words"),
-    [({}, "By Theorem 19"), ({"sup": True}, "is false"), ({"target": "standard"}, "minimal inner risks")],
+    [
+        ({}, "By Theorem 19"),
+        ({"sup": True}, "lemma-domination"),
+        ({"target": "standard"}, "minimal inner risks"),
+    ],
 )
 def test_calibration_alone_is_never_called_consistency(flags, words):
     (note,) = noted("hinge", "True", "all", **flags)["notes"]

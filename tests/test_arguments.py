@@ -96,8 +96,10 @@ def test_the_referee_objects_to_a_false_table(alter):
         "rho-margin, ReLU with any bias",
         "sup rho-margin, network",
         "a closed step, linear",
-    ]
-    + ["sup shifted ramp, all functions", "sup hinge, ReLU", "shifted sigmoid, linear"],
+        "sup shifted ramp, all functions",
+        "sup hinge, ReLU",
+        "shifted sigmoid, linear",
+    ],
 )
 def test_no_case_of_the_opposite_answer_can_be_argued(name):
     answer = derived(known_claim(name))._answer

@@ -111,14 +111,14 @@ def test_the_other_commands_export_within_the_margins(tmp_path):
 
 def test_the_proposition_states_the_setting_and_the_chained_condition():
     proposition, proof = exported("rho-margin, ReLU with any bias").split(r"\end{proposition}")
-    assert r"\phi(t) = \min\left\{1, \max\left\{0, 1 - \frac{t}{\rho}\right\}\right\}" in proposition
+    assert r"\phi(u) = \min\left\{1, \max\left\{0, 1 - \frac{u}{\rho}\right\}\right\}" in proposition
     assert r"-G \le b \le G" in proposition
     assert proposition.endswith("if and only if\n" + r"\[ \gamma < \rho \le G. \]" + "\n")
-    assert r"\underline{M} = \max\{0, s - \gamma\} + b" in " ".join(proof.split())
+    assert r"$S(u) = \phi(u) + \phi(-u)$" in " ".join(proof.split())
 
 
-def test_the_proof_goes_from_the_infima_to_the_inequality_to_a_counterexample():
-    proof = " ".join(exported("rho-margin, linear").split())
+def test_the_derivation_goes_from_the_infima_to_the_inequality_to_a_counterexample():
+    proof = " ".join(answer_latex(derived(known_claim("rho-margin, linear"))._answer).split())
     landmarks = [
         "AMMZ, Lemma~26",
         r"\inf_{s \in [0, \gamma]} (\phi(s) + \phi(-s)) > \inf_{s \in [0, t]} (\phi(s) + \phi(-s))",
@@ -188,7 +188,8 @@ def test_a_bare_condition_is_no_document(flags):
 
 def test_the_lemmas_are_cited_by_name_and_those_of_the_rules_for_links_are_proved():
     result = symcalib.derive("min(1, max(0, 1 - 2*t))", sup=True, values={"gamma": "1/4"}, timeout=None)
-    assert "lemma-" not in result.latex() and "Lemma (domination) of the symcalib manual" in result.latex()
+    assert "lemma-" not in result.latex()
+    assert "Lemma (domination) of the symcalib manual" in answer_latex(result._answer)
     assert lemmas_latex(["lemma-additive-bias"]).count(r"\begin{proof}") == 4  # with the three that it needs
 
 

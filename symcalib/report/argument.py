@@ -22,6 +22,7 @@ from symcalib.model.derivation import Answer
 from symcalib.model.problem import Networks, Problem
 from symcalib.model.sentence import Sentence, joined, say
 from symcalib.model.symbols import eta
+from symcalib.report.definitions import namesakes
 from symcalib.report.document import Block, Document, Lead, Paragraph, Prose
 from symcalib.report.tables_of_variation import Variation, at, identities, identities_in, less, listed, signed
 from symcalib.terms import all_of, least
@@ -108,7 +109,7 @@ class _Writer:
 
     def _opening(self) -> list[Block]:
         """What all the cases share."""
-        blocks: list[Block] = []
+        blocks = namesakes(self._problem, (curve.name for each in self._cases for curve in _curves(each)))
         family = self._problem.family
         if isinstance(family, Networks) and not self._problem.setting.surrogate.sees_ball:
             words = "By lemma-one-neuron the networks may be replaced by the functions K·w·x, with K = {k}."

@@ -1,5 +1,7 @@
 """What an export must define before its steps can be read."""
 
+from collections.abc import Iterable
+
 from symcalib.model.problem import Networks, Problem
 from symcalib.report.document import Block, Latex
 from symcalib.report.prose import BALL
@@ -26,16 +28,20 @@ _LETTERS = {
 }
 
 
-def of_the_ball(problem: Problem) -> list[Block]:
-    """With a warning for each parameter whose letter the proof needs too."""
-    meanings = _LETTERS | ({"u": "the outer weights"} if isinstance(problem.family, Networks) else {})
-    namesakes = [
+def namesakes(problem: Problem, curves: Iterable[str] = ()) -> list[Block]:
+    """A warning for each parameter whose letter the proof needs too."""
+    meanings = dict.fromkeys(curves, "the function") | _LETTERS
+    meanings |= {"u": "the outer weights"} if isinstance(problem.family, Networks) else {}
+    return [
         Latex(f"The parameter ${name}$ is not to be confused with {meanings[name.name]} ${name}$.")
         for name in (*problem.parameters, *dict(problem.values))
         if name.name in meanings
     ]
+
+
+def of_the_ball(problem: Problem) -> list[Block]:
     robust = Latex(_ROBUST) if problem.setting.target.has_straddlers else None
-    return [Latex(CITING), Latex(_BOUNDS), robust, *namesakes]
+    return [Latex(CITING), Latex(_BOUNDS), robust, *namesakes(problem)]
 
 
 def of_calibration(problem: Problem) -> list[Block]:

@@ -13,16 +13,17 @@ and M̄ are the infimum and supremum of a hypothesis f on the ball of radius γ 
 *kinds* of hypothesis: f is *low* if M̲ ≤ 0, *high* if M̄ ≥ 0, and *straddles* if it is both; one that is
 not low is *positive*, and one that is not high is *negative*. Its surrogate losses for y = +1 and y = −1
 are L₊ and L₋, and its *inner risk* is ηL₊ + (1 − η)L₋. It is *bad* if it does not minimise the inner risk
-of the 0/1 loss, the *target*."""
+of the 0/1 loss, the *target*. Other letters in a lemma are its own."""
 
 # With the lemmas of the solver's derivation only.
 _MORE_NOTATION = """Write S = L₊ + L₋. The *ends* (l, r) of f are (M̲, M̄) for a supremum-based surrogate
 and (f(x), f(x)) for a margin-based one. A family f(x) = h(s) is *unbroken* if h is continuous in s = w·x
 and its weights together. Only the lemmas that say so need that."""
 
-_INTRODUCTION = """The rules rest on these, besides the paper's statements. Each use has its hypotheses proved,
-and its conclusion is tested by the random check. No machine has checked the proofs as they are written here;
-`symcalib graph` shows which lemmas have a twin in Coq. This page is made from `theorems/lemmas.toml`."""
+_INTRODUCTION = """The rules rest on these, besides the paper's statements. Each use has its hypotheses
+proved, and its conclusion is tested by the random check. No machine has checked the proofs as they are
+written here; `symcalib graph` shows which lemmas have a twin in Coq. This page is made from
+`theorems/lemmas.toml`."""
 
 
 def lemma_title(name: str) -> str:
