@@ -52,18 +52,68 @@ Proof. intros F x y Le. apply Rnot_lt_le. intros Less%F. lra. Qed.
 Ltac carry_order f Rising :=
   repeat match goal with _ : seen f ?x, _ : seen f ?y |- _ =>
     unless_known (compared f x y) ltac:(pose proof (Compared f x y));
-    try first [ assert (f x < f y) by (apply Rising; first [lra | apply Rminus_lt; by_signs])
-              | assert (x < y) by (apply (rising_back f Rising); lra)
-              | assert (f x <= f y) by (apply (rising_weakly f Rising); first [lra | apply Rminus_le; by_signs])
-              | assert (x <= y) by (apply (rising_weakly_back f Rising); lra) ]
+    lazymatch goal with
+    | _ : f x < f y |- _ => idtac
+    | _ : f y < f x |- _ => idtac
+    | _ =>
+      tryif constr_eq x y then idtac else
+      (try first [ assert (f x < f y) by (apply Rising; first [lra | apply Rminus_lt; by_signs])
+                | assert (x < y) by (apply (rising_back f Rising); lra)
+                | assert (f x <= f y) by (apply (rising_weakly f Rising); first [lra | apply Rminus_le; by_signs])
+                | assert (x <= y) by (apply (rising_weakly_back f Rising); lra) ])
+    end
+  end;
+  repeat match goal with K : compared _ _ _ |- _ => clear K end.
+
+Lemma exp_times_exp x y a b : x = exp a -> y = exp b -> x * y = exp (a + b).
+Proof. intros -> ->. now rewrite exp_plus. Qed.
+Lemma inverse_of_exp x a : x = exp a -> / x = exp (- a).
+Proof. intros ->. now rewrite exp_Ropp. Qed.
+Lemma power_of_exp x a n : x = exp a -> x ^ n = exp (IZR (Z.of_nat n) * a).
+Proof. intros ->. rewrite <- INR_IZR_INZ, <- Rpower_pow by apply exp_pos. unfold Rpower. now rewrite ln_exp. Qed.
+
+(* Prove [x = exp ?a] for a product x. The tactic shows that a factor which is no exponential is positive. *)
+Ltac as_exponential is_positive :=
+  lazymatch goal with
+  | |- exp _ = _ => reflexivity
+  | |- 1 = _ => exact (eq_sym exp_0)
+  | |- _ * _ = _ => eapply exp_times_exp; as_exponential is_positive
+  | |- _ / _ = _ => eapply exp_times_exp; as_exponential is_positive
+  | |- / _ = _ => eapply inverse_of_exp; as_exponential is_positive
+  | |- _ ^ _ = _ => eapply power_of_exp; as_exponential is_positive
+  | |- _ => symmetry; apply exp_ln; is_positive
+  end.
+
+Ltac exponent_of product E is_positive :=
+  eassert (E : product = exp _) by as_exponential is_positive; cbn [Z.of_nat Pos.of_succ_nat Pos.succ] in E.
+
+Ltac merge_exponentials :=
+  let merge x := (see Ropp x; let E := fresh in exponent_of x E ltac:(idtac; fail)) in
+  repeat match goal with _ : ?relation ?a ?b |- _ =>
+    lazymatch type of a with R => idtac end;
+    match constr:((a, b)) with
+    | context [?x * exp ?y] => merge (x * exp y)
+    | context [_ * exp ?x * exp ?y] => merge (exp x * exp y)
+    | context [exp ?x ^ ?n] => merge (exp x ^ n)
+    end
+  end.
+
+Ltac about_exp :=
+  each_value exp ltac:(fun x => see exp x; pose proof (exp_pos x));
+  lazymatch goal with
+  | _ : seen exp _ |- _ => try (see exp 0; pose proof exp_0); carry_order exp exp_increasing
+  | _ => idtac
   end.
 
 Ltac about_functions :=
+  merge_exponentials; about_exp;
   each_value ln ltac:(fun x => see ln x; try (assert (exp (ln x) = x) by (apply exp_ln; plainly)));
-  each_value exp ltac:(fun x => see exp x; pose proof (exp_pos x));
+  lazymatch goal with _ : seen ln _ |- _ => do 2 about_exp | _ => idtac end;
   each_value atan ltac:(fun x => see atan x; pose proof (atan_bound x));
-  try (lazymatch goal with _ : seen exp _ |- _ => try see exp 0; pose proof exp_0; carry_order exp exp_increasing end);
-  try (lazymatch goal with _ : seen atan _ |- _ => try see atan 0; pose proof atan_0; carry_order atan atan_increasing end).
+  lazymatch goal with
+  | _ : seen atan _ |- _ => try see atan 0; pose proof atan_0; carry_order atan atan_increasing
+  | _ => idtac
+  end.
 
 (* A variable that two inequalities pin down is replaced, since nra cannot multiply by its equation alone. *)
 Ltac pin_down :=
@@ -121,15 +171,26 @@ with refuted :=
 
 Ltac have P := lazymatch goal with _ : P |- _ => idtac | _ => assert P by arithmetic end.
 
+(* Record the sign of x, if it has one. *)
+Ltac weigh x := try first [have (x > 0) | have (x < 0) | have (x >= 0) | have (x <= 0)].
+
 Ltac by_field := first [reflexivity | ring | field; arithmetic].
+
+Ltac replace_by old new proof :=
+  tryif constr_eq old new then fail else (let E := fresh in assert (E : old = new) by proof; rewrite E; clear E).
+
+(* Try a tactic once on each argument of f in the goal. *)
+Ltac for_values f tactic :=
+  let rec go done :=
+    match goal with
+    | |- context [f ?x] => lazymatch done with context [Seen f x] => fail | _ => try tactic x; go (Seen f x, done) end
+    | _ => idtac
+    end in
+  go tt.
 
 (* Give equal arguments of f one spelling. *)
 Ltac same_arguments f :=
-  repeat match goal with |- context [f ?x] =>
-    match goal with |- context [f ?y] =>
-      tryif constr_eq x y then fail else replace (f y) with (f x) by (apply f_equal; by_field)
-    end
-  end.
+  for_values f ltac:(fun x => for_values f ltac:(fun y => replace_by (f y) (f x) ltac:(apply f_equal; by_field))).
 
 Lemma atan_of_opposite x y : y = - x -> - atan x = atan y.
 Proof. intros ->. now rewrite atan_opp. Qed.
@@ -142,47 +203,22 @@ Ltac same_arctangents :=
           | match goal with |- context [atan ?y] => replace (atan y) with (- atan x) by (apply atan_of_opposite; by_field) end ]
   end.
 
-Lemma exp_times_exp x y a b : x = exp a -> y = exp b -> x * y = exp (a + b).
-Proof. intros -> ->. now rewrite exp_plus. Qed.
-Lemma inverse_of_exp x a : x = exp a -> / x = exp (- a).
-Proof. intros ->. now rewrite exp_Ropp. Qed.
-Lemma power_of_exp x a n : x = exp a -> x ^ n = exp (IZR (Z.of_nat n) * a).
-Proof. intros ->. rewrite <- INR_IZR_INZ, <- Rpower_pow by apply exp_pos. unfold Rpower. now rewrite ln_exp. Qed.
-
-(* Prove [x = exp ?a] for a product x of positive numbers. *)
-Ltac as_exponential :=
-  lazymatch goal with
-  | |- exp _ = _ => reflexivity
-  | |- 1 = _ => exact (eq_sym exp_0)
-  | |- _ * _ = _ => eapply exp_times_exp; as_exponential
-  | |- _ / _ = _ => eapply exp_times_exp; as_exponential
-  | |- / _ = _ => eapply inverse_of_exp; as_exponential
-  | |- _ ^ _ = _ => eapply power_of_exp; as_exponential
-  | |- _ => symmetry; apply exp_ln; arithmetic
-  end.
-
-Ltac exponent_of product E :=
-  eassert (E : product = exp _) by as_exponential; cbn [Z.of_nat Pos.of_succ_nat Pos.succ] in E.
-
 Lemma logarithm_is x a b : x = exp a -> b = x -> a = ln b.
 Proof. intros -> ->. now rewrite ln_exp. Qed.
 
+Lemma exponential_is x a b : x = exp a -> b = a -> exp b = x.
+Proof. now intros -> ->. Qed.
+
 (* Write each exponential that equals the product as that product. *)
 Ltac split_exponential product :=
-  try (let E := fresh in exponent_of product E;
-    repeat match goal with |- context [exp ?b] =>
-      tryif constr_eq (exp b) product then fail
-      else replace (exp b) with product by (apply (eq_trans E), f_equal; by_field)
-    end; clear E).
+  try (let E := fresh in exponent_of product E arithmetic;
+    for_values exp ltac:(fun b => replace_by (exp b) product ltac:(apply (exponential_is _ _ _ E); by_field)); clear E).
 
 (* Write each logarithm of the product as a sum. *)
 Ltac split_logarithm product :=
-  try (let E := fresh in exponent_of product E;
+  try (let E := fresh in exponent_of product E arithmetic;
     lazymatch type of E with _ = exp ?a =>
-      repeat match goal with |- context [ln ?b] =>
-        tryif constr_eq (ln b) a then fail
-        else replace (ln b) with a by (apply (logarithm_is _ _ _ E); by_field)
-      end
+      for_values ln ltac:(fun b => replace_by (ln b) a ltac:(symmetry; apply (logarithm_is _ _ _ E); by_field))
     end; clear E).
 
 Ltac exponentials := cbv beta; unfold Rpower, tanh, sinh, cosh.

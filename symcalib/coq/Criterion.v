@@ -140,6 +140,21 @@ Proof.
   destruct (K f Hf Bad m Risk) as (g & Hg & Beats). specialize (Least g _ Hg Beats). lra.
 Qed.
 
+(* Bad hypotheses come down to a level that no other is below. *)
+Lemma bad_level m least : (forall e, e > 0 -> exists f, H f /\ bad f /\ risk_at_most l f x eta (m + e)) ->
+  (forall g r, H g -> risk_at_most l g x eta r -> least <= r /\ (bad g \/ m <= r)) -> ~ calibrated_at.
+Proof.
+  intros Reaches Others (delta & Hd & K)%gap_criterion. destruct (Reaches 1 Rlt_0_1) as (f0 & Hf0 & _ & Risk0).
+  apply (no_gap (fun p => H (fst p) /\ risk_at_most l (fst p) x eta (snd p)) (fun p => bad (fst p)) snd (f0, m + 1) least).
+  - easy.
+  - intros [g r] [Hg Risk]. now apply (Others g r).
+  - intros [g r] e [Hg Risk] He. destruct (Others g r Hg Risk) as [_ [Bad | Above]].
+    + exists (g, r). repeat split; (easy || simpl; lra).
+    + destruct (Reaches e He) as (f & Hf & Bad & Near). exists (f, m + e). repeat split; (easy || simpl; lra).
+  - exists delta; split; [easy |]. intros [f r] [Hf Risk] Bad. destruct (K f Hf Bad r Risk) as (g & Hg & Beats).
+    exists (g, r - delta). repeat split; (easy || simpl; lra).
+Qed.
+
 Theorem in_numbers {A} (P Bad : A -> Prop) c :
   (forall f, H f -> exists a, P a /\ has_risk l f x eta (c a) /\ (bad f -> Bad a)) ->
   (forall a, P a -> exists f, H f /\ has_risk l f x eta (c a) /\ (Bad a -> bad f)) ->

@@ -38,6 +38,10 @@ Proof.
   - intros Risk u v (a & Ha & ->) (b & Hb & ->). rewrite Rmult_1_l, Minus. auto.
 Qed.
 
+Lemma supremum_at_least d gamma phi f x eta low high r : ends d gamma x f low high ->
+  risk_at_most (supremum d gamma phi) f x eta r -> eta * phi low + (1 - eta) * phi (- high) <= r.
+Proof. intros (_ & (a & Ha & <-) & (b & Hb & <-)). rewrite supremum_at_most. auto. Qed.
+
 Lemma supremum_risk J d gamma phi f x eta low high : 0 <= eta <= 1 -> ends d gamma x f low high ->
   never_rises J phi -> (forall v, low <= v <= high -> J v /\ J (- v)) ->
   has_risk (supremum d gamma phi) f x eta (eta * phi low + (1 - eta) * phi (- high)).

@@ -17,31 +17,39 @@ Definition line d gamma H l phi K g := 0 < gamma /\ 0 < K /\ 0 <= g /\ homogeneo
 Lemma unshifted phi eta u : mix (shifted phi 0) eta u = mix phi eta u.
 Proof. unfold mix, shifted. now rewrite !Rminus_0_r. Qed.
 
-Lemma linear_ends d gamma w x f : 0 <= gamma -> norm d w = 1 -> (forall z, f z = dot d w z) ->
-  ends d gamma x f (f x - gamma) (f x + gamma).
-Proof. intros Hg Hw E. rewrite E. now apply (ends_of_link (fun s => s)). Qed.
+Lemma linear_with_value d x s : (2 <= d)%nat -> - norm d x <= s <= norm d x -> exists f, linear d f /\ f x = s.
+Proof. intros Hd (w & Hw & E)%(weight_with_value d x s Hd). exists (dot d w). split; [now exists w | easy]. Qed.
 
-Lemma linear_in_numbers d gamma l c x eta : (2 <= d)%nat -> 0 < gamma < norm d x -> 0 <= eta <= 1 ->
+Section LinearInput.
+Variables (d : nat) (gamma : R) (x : vec) (eta : R).
+Hypotheses (Hd : (2 <= d)%nat) (Hgamma : 0 < gamma < norm d x).
+
+Lemma linear_member f : linear d f -> - norm d x <= f x <= norm d x /\ ends d gamma x f (f x - gamma) (f x + gamma).
+Proof.
+  intros (w & Hw & E). rewrite E. split; [now apply unit_weight | apply (ends_of_link (fun s => s)); (easy || lra)].
+Qed.
+
+Lemma linear_bad f : linear d f -> bad d gamma (linear d) x eta f <-> bad_value gamma eta (f x).
+Proof.
+  intros [_ [P N]%ends_signs]%linear_member. transitivity (wrong d gamma x eta f).
+  - split; [apply bad_wrong | apply wrong_bad];
+      [destruct (linear_with_value d x (norm d x) Hd) as (g & Hg & V) | destruct (linear_with_value d x (- norm d x) Hd) as (g & Hg & V)];
+      try lra; exists g; (split; [easy |]); apply linear_member in Hg as [_ E%ends_signs]; apply E; lra.
+  - unfold wrong, bad_value. rewrite P, N. lra.
+Qed.
+
+Lemma linear_in_numbers l c : 0 <= eta <= 1 ->
   (forall f, - norm d x <= f x <= norm d x -> ends d gamma x f (f x - gamma) (f x + gamma) ->
      has_risk l f x eta (c (f x))) ->
   calibrated_at d gamma (linear d) l x eta <-> gap (closed (- norm d x) (norm d x)) (bad_value gamma eta) c.
 Proof.
-  intros Hd Hg Heta Risk.
-  assert (Up : forall s, - norm d x <= s <= norm d x ->
-    exists f, linear d f /\ f x = s /\ ends d gamma x f (f x - gamma) (f x + gamma)).
-  { intros s Hs. destruct (weight_with_value d x s Hd Hs) as (w & Hw & E). exists (dot d w).
-    split; [now exists w | split; [easy | apply (linear_ends d gamma w); (easy || lra)]]. }
-  apply in_numbers; [lra | easy | |].
-  - intros f (w & Hw & E). pose proof (linear_ends d gamma w x f ltac:(lra) Hw E) as Ends.
-    assert (Hs : - norm d x <= f x <= norm d x) by (rewrite E; now apply unit_weight).
-    exists (f x). split; [easy | split; [auto |]]. intros B%bad_wrong. unfold wrong in B.
-    destruct (ends_signs _ _ _ _ _ _ Ends) as [P N]. rewrite P, N in B. unfold bad_value. lra.
-  - intros s Hs. destruct (Up s Hs) as (f & Hf & <- & Ends). exists f. split; [easy | split; [auto |]].
-    intros B. apply wrong_bad.
-    + destruct (Up (norm d x)) as (p & Hp & V & E%ends_signs); [lra |]. exists p; split; [easy | apply E; lra].
-    + destruct (Up (- norm d x)) as (p & Hp & V & E%ends_signs); [lra |]. exists p; split; [easy | apply E; lra].
-    + unfold wrong. destruct (ends_signs _ _ _ _ _ _ Ends) as [-> ->]. unfold bad_value in B. lra.
+  intros Heta Risk. apply in_numbers; [lra | easy | |].
+  - intros f Hf. destruct (linear_member f Hf). exists (f x). split; [easy | split; [auto | now apply linear_bad]].
+  - intros s (f & Hf & <-)%(linear_with_value d x s Hd). destruct (linear_member f Hf).
+    exists f. split; [easy | split; [auto | now apply linear_bad]].
 Qed.
+
+End LinearInput.
 
 Lemma linear_margin d gamma phi : (2 <= d)%nat -> 0 < gamma -> line d gamma (linear d) (margin phi) phi 1 0.
 Proof.
@@ -206,3 +214,36 @@ End Line.
 
 Theorem small_norm d gamma H l t : homogeneous H -> t <= gamma -> calibrated d gamma (sphere d t) H l.
 Proof. intros Hom Ht. apply calibrated_pointwise. intros x eta <- Heta. now apply short_input. Qed.
+
+Section Centre.
+Variables (d : nat) (gamma : R) (phi : R -> R) (m : R).
+Let S := even_part (shifted phi gamma).
+Hypotheses (Bounded : bounded_below phi) (Falls : never_rises (closed (- gamma) gamma) phi) (Centre : attains (closed 0 0) S m).
+
+(* Where phi may rise, S is a lower bound on the sum of the two losses, and exact at 0. *)
+Theorem line_centre_at t X : has_norm d X t -> 0 < gamma < t -> stays (left_open gamma t) S m ->
+  ~ calibrated d gamma X (linear d) (supremum d gamma phi).
+Proof.
+  intros HX Ht Stays. apply (refute_at t (1 / 2)); [easy | lra |]. intros x <-. destruct HX as [Hd _].
+  destruct (Bounded (norm d x + gamma)) as [least Least].
+  apply (bad_level d gamma _ _ x (1 / 2) ltac:(lra) ltac:(lra) (m / 2) least).
+  - intros e He. destruct (linear_with_value d x 0 Hd) as (f & Hf & V); [lra |]. exists f.
+    split; [easy | split; [apply linear_bad; try easy; unfold bad_value; lra |]].
+    destruct (linear_member d gamma x Ht f Hf) as [_ Ends]. rewrite V in Ends.
+    apply (supremum_risk _ _ _ _ _ _ (1 / 2) _ _ ltac:(lra) Ends Falls); [unfold closed; intros; lra |].
+    rewrite <- (attains_at _ _ _ Centre). unfold S, even_part, shifted. replace (- (0 + gamma)) with (- 0 - gamma) by ring. lra.
+  - intros g r Hg Risk. destruct (linear_member d gamma x Ht g Hg) as [Value Ends].
+    apply (supremum_at_least _ _ _ _ _ _ _ _ _ Ends) in Risk. replace (- (g x + gamma)) with (- g x - gamma) in Risk by ring.
+    rewrite linear_bad by easy. pose proof (Least (g x - gamma)). pose proof (Least (- g x - gamma)).
+    pose proof (Stays (g x)). pose proof (Stays (- g x)) as Mirror. unfold S in Mirror. rewrite even_part_mirror in Mirror.
+    unfold bad_value, closed, left_open, S, even_part, shifted in *. lra.
+Qed.
+
+Theorem line_centre : (2 <= d)%nat -> 0 < gamma < 1 -> stays_near gamma S m ->
+  ~ calibrated d gamma (unit_ball d) (linear d) (supremum d gamma phi).
+Proof.
+  intros Hd Hg Germ. destruct (near_norm 1 gamma _ _ Rlt_0_1 (proj2 Hg) Germ) as (t & Ht & Stays).
+  apply (line_centre_at t); [apply unit_ball_has_norm; (easy || lra) | lra |]. intros u [? ?]. apply Stays; lra.
+Qed.
+
+End Centre.

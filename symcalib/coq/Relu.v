@@ -31,29 +31,50 @@ Lemma relu_supremum d gamma phi : (2 <= d)%nat -> 0 < gamma < 1 -> never_rises e
   relu_setting d gamma (supremum d gamma phi) phi gamma.
 Proof. do 2 (split; [easy |]). intros f x eta p Heta _ Ends. now apply (supremum_risk everywhere). Qed.
 
+Definition stands d gamma x (f : vec -> R) p := f x = value 0 p /\ ends d gamma x f (value (- gamma) p) (value gamma p) /\
+  forall k, - gamma <= k <= gamma -> exists z, ball d gamma x z /\ f z = value k p.
+
+Section ReluInput.
+Variables (d : nat) (gamma G : R) (x : vec).
+Hypotheses (Hd : (2 <= d)%nat) (Hgamma : 0 <= gamma).
+
+Lemma stands_for f w b : norm d w = 1 -> (forall z, f z = Rmax 0 (dot d w z) + b) ->
+  stands d gamma x f {| along := dot d w x; bias := b |}.
+Proof.
+  intros Hw E. split; [unfold value; simpl; now rewrite Rplus_0_r | split].
+  - apply (ends_of_link (fun s => Rmax 0 s + b)); try easy. intros u v Le. now apply Rplus_le_compat_r, Rle_max_compat_l.
+  - intros k (z & Hz & V)%(point_with_value d gamma w x k Hw). exists z. now rewrite E, V.
+Qed.
+
+Lemma relu_member f : relu d G f -> exists p, box (norm d x) G p /\ stands d gamma x f p.
+Proof. intros (w & b & Hw & Hb & E). eexists; split; [| now apply (stands_for f w b)]. split; [now apply unit_weight | easy]. Qed.
+
+Lemma relu_with_weights p : box (norm d x) G p -> exists f, relu d G f /\ stands d gamma x f p.
+Proof.
+  destruct p as [s b]. intros [Hs Hb]; simpl in *. destruct (weight_with_value d x s Hd Hs) as (w & Hw & <-).
+  exists (fun z => Rmax 0 (dot d w z) + b). split; [now exists w, b | now apply stands_for].
+Qed.
+
+Lemma relu_bad eta f p : stands d gamma x f p -> bad d gamma (relu d G) x eta f <-> bad_pair gamma G (norm d x) eta p.
+Proof.
+  intros (_ & [Pf Nf]%ends_signs & _).
+  assert (Ranks : forall g q, stands d gamma x g q -> outranks d gamma x eta g f <-> outranked gamma eta q p).
+  { intros g q (_ & [Pg Ng]%ends_signs & _). unfold outranks, outranked. rewrite Pf, Nf, Pg, Ng. clear. lra. }
+  split.
+  - intros (g & (q & Hq & Stands)%relu_member & O). exists q. split; [easy | now apply (Ranks g q)].
+  - intros (q & (g & Hg & Stands)%relu_with_weights & O). exists g. split; [easy | now apply (Ranks g q)].
+Qed.
+
+End ReluInput.
+
 Lemma relu_in_numbers d gamma G l phi k x eta : relu_setting d gamma l phi k -> 0 <= eta <= 1 ->
   calibrated_at d gamma (relu d G) l x eta <-> relu_gap gamma G phi k (norm d x) eta.
 Proof.
-  intros (Hd & Hg & Risk) Heta.
-  pose (stands f p := f x = value 0 p /\ ends d gamma x f (value (- gamma) p) (value gamma p)).
-  assert (Stands : forall f w b, norm d w = 1 -> (forall z, f z = Rmax 0 (dot d w z) + b) ->
-    stands f {| along := dot d w x; bias := b |}).
-  { intros f w b Hw E. split; [unfold value; simpl; now rewrite Rplus_0_r |].
-    apply (ends_of_link (fun s => Rmax 0 s + b)); try (easy || lra).
-    intros u v Le. now apply Rplus_le_compat_r, Rle_max_compat_l. }
-  assert (Down : forall f, relu d G f -> exists p, box (norm d x) G p /\ stands f p).
-  { intros f (w & b & Hw & Hb & E). eexists; split; [| now apply (Stands f w b)]. split; [now apply unit_weight | easy]. }
-  assert (Up : forall p, box (norm d x) G p -> exists f, relu d G f /\ stands f p).
-  { intros [s b] [Hs Hb]; simpl in *. destruct (weight_with_value d x s Hd Hs) as (w & Hw & <-).
-    exists (fun z => Rmax 0 (dot d w z) + b). split; [now exists w, b | now apply Stands]. }
-  assert (Ranks : forall f p g q, stands f p -> stands g q -> outranks d gamma x eta g f <-> outranked gamma eta q p).
-  { intros f p g q [_ [Pf Nf]%ends_signs] [_ [Pg Ng]%ends_signs]. unfold outranks, outranked.
-    rewrite Pf, Nf, Pg, Ng. clear. lra. }
-  apply in_numbers; [lra | easy | |].
-  - intros f (p & Hp & F)%Down. exists p. split; [easy | split; [now apply Risk; try apply F |]].
-    intros (g & (q & Hq & Gq)%Down & O). exists q. split; [easy | now apply (Ranks f p g q)].
-  - intros p (f & Hf & F)%Up. exists f. split; [easy | split; [now apply Risk; try apply F |]].
-    intros (q & (g & Hg' & Gq)%Up & O). exists g. split; [easy | now apply (Ranks f p g q)].
+  intros (Hd & Hg & Risk) Heta. assert (Hg0 : 0 <= gamma) by lra. apply in_numbers; [easy | easy | |].
+  - intros f (p & Hp & F)%(relu_member d gamma G x Hg0). exists p.
+    split; [easy | split; [now apply Risk; try apply F | now apply relu_bad]].
+  - intros p (f & Hf & F)%(relu_with_weights d gamma G x Hd Hg0). exists f.
+    split; [easy | split; [now apply Risk; try apply F | now apply relu_bad]].
 Qed.
 
 Lemma relu_calibrated d gamma G l phi k : relu_setting d gamma l phi k ->
@@ -81,6 +102,22 @@ Proof.
   pose proof (value_range gamma (- k) t G p Hp ltac:(lra)).
   assert (m <= phi (value (- k) p) /\ m <= phi (- value k p)) by (split; apply Least; split; lra).
   unfold pair_risk. clear - Heta H1. nra.
+Qed.
+
+(* For a loss of any shape, whose inner risk is known only from below. *)
+Lemma relu_bad_level t eta m least d gamma G l : (2 <= d)%nat -> 0 <= gamma /\ 0 <= t <= 1 /\ 0 <= eta <= 1 ->
+  (forall e, e > 0 -> exists p, box t G p /\ bad_pair gamma G t eta p /\
+     forall x f, stands d gamma x f p -> risk_at_most l f x eta (m + e)) ->
+  (forall x f p r, box t G p -> stands d gamma x f p -> risk_at_most l f x eta r ->
+     least <= r /\ (bad_pair gamma G t eta p \/ m <= r)) ->
+  ~ calibrated d gamma (unit_ball d) (relu d G) l.
+Proof.
+  intros Hd (Hg & Ht & Heta) Reaches Others. apply (refute_at t eta); [now apply unit_ball_has_norm | easy |]. intros x <-.
+  apply (bad_level d gamma _ l x eta Hg Heta m least).
+  - intros e (p & (f & Hf & F)%(relu_with_weights d gamma G x Hd Hg) & Bad & Risk)%Reaches.
+    exists f. split; [easy | split; [now apply (relu_bad d gamma G x Hd Hg eta f p) | auto]].
+  - intros f r (p & Hp & F)%(relu_member d gamma G x Hg) Risk. rewrite (relu_bad d gamma G x Hd Hg eta f p F).
+    now apply (Others x f).
 Qed.
 
 (* Eta just below 1/2 keeps a strict inequality that holds at 1/2. *)

@@ -1,6 +1,6 @@
 (* Supremum-based surrogates on the ReLU family with a bias. The narrowest ball at norm gamma - w is (u, u + w). *)
 Require Import Reals Lra Psatz.
-Require Import Calibration.Defs Calibration.Premises Calibration.Criterion Calibration.Relu.
+From Calibration Require Import Defs Premises Criterion Ends Relu.
 Open Scope R_scope.
 
 Definition ball_sum (phi : R -> R) w u := phi u + phi (- (u + w)).
@@ -10,6 +10,39 @@ Proof. unfold ball_sum. replace (- (- (u + w) + w)) with u by ring. ring. Qed.
 
 Lemma never_rises_bounded phi : never_rises everywhere phi -> bounded_below phi.
 Proof. intros Falls B. exists (phi B). intros u [_ Hu]. now apply Falls. Qed.
+
+Lemma short_narrowest gamma w b : 0 <= w <= gamma -> let p := {| along := - (gamma - w); bias := b |} in
+  value (- gamma) p = b /\ value gamma p = b + w.
+Proof. intros Hw p; subst p. pairs. Qed.
+
+Lemma short_ball gamma G w p : 0 <= w <= gamma -> box (gamma - w) G p ->
+  value (- gamma) p = bias p /\ - G <= bias p <= G /\ bias p + w <= value gamma p.
+Proof. pairs. Qed.
+
+Theorem relu_ball_straddler d gamma G phi w m : (2 <= d)%nat -> 0 < gamma < 1 -> 0 < G -> 0 <= w <= gamma ->
+  bounded_below phi -> never_rises (closed (- gamma) gamma) phi ->
+  reaches (fun u => - w <= u <= 0 /\ - G <= u) (ball_sum phi w) m -> stays (left_open 0 G) (ball_sum phi w) m ->
+  ~ calibrated d gamma (unit_ball d) (relu d G) (supremum d gamma phi).
+Proof.
+  intros Hd Hgamma HG Hw Bounded Falls Reaches Stays. destruct (Bounded (G + w)) as [least Least].
+  pose proof (fun b => short_narrowest gamma w b Hw) as Narrow. cbv zeta in Narrow.
+  assert (Bad : forall q, value (- gamma) q <= 0 <= value gamma q -> bad_pair gamma G (gamma - w) (1 / 2) q).
+  { intros q Hq. exists {| along := - (gamma - w); bias := G |}. pose proof (Narrow G). split; [unfold box; simpl | left]; lra. }
+  apply (relu_bad_level (gamma - w) (1 / 2) (m / 2) least); [easy | lra | |].
+  - intros e He. destruct (Reaches e He) as (v & Hv & Near). exists {| along := - (gamma - w); bias := v |}.
+    destruct (Narrow v) as [A B]. split; [unfold box; simpl; lra | split; [apply Bad; lra |]].
+    intros x f (_ & Ends & _). rewrite A, B in Ends.
+    apply (supremum_risk _ _ _ _ _ _ (1 / 2) _ _ ltac:(lra) Ends Falls); unfold closed, ball_sum in *; intros; lra.
+  - intros x f p r Hp (_ & _ & Values) Risk. destruct (short_ball gamma G w p Hw Hp) as (Low & Hb & High).
+    destruct (Values (- gamma)) as (a & Ha & A), (Values (w - along p)) as (b & Hb' & B); try (unfold box in Hp; lra).
+    replace (value (w - along p) p) with (bias p + w) in B by (clear - Hw; pairs).
+    rewrite supremum_at_most in Risk. specialize (Risk a b Ha Hb'). rewrite A, B, Low in Risk. clear A B.
+    pose proof (Least (bias p)). pose proof (Least (- (bias p + w))). split; [unfold closed in *; lra |].
+    assert (Cases : value (- gamma) p <= 0 <= value gamma p \/ 0 < bias p \/ bias p + w < 0) by lra.
+    destruct Cases as [Straddles | Robust]; [auto | right].
+    enough (m <= ball_sum phi w (bias p)) by (unfold ball_sum in *; lra).
+    destruct Robust; [| rewrite <- ball_sum_mirror]; apply Stays; split; lra.
+Qed.
 
 Section Balls.
 Variables (d : nat) (gamma G : R) (phi : R -> R).
@@ -61,45 +94,18 @@ Proof.
     assert (B' : phi v + (m - n) <= phi (value (- gamma) p)) by lra. clear - B' Sum V E Heta. subst n. nra.
 Qed.
 
-Lemma short_narrowest w b : 0 <= w <= gamma -> let p := {| along := - (gamma - w); bias := b |} in
-  value (- gamma) p = b /\ value gamma p = b + w.
-Proof. intros Hw p; subst p. pairs. Qed.
-
-Lemma short_ball w p : 0 <= w <= gamma -> box (gamma - w) G p ->
-  value (- gamma) p = bias p /\ - G <= bias p <= G /\ bias p + w <= value gamma p.
-Proof. pairs. Qed.
-
-Theorem relu_ball_straddler w m : 0 < G -> 0 <= w <= gamma ->
-  reaches (fun u => - w <= u <= 0 /\ - G <= u) (ball_sum phi w) m -> stays (left_open 0 G) (ball_sum phi w) m ->
-  ~ Calibrated.
-Proof.
-  intros HG Hw Reaches Stays.
-  apply (relu_refuted (gamma - w) (1 / 2) _ _ _ _ _ _ Setting (never_rises_bounded _ Falls)); [lra |]. intros p e Hp He.
-  pose proof (fun b => short_narrowest w b Hw) as Narrow. cbv zeta in Narrow.
-  assert (Bad : forall q, value (- gamma) q <= 0 <= value gamma q -> bad_pair gamma G (gamma - w) (1 / 2) q).
-  { intros q Hq. exists {| along := - (gamma - w); bias := G |}. pose proof (Narrow G). split; [unfold box; simpl | left]; lra. }
-  destruct (short_ball w p Hw Hp) as (Low & Hb & High).
-  assert (Cases : value (- gamma) p <= 0 <= value gamma p \/ 0 < bias p \/ bias p + w < 0) by lra.
-  destruct Cases as [Straddles | Robust]; [exists p; split; [easy | split; [auto | lra]] |].
-  assert (Sum : m <= ball_sum phi w (bias p)).
-  { destruct Robust; [| rewrite <- ball_sum_mirror]; apply Stays; split; lra. }
-  destruct (Reaches e He) as (v & Hv & Near). exists {| along := - (gamma - w); bias := v |}.
-  unfold pair_risk. destruct (Narrow v) as [A B]. split; [unfold box; simpl; lra | split; [apply Bad; lra |]].
-  rewrite A, B, Low. pose proof (falls (- value gamma p) (- (bias p + w))). unfold ball_sum in *. lra.
-Qed.
-
 Theorem relu_ball_overshoot w m : 0 <= w <= gamma -> w < G ->
   stays (closed 0 (G - w)) (ball_sum phi w) m -> dips (left_open (G - w) G) (ball_sum phi w) m -> ~ Calibrated.
 Proof.
   intros Hw HG Stays (v & [Hv HvG] & Dips).
   destruct (just_below_half (m - ball_sum phi w v) (phi (- (v + w)) - phi G)) as (eta & Heta & Close); [lra |].
   apply (relu_refuted (gamma - w) eta _ _ _ _ _ _ Setting (never_rises_bounded _ Falls)); [lra |]. intros p e Hp He.
-  pose proof (fun b => short_narrowest w b Hw) as Narrow. cbv zeta in Narrow.
+  pose proof (fun b => short_narrowest gamma w b Hw) as Narrow. cbv zeta in Narrow.
   assert (Bad : forall q, 0 <= value gamma q -> bad_pair gamma G (gamma - w) eta q).
   { intros q Hq. exists {| along := - (gamma - w); bias := - G |}. pose proof (Narrow (- G)).
     split; [unfold box; simpl | right]; lra. }
   destruct (Rle_dec 0 (value gamma p)); [exists p; split; [easy | split; [auto | lra]] |].
-  destruct (short_ball w p Hw Hp) as (Low & Hb & High). exists {| along := - (gamma - w); bias := v |}.
+  destruct (short_ball gamma G w p Hw Hp) as (Low & Hb & High). exists {| along := - (gamma - w); bias := v |}.
   unfold pair_risk. destruct (Narrow v) as [A B]. split; [unfold box; simpl; lra | split; [apply Bad; lra |]].
   rewrite A, B, Low. specialize (Stays (- (bias p + w)) ltac:(split; lra)). rewrite ball_sum_mirror in Stays.
   pose proof (falls (- value gamma p) (- (bias p + w)) ltac:(lra)). pose proof (falls (- value gamma p) G ltac:(lra)) as Least.

@@ -1,6 +1,6 @@
 (* The ReLU family without a bias. Only positive hypotheses are robust, and only at norms above gamma. *)
 Require Import Reals Lra Psatz.
-Require Import Calibration.Defs Calibration.Premises Calibration.Criterion Calibration.Relu Calibration.ReluBalls.
+From Calibration Require Import Defs Premises Criterion Ends Relu ReluBalls.
 Open Scope R_scope.
 
 Definition ball_mix (phi : R -> R) gamma eta u := eta * phi u + (1 - eta) * phi (- (u + 2 * gamma)).
@@ -85,6 +85,51 @@ Proof.
   apply (unbiased_refuted _ gamma t eta (phi 0) (Setting Falls) (never_rises_bounded _ Falls)); [lra | |].
   - intros e He. exists (- t). unfold pair_risk, value; simpl. rewrite !Rmax_left, Rplus_0_r, Ropp_0 by lra. lra.
   - intros s Hs. rewrite ball_at; [apply Stays |]; lra.
+Qed.
+
+(* At a small eta the zero function wins, if the label -1 loses more than that just above the norm gamma. *)
+Lemma zero_at_small_eta l k n m : bounded_below phi -> 0 <= k <= gamma -> attains (closed 0 0) phi n -> n < m ->
+  (forall x f p eta r, stands d gamma x f p -> risk_at_most l f x eta r -> pair_risk phi k eta p <= r) ->
+  (forall x f eta, 0 <= eta <= 1 -> f x = 0 -> ends d gamma x f 0 0 -> risk_at_most l f x eta (phi 0)) ->
+  near (gamma - k) (fun u => m <= phi (- (u + 2 * k))) -> ~ Calibrated l.
+Proof.
+  intros Bounded Hk <-%attains_at Less Below Zero Germ. destruct (Bounded (1 + gamma)) as [least Least].
+  destruct (near_norm 1 gamma _ _ Rlt_0_1 (proj2 Hgamma) Germ) as (t & Ht & Stays).
+  assert (Floor : least <= phi 0) by (apply Least; split; lra).
+  assert (E : (m - phi 0) / (m - least) * (m - least) = m - phi 0) by (field; lra). set (eta := (m - phi 0) / (m - least)) in *.
+  assert (Heta : 0 < eta <= 1) by (clear - E Floor Less; assert (0 < eta) by nra; nra).
+  apply (relu_bad_level t eta (phi 0) least); [easy | lra | |].
+  - intros e He. assert (Box : box t G (at_value (- t))) by (unfold box; simpl; lra). exists (at_value (- t)).
+    split; [easy | split; [apply unbiased_bad; simpl; (easy || lra) |]]. intros x f (V & Ends & _) a b A B.
+    assert (Z : forall c, c <= gamma -> value c (at_value (- t)) = 0) by (clear - Ht; intros; unfold at_value; pairs).
+    rewrite !Z in * by lra. pose proof (Zero x f eta ltac:(lra) V Ends a b A B). lra.
+  - intros x f p r Hp Stands Risk. apply (Below x f p eta r Stands) in Risk. unfold pair_risk in Risk.
+    pose proof (value_range gamma k t G p Hp ltac:(lra)). pose proof (value_range gamma (- k) t G p Hp ltac:(lra)).
+    assert (Both : least <= phi (value (- k) p) /\ least <= phi (- value k p)) by (split; apply Least; split; lra).
+    split; [clear - Both Risk Heta; nra |].
+    destruct (Rle_dec (along p) gamma); [left; apply unbiased_bad; (easy || lra) | right].
+    specialize (Stays (along p - k) ltac:(unfold box in Hp; lra)).
+    replace (along p - k + 2 * k) with (value k p) in Stays by (clear - Hp HG Hk n; pairs).
+    clear - Both Risk Heta Stays E. nra.
+Qed.
+
+Theorem unbiased_rises n m : bounded_below phi -> attains (closed 0 0) phi n -> n < m ->
+  stays_near gamma (fun u => phi (- u)) m -> ~ Calibrated (margin phi).
+Proof.
+  intros Bounded Zero Less Germ. apply (zero_at_small_eta _ 0 n m); try (easy || lra).
+  - intros x f p eta r [V _] Risk. rewrite pair_risk_margin, <- V. now apply margin_risk.
+  - intros x f eta _ V _. apply margin_risk. unfold mix. rewrite V, Ropp_0. lra.
+  - rewrite Rminus_0_r. apply (near_weaken _ _ _ Germ). intros u. now rewrite Rmult_0_r, Rplus_0_r.
+Qed.
+
+Theorem unbiased_rises_on_balls n m : bounded_below phi -> attains (closed 0 0) phi n -> n < m ->
+  stays_near 0 (fun u => phi (- (u + 2 * gamma))) m -> ~ Calibrated (supremum d gamma phi).
+Proof.
+  intros Bounded Zero Less Germ. apply (zero_at_small_eta _ gamma n m); try (easy || lra).
+  - intros x f p eta r (_ & Ends & _). now apply supremum_at_least.
+  - intros x f eta _ _ [Between _]. apply supremum_at_most. intros a b A%Between B%Between.
+    replace (f a) with 0 by lra. replace (- f b) with 0 by lra. lra.
+  - now replace (gamma - gamma) with 0 by ring.
 Qed.
 
 End Unbiased.

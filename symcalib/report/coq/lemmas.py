@@ -9,7 +9,7 @@ from symcalib.report.coq.setting import Setting
 _VARIABLES = {"level": "m", "least": "n", "width": "w", "eta": "eta", "rise": "a", "fall": "b", "norm": "t"}
 _LINE = ("line-falls", "line-dips", "line-witness")
 # They compare infima, which must be finite.
-NEED_A_BOUND = ("line-witness", "relu-small-bias", "relu-straddler", "relu-overshoot", "unbiased-witness")
+NEED_A_BOUND = ("line-witness", "relu-small-bias", "relu-straddler", "relu-overshoot", "unbiased-witness", "line-centre", "relu-ball-straddler", "unbiased-rises")
 
 
 def library_name(lemma: str) -> str:
@@ -26,6 +26,10 @@ def application(case: Case, setting: Setting) -> str:
         elif "t" in values:
             values["low"] = next(x.low for x in case.premises if x.kind == "reaches")
         name += "_at" * ("t" in values)
+    if case.lemma == "line-centre" and "t" in values:
+        name += "_at"
+    if case.lemma == "unbiased-rises" and setting.sees_ball:
+        name += "_on_balls"
     if case.lemma == "zero-wins" and setting.is_network:
         name += "_network"
     elif case.lemma in ("zero-wins", "any-value"):

@@ -54,8 +54,14 @@ class Proof:
                 body_lines = self._case(tree, has_pieces, is_under_every)
                 lines += body_lines if is_under_every else step(f"the lemma {tree.lemma}", body_lines)
             case Empty():
-                lines += step("the claim that no parameters lie here", ["exfalso. arithmetic."])
+                lines += step("the claim that no parameters lie here", self._empty(tree))
         return lines
+
+    def _empty(self, leaf: Empty) -> Lines:
+        if leaf.against is None or leaf.reason is None:
+            return ["exfalso. arithmetic."]
+        proof = self._tables(()).difference(leaf.reason, *leaf.against.args)
+        return [f"exfalso. assert ({self._formula(negation(leaf.against))}).", *block(proof), "lra."]
 
     def _verdict(self, calibrated: bool) -> Lines:
         lemma = "both_hold" if calibrated else "both_fail"

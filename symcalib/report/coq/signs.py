@@ -5,12 +5,21 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from symcalib.model.argument import Identity, Signed
+from symcalib.model.argument import Identity, Relation, Signed
 from symcalib.report.coq.exponentials import rewriting
 from symcalib.report.coq.script import Lines
 from symcalib.report.coq.syntax import Syntax
 
 Use = tuple[sp.Expr, sp.Expr]  # a formula, and the point at which a goal holds it
+
+
+def factors_as_written(signed: Signed) -> list[tuple[sp.Expr, Relation]]:
+    """The product may join the exponentials within a factor."""
+    bases = [x.as_base_exp()[0] for x in sp.Mul.make_args(signed.term) if x.has(sp.exp)]
+    return [
+        (next((base for base in bases if sp.expand(base - factor) == 0), factor), relation)
+        for factor, relation in signed.factors
+    ]
 
 
 @dataclass(frozen=True)
@@ -26,8 +35,14 @@ class Signs:
     def identities(self, identities: Iterable[Identity]) -> Lines:
         return [f"note {self.syntax.argument(each.written)}." for each in dict.fromkeys(identities)]
 
+    def noting(self, product: sp.Expr) -> Lines:
+        """Its sign, from those that its factors turn out to have."""
+        bases = (x.as_base_exp()[0] for x in sp.Mul.make_args(product))
+        weighed = (f"weigh {self.syntax.argument(x)}." for x in bases if x.is_Add)
+        return [*weighed, f"note {self.syntax.argument(product)}."]
+
     def factors(self, signed: Signed) -> Lines:
-        open_ones = (each for each in signed.factors if not each[0].is_Rational)
+        open_ones = (each for each in factors_as_written(signed) if not each[0].is_Rational)
         facts = (f"have ({self.syntax.comparison(*each)})." for each in open_ones)
         return [*self.identities(signed.identities), *facts]
 

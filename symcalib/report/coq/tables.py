@@ -1,15 +1,16 @@
 """The script for each kind of premise, stretch by stretch along its table."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import sympy as sp
 
-from symcalib.model.argument import PHI, Comparison, Premise, Signed, Stretch
+from symcalib.model.argument import PHI, Comparison, Onset, Premise, Signed, Stretch
 from symcalib.model.symbols import t
+from symcalib.report.coq.choices import factored_choices
 from symcalib.report.coq.script import Lines, block, step
-from symcalib.report.coq.signs import Signs
+from symcalib.report.coq.signs import Signs, factors_as_written
 from symcalib.terms import is_infinity, substitute
 
 _FLAT = Signed(sp.S.Zero, "==")
@@ -22,12 +23,12 @@ class Tables(Signs):
     def of_the_loss(self, loss: sp.Expr) -> Lines:
         """The hypotheses from which the later steps read φ."""
         lines, written = [], substitute(loss, {t: self.variable})
+        hints = [line for each in factored_choices(written, self.variable) for line in self.noting(each)]
         for place, piece in enumerate(self.pieces, 1):
             claim = f"agrees {self._ends(piece)} ({self.syntax.loss}) {self._function(piece.formula)}"
-            proof = f"{self._opening} unfold phi. {self.closing('by_definition', written, piece.formula)}"
-            lines += step(
-                f"the loss on {self._interval(piece)}", [f"assert (piece{place} : {claim}).", *block([proof])]
-            )
+            closing = self.closing("by_definition", written, piece.formula)
+            proof = block([" ".join([self._opening, *hints, "unfold phi.", closing])])
+            lines += step(f"the loss on {self._interval(piece)}", [f"assert (piece{place} : {claim}).", *proof])
         return lines
 
     def bounded(self) -> Lines:
@@ -40,6 +41,8 @@ class Tables(Signs):
         return step("the lower bound on the loss", [claim, *block(proof)])
 
     def premise(self, name: str, premise: Premise) -> Lines:
+        if premise.kind == "reaches" and not premise.side:
+            premise = replace(premise, low=premise.point, high=premise.point)
         curve = self._function(premise.curve.term)
         level = "" if premise.level is None else f" {self.syntax.argument(premise.level)}"
         if premise.high is None:
@@ -122,20 +125,30 @@ class Tables(Signs):
         else:
             lemma = "starts_climbing" if is_above else "starts_descending"
             opening = f"apply ({lemma} {given}) with (f' := {self._function(row.slope.term)})"
-            proofs += [self._derivative(row, row.slope), self._sign_nearby(row, row.slope)]
+            proofs += [self._derivative(row, row.slope), self._sign_nearby(row, row.slope, premise.onsets)]
         proofs.append(self._compared(row, start, row.low))
         return [f"{opening}; [inside | ..].", *(line for proof in proofs for line in block(proof))]
 
-    def _sign_nearby(self, row: Stretch, slope: Signed) -> Lines:
+    def _sign_nearby(self, row: Stretch, slope: Signed, onsets: Sequence[Onset]) -> Lines:
         u, high = self.variable, self._limit(row.high, False)
         lines = self.identities(x for x in slope.identities if not x.written.has(u))
-        for factor, relation in slope.factors:
+        for factor, relation in factors_as_written(slope):
             claim = self.syntax.comparison(factor, relation)
-            if factor.has(u):
+            onset = next((x for x in onsets if sp.expand(x.factor - factor) == 0), None)
+            if not factor.has(u):
+                lines.append(f"have ({claim}).")
+            elif onset is None or relation != ">":
                 lines.append(f"nearby (fun {self.syntax.names[u]} => {claim}) {high}.")
             else:
-                lines.append(f"have ({claim}).")
+                lines += [f"apply (near_using (fun {self.syntax.names[u]} => {claim})).", *block(self._onset(factor, row.low, onset))]
         return [*lines, f"apply (near_span {high}); [inside |]. {self._opening} intros. arithmetic."]
+
+    def _onset(self, factor: sp.Expr, point: sp.Expr, onset: Onset) -> Lines:
+        start = block(self.difference(onset.value, at=[(factor, point)]))
+        if onset.slope is None:
+            return [f"apply (near_by_value {self._function(factor)}); [| smooth].", *start]
+        trend = block(["differentiate.", *self.difference(onset.slope, at=[(factor, point)])])
+        return [f"apply (near_by_slope {self._function(factor)}).", *start, *trend]
 
     def _dips(self, premise: Premise) -> Lines:
         if premise.point is None:
