@@ -120,8 +120,8 @@ Ltac find_sign :=
   end]
 
 (* Record the sign of x as the hypothesis K. *)
-with sign_as x K :=
-  eassert (K : has _ x) by find_sign; apply has_meaning in K;
+with sign_as x K find :=
+  eassert (K : has _ x) by find; apply has_meaning in K;
   lazymatch type of K with meaning ?s _ =>
     let s := eval vm_compute in s in change (meaning s x) in K; cbv beta iota delta [meaning] in K
   end
@@ -129,6 +129,16 @@ with sign_as x K :=
 (* Compare a term with 0. *)
 with by_signs :=
   let x := lazymatch goal with |- ?x <> 0 => x | |- _ ?x 0 => x | |- _ 0 ?x => x end in
-  let K := fresh in sign_as x K; first [exact K | revert K; generalize x; clear; intros; lra].
+  let K := fresh in sign_as x K find_sign; first [exact K | revert K; generalize x; clear; intros; lra].
 
-Ltac note x := let K := fresh "sign" in sign_as x K.
+Ltac note x := let K := fresh "sign" in sign_as x K find_sign.
+
+Ltac termwise_sign :=
+  lazymatch goal with
+  | |- has _ (_ + _) => eapply has_added; [termwise_sign | find_sign]
+  | |- has _ (_ - _) => eapply has_added; [termwise_sign | find_sign]
+  | |- _ => find_sign
+  end.
+
+(* The sign of a sum in which each summand shows its own, even if a hypothesis contradicts it. *)
+Ltac note_sum x := let K := fresh "sign" in sign_as x K ltac:(idtac; termwise_sign).

@@ -14,6 +14,12 @@ Lemma either_case (P Q goal : Prop) : P \/ Q -> (P -> goal) -> (Q -> goal) -> go
 Proof. tauto. Qed.
 Ltac cases P Q := apply (either_case P Q); [clear; lra | intro ..].
 
+(* State a hypothesis once more, with its exponentials and logarithms taken apart. *)
+Tactic Notation "restate" constr(P) "after" tactic3(prepare) :=
+  lazymatch goal with K : P |- _ =>
+    lazymatch goal with |- ?goal => let G := fresh in set (G := goal); generalize K; prepare; intro; subst G end
+  end.
+
 Ltac intervals := unfold closed, left_open, everywhere in *; spans; cbv beta in *.
 Ltac on_stretch u := intros u ?; intervals; split_hypotheses.
 

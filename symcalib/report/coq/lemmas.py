@@ -9,7 +9,16 @@ from symcalib.report.coq.setting import Setting
 _VARIABLES = {"level": "m", "least": "n", "width": "w", "eta": "eta", "rise": "a", "fall": "b", "norm": "t"}
 _LINE = ("line-falls", "line-dips", "line-witness")
 # They compare infima, which must be finite.
-NEED_A_BOUND = ("line-witness", "relu-small-bias", "relu-straddler", "relu-overshoot", "unbiased-witness", "line-centre", "relu-ball-straddler", "unbiased-rises")
+NEED_A_BOUND = (
+    "line-witness",
+    "relu-small-bias",
+    "relu-straddler",
+    "relu-overshoot",
+    "unbiased-witness",
+    "line-centre",
+    "relu-ball-straddler",
+    "unbiased-rises",
+)
 
 
 def library_name(lemma: str) -> str:

@@ -39,11 +39,8 @@ class Proof:
             case Split(atom, holds, fails):
                 lines.append(f"cases ({self._formula(atom)}) ({self._formula(negation(atom))}).")
                 for side, branch in ((atom, holds), (negation(atom), fails)):
-                    lines += block(
-                        step(
-                            f"the case {self._formula(side)}", self._tree(branch, has_pieces, is_under_every)
-                        )
-                    )
+                    inner = [*self._restated(side), *self._tree(branch, has_pieces, is_under_every)]
+                    lines += block(step(f"the case {self._formula(side)}", inner))
             case Every(lemma, symbol, _, body):
                 name = self.setting.syntax.names[symbol]
                 opening = f"apply {library_name(lemma)}; [hypothesis_of_lemma .. | intros {name} ?; split_hypotheses]."
@@ -56,6 +53,11 @@ class Proof:
             case Empty():
                 lines += step("the claim that no parameters lie here", self._empty(tree))
         return lines
+
+    def _restated(self, atom: Formula) -> Lines:
+        """With its logarithms taken apart, as they are in the comparisons."""
+        tactic = f"restate ({self._formula(atom)})"
+        return [self._tables(()).closing(tactic, *atom.args)] if atom.has(sp.log) else []
 
     def _empty(self, leaf: Empty) -> Lines:
         if leaf.against is None or leaf.reason is None:

@@ -33,7 +33,7 @@ class Signs:
         return f"{tactic} after (exponentials; {steps})." if steps else f"{tactic}."
 
     def identities(self, identities: Iterable[Identity]) -> Lines:
-        return [f"note {self.syntax.argument(each.written)}." for each in dict.fromkeys(identities)]
+        return [f"note_sum {self.syntax.argument(each.written)}." for each in dict.fromkeys(identities)]
 
     def noting(self, product: sp.Expr) -> Lines:
         """Its sign, from those that its factors turn out to have."""

@@ -28,7 +28,9 @@ class Tables(Signs):
             claim = f"agrees {self._ends(piece)} ({self.syntax.loss}) {self._function(piece.formula)}"
             closing = self.closing("by_definition", written, piece.formula)
             proof = block([" ".join([self._opening, *hints, "unfold phi.", closing])])
-            lines += step(f"the loss on {self._interval(piece)}", [f"assert (piece{place} : {claim}).", *proof])
+            lines += step(
+                f"the loss on {self._interval(piece)}", [f"assert (piece{place} : {claim}).", *proof]
+            )
         return lines
 
     def bounded(self) -> Lines:
@@ -140,7 +142,10 @@ class Tables(Signs):
             elif onset is None or relation != ">":
                 lines.append(f"nearby (fun {self.syntax.names[u]} => {claim}) {high}.")
             else:
-                lines += [f"apply (near_using (fun {self.syntax.names[u]} => {claim})).", *block(self._onset(factor, row.low, onset))]
+                lines += [
+                    f"apply (near_using (fun {self.syntax.names[u]} => {claim})).",
+                    *block(self._onset(factor, row.low, onset)),
+                ]
         return [*lines, f"apply (near_span {high}); [inside |]. {self._opening} intros. arithmetic."]
 
     def _onset(self, factor: sp.Expr, point: sp.Expr, onset: Onset) -> Lines:
