@@ -139,6 +139,20 @@ def test_each_theorem_that_a_statement_names_rests_on_the_standard_axioms():
         assert foreign_assumptions(coqc, modules, named, inf) == []
 
 
+def test_paper_and_graph_show_what_coq_proves():
+    audit, graph = symcalib.paper("theorem-16.1"), symcalib.graph("theorem-16.1")
+    (entry,) = audit.to_dict()["statements"]
+    assert "Coq refutes it" in str(audit) and "theorem_16_linear_misprinted" in str(audit)
+    assert "Coq refutes it" in audit.latex()
+    assert "Coq" not in str(symcalib.paper("theorem-19"))
+    assert "Coq proves it for positively homogeneous hypotheses" in str(symcalib.paper("lemma-small-norm"))
+    nodes = {node["id"]: node["coq"] for node in graph.to_dict()["nodes"]}
+    assert nodes["theorem-16.1"] == entry["coq"] and nodes["theorem-13"] is None
+    assert "theorem-16.1-corrected (proved; in Coq)" in str(symcalib.graph())
+    assert "lemma-26 (instances; partly in Coq)" in str(symcalib.graph())
+    assert 'label="theorem-16.1 (in Coq)"' in graph.dot() and "theorem-13 (" not in graph.dot()
+
+
 # The plumbing.
 
 

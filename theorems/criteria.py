@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import sympy as sp
 
-from symcalib.model.statement import Calibration, Fact, Statement
+from symcalib.model.statement import Calibration, CoqProof, Fact, Statement
 from symcalib.model.symbols import G, epsilon, eta, gamma, s, t
 from symcalib.model.vocabulary import M_LOWER, M_UPPER, RISK, T, f, g
 from symcalib.terms import (
@@ -139,6 +139,7 @@ STATEMENTS = (
             count=3,
         ),
         checked_with=WRITTEN,
+        coq=CoqProof(("lemma_26",), "where the infima are finite"),
     ),
     proved(
         "lemma-27",

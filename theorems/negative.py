@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import sympy as sp
 
-from symcalib.model.statement import Calibration, Example, OnInstances, Statement, ZeroIsBest
+from symcalib.model.statement import Calibration, CoqProof, Example, OnInstances, Statement, ZeroIsBest
 
 from . import examples as draw
 from .examples import example, linked, network, on_instances, written
@@ -64,6 +64,7 @@ STATEMENTS = (
             count=3,
         ),
         checked_with=WRITTEN,
+        coq=CoqProof(("theorem_7",)),
     ),
     Statement(
         "theorem-8",

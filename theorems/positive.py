@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import sympy as sp
 
-from symcalib.model.statement import Calibration, ForAllParameters, Statement
+from symcalib.model.statement import Calibration, CoqProof, ForAllParameters, Statement
 from symcalib.model.symbols import G, gamma, t
 from symcalib.model.vocabulary import A_LOWER, A_UPPER, S, g, phi, rho
 from symcalib.terms import Formula, all_of, compare, for_all, least
@@ -103,6 +103,7 @@ STATEMENTS = (
         checks=(EVERY_RHO,),
         checked_with=(*LINEAR, "candidates"),
         correction="theorem-16.1-corrected",
+        coq=CoqProof(("theorem_16_linear_misprinted",)),
     ),
     Statement(
         "theorem-16.1-corrected",
@@ -111,6 +112,7 @@ STATEMENTS = (
         checks=(EVERY_RHO,),
         checked_with=(*LINEAR, "candidates"),
         note="It needs dimension 2 or more.",
+        coq=CoqProof(("theorem_16_linear",)),
     ),
     Statement(
         "theorem-16.2",
@@ -130,6 +132,7 @@ STATEMENTS = (
         uses=("corollary-15",),
         checks=(EVERY_RHO,),
         checked_with=(*LINKS, "candidates"),
+        coq=CoqProof(("theorem_16_relu",)),
     ),
     Statement(
         "theorem-17",
@@ -151,7 +154,12 @@ STATEMENTS = (
             uses=("theorem-17",),
             checks=(EVERY_RHO,),
             checked_with=(*rules, "candidates"),
+            coq=CoqProof((f"corollary_18_{in_coq}",)),
         )
-        for part, family, rules in ((1, "linear", LINEAR), (2, "nn", NETWORKS), (3, "all", ALL_FUNCTIONS))
+        for part, family, rules, in_coq in (
+            (1, "linear", LINEAR, "linear"),
+            (2, "nn", NETWORKS, "network"),
+            (3, "all", ALL_FUNCTIONS, "all"),
+        )
     ),
 )
