@@ -1,7 +1,7 @@
 """`derive`: the exact condition under which a loss is calibrated."""
 
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, Literal, NoReturn
 
@@ -30,7 +30,7 @@ from symcalib.tasks.argue import argued, may_be_argued
 class Result(Answered[Answer], Exportable, report=report):
     """What `derive` found. Formulas are SymPy objects in the caller's own symbols."""
 
-    _seconds_left: float | None = DEFAULT_TIMEOUT  # of the time limit, for writing the proof
+    _seconds_left: float | None = field(default=DEFAULT_TIMEOUT, compare=False)  # for writing the proof
 
     status = member("status")
     condition = formula_member(
