@@ -77,7 +77,7 @@ class _Reading:
         if isinstance(leaf, Case):
             for each in leaf.comparisons:
                 yield from self.signed(each)
-            for premise in leaf.premises:
+            for premise in (*leaf.premises, *leaf.minimality):
                 for fault in (*self.table(premise), *self.claim(premise)):
                     yield f"{leaf.lemma}, {premise.kind}: {fault}"
 

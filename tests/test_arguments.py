@@ -66,6 +66,28 @@ def test_other_problems_have_true_proofs(lemma, problem):
     assert not objections(result._answer, result._argument)
 
 
+HUBER = "Piecewise((-4*t, t < -1), ((1 - t)**2, t < 1), (0, True))"  # S = 2 + 2u² on [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("loss", "flags", "witness"),
+    [
+        (HUBER, {"family": "relu", "values": {"G": 1, "gamma": "1/2"}}, "η = ½ and −b = 0."),
+        (HUBER, {"family": "nn", "values": {"Lambda": 1, "W": 1}}, "and f(x) = 0."),
+        ("min(1, max(0, 1 - t))^2", {"family": "relu", "values": {"G": "1/4", "gamma": "1/2"}}, "−b = 1/4."),
+        ("min(1, (1 - t/3)^2)", {"family": "all"}, "with f(x) = 3."),
+        ("min(1, max(0, 1 - t/b))", {"family": "relu", "assume": ["b > 1", "G < b", "G > 1"]}, "b₀ = G and"),
+    ],
+)
+def test_where_good_hypotheses_share_values_with_bad_ones_the_witness_is_a_minimiser(loss, flags, witness):
+    assert witness in " ".join(str(symcalib.derive(loss, **flags)).split())
+
+
+def test_a_curve_does_not_take_the_letter_of_a_parameter():
+    text = " ".join(str(symcalib.derive("min(S, max(0, 1 - t))", assume="S > 0")).split())
+    assert "Let E(u) = φ(u) + φ(−u)." in text and "S(u)" not in text
+
+
 def test_each_lemma_is_written_out_for_the_reader():
     assert {f"lemma-{name}" for name in LEMMAS} <= WRITTEN_LEMMAS.keys()
 

@@ -3,13 +3,13 @@
 The LaTeX, the text and the Coq file all print this one tree.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 import sympy as sp
 
-from symcalib.model.problem import Problem
+from symcalib.model.problem import Networks, Problem
 from symcalib.terms import Formula, negation
 
 Relation = Literal["<", "<=", "==", ">=", ">"]
@@ -34,7 +34,6 @@ class Signed:
     relation: Relation
     factors: tuple[tuple[sp.Expr, Relation], ...] = ()  # the bases of its powers, each with its own relation
     identities: tuple[Identity, ...] = ()  # for the factors that need one
-    by_solver: bool = False
 
 
 @dataclass(frozen=True)
@@ -128,6 +127,8 @@ class Case(_InRegion):
     comparisons: tuple[Signed, ...] = ()  # the lemma's conditions on the data
     pieces: tuple[Stretch, ...] = ()  # of φ, in this region
     identities: tuple[Identity, ...] = ()  # that put the ends of the stretches in their order
+    least_on: tuple[Curve, sp.Expr, sp.Expr] | None = None  # the witness is a minimiser of this curve there
+    minimality: tuple[Premise, ...] = ()  # that show where it lies; no verdict needs them
     chosen: tuple[str, ...] = ()  # the data that the search chose; the lemma works out the rest
 
 
@@ -182,8 +183,7 @@ class Argument:
 
     @property
     def leaves(self) -> list[tuple[tuple[Formula, ...], Leaf]]:
-        """Each with the conditions on its branch."""
-        return list(_leaves(self.tree, ()))
+        return leaves(self.tree)
 
 
 def free_letter(problem: Problem, letters: str) -> sp.Symbol:
@@ -193,15 +193,12 @@ def free_letter(problem: Problem, letters: str) -> sp.Symbol:
 
 
 def margin_of(problem: Problem) -> sp.Symbol:
-    return free_letter(problem, "uzr")
+    """The outer weights of a network are u."""
+    return free_letter(problem, "zrp" if isinstance(problem.family, Networks) else "uzr")
 
 
-def _leaves(tree: Tree, path: tuple[Formula, ...]) -> Iterator[tuple[tuple[Formula, ...], Leaf]]:
-    match tree:
-        case Split(atom, holds, fails):
-            yield from _leaves(holds, (*path, atom))
-            yield from _leaves(fails, (*path, negation(atom)))
-        case Every(_, _, where, body):
-            yield from _leaves(body, (*path, where))
-        case _:
-            yield path, tree
+def leaves(tree: Tree, path: tuple[Formula, ...] = ()) -> list[tuple[tuple[Formula, ...], Leaf]]:
+    """Each with the conditions on its branch."""
+    if isinstance(tree, Split):
+        return leaves(tree.holds, (*path, tree.atom)) + leaves(tree.fails, (*path, negation(tree.atom)))
+    return leaves(tree.body, (*path, tree.where)) if isinstance(tree, Every) else [(path, tree)]

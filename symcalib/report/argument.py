@@ -1,11 +1,13 @@
 """A proof by cases and tables, as a referee reads it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import sympy as sp
 
 from symcalib.model.argument import (
+    PHI,
     Argument,
     Case,
     Curve,
@@ -24,25 +26,40 @@ from symcalib.model.sentence import Sentence, joined, say
 from symcalib.model.symbols import eta
 from symcalib.report.definitions import namesakes
 from symcalib.report.document import Block, Document, Lead, Paragraph, Prose
-from symcalib.report.tables_of_variation import Variation, at, identities, identities_in, less, listed, signed
+from symcalib.report.tables_of_variation import (
+    Variation,
+    at,
+    identities,
+    identities_in,
+    interval,
+    less,
+    listed,
+    signed,
+)
 from symcalib.terms import all_of, least
 
 # For each lemma that refutes: the norm, the η and the bad hypothesis that no good one beats.
 _WITNESSES = {
-    "line-witness": "{norm}, η = {eta} and f(x) {point}",
-    "relu-small-bias": "x = 0, η = ½ and the mirror image of any bias b > 0",
-    "relu-straddler": "x = 0, η = ½ and −b {point}",
-    "relu-overshoot": "t = 1, η just below ½, b = {bias} and f(x) {dip}",
-    "relu-ball-straddler": "t = {t}, η = ½, s = −t and b {point}",
-    "relu-ball-overshoot": "t = {t}, η just below ½, s = −t and b {dip}",
+    "line-witness": "{norm}, η = {eta} and {hypothesis}f(x) {point}",
+    "line-centre": "{norm}, η = ½ and f(x) = 0",
+    "relu-small-bias": "x = 0, η = ½ and −{b} {point}",
+    "relu-straddler": "x = 0, η = ½ and −{b} {point}",
+    "relu-overshoot": "t = 1, η just below ½, {b} = {bias} and f(x) {dip}",
+    "relu-ball-straddler": "t = {t}, η = ½, s = −t and {b} {point}",
+    "relu-ball-overshoot": "t = {t}, η just below ½, s = −t and {b} {dip}",
     "unbiased-witness": "{norm}, η = {eta} and s {point}",
     "unbiased-ball-witness": "t just above γ, η = {eta} and s = −t",
     "unbiased-rises": "t just above γ, η just above 0 and s = −t",
-    "line-centre": "{norm}, η = ½ and f(x) = 0",
     "network-slopes": "t just above γ, η = ½ and f = 0",
-    "zero-wins": "η = ½ and f = 0",
-    "any-value": "η = ½ and straddlers with any value at x",
+    "zero-wins": "any input of the largest norm, η = ½ and f = 0",
+    "any-value": "any input, η = ½ and a function that is 0 at another point of the ball, with f(x) {point}",
 }
+_A_WITNESS_IS = (
+    "A witness is an input x of norm t, a probability η of y = +1 there, and a hypothesis that is not optimal "
+    "for the 0/1 loss, although none that is has a smaller inner risk."
+)
+# What the lemmas call the data that the tables do not show.
+_LETTERS = {"width": "d", "ratio": "q", "best": "v", "dip": "v", "rise": "a", "fall": "b"}
 _BY_SOLVER = "Only the solver checked this case."
 
 
@@ -56,11 +73,18 @@ def is_complete(argument: Argument) -> bool:
 
 
 def _falling(case: Case) -> Premise | None:
-    return next((each for each in case.premises if each.kind == "never rises"), None)
+    """As far as its table goes, which may be further than the lemma asks."""
+    found = (x for x in case.premises if x.kind == "never rises")
+    return next((replace(x, low=x.table[0].low, high=x.table[-1].high) for x in found), None)
 
 
 def _curves(case: Case) -> list[Curve]:
-    return list(dict.fromkeys(each.curve for each in case.premises if each.curve.name != "φ"))
+    minimised = [case.least_on[0]] if case.least_on else []
+    return list(
+        dict.fromkeys(
+            [*minimised, *(each.curve for each in (*case.premises, *case.minimality) if each.curve.name != "φ")]
+        )
+    )
 
 
 class _Level(NamedTuple):
@@ -76,6 +100,7 @@ class _Writer:
         self._cases = [x for x in self._parts if isinstance(x, Case)]
         self._m, self._n, self._h = (free_letter(self._problem, letters) for letters in ("mMl", "nNk", "hHi"))
         self._defined: dict[str, Curve] = {}
+        self._told: dict[str, Sentence] = {}
         self._shown: dict[tuple[tuple[Stretch, ...], Premise | None], Sentence] = {}
 
     def paragraphs(self) -> Document:
@@ -85,6 +110,11 @@ class _Writer:
             parts = [x for x in self._parts if x.calibrated == verdict]
             has_cases = len([x for x in parts if not isinstance(x, Every)]) > 1
             lead = self._direction(verdict, [] if has_cases else parts)
+            if parts and not verdict:
+                lead.append(say(_A_WITNESS_IS))
+            if has_cases and lead:
+                blocks.append(Paragraph(lead))
+                lead = []
             for part in parts:
                 region = all_of(*part.region)
                 if isinstance(part, Every):
@@ -109,11 +139,14 @@ class _Writer:
 
     def _opening(self) -> list[Block]:
         """What all the cases share."""
-        blocks = namesakes(self._problem, (curve.name for each in self._cases for curve in _curves(each)))
+        blocks = namesakes(self._problem, has_even_part=False)
         family = self._problem.family
         if isinstance(family, Networks) and not self._problem.setting.surrogate.sees_ball:
-            words = "By lemma-one-neuron the networks may be replaced by the functions K·w·x, with K = {k}."
+            words = "By lemma-one-neuron the networks may be replaced by the linear functions of norm {k}."
             blocks.append(Prose(say(words, k=family.outer * family.inner), ("lemma-one-neuron",)))
+        slopes = (row.slope for each in self._cases for premise in each.premises for row in premise.table)
+        if any(slope and slope.term.has(self._u) for slope in slopes):
+            blocks.append("The sign of a derivative is that between the ends of its interval.")
         falling = {found for each in self._cases if (found := _falling(each))}
         if len({each.pieces for each in self._cases}) == 1 and len(falling) <= 1:
             blocks += self._loss(self._cases[0].pieces, next(iter(falling), None), say(""))
@@ -121,7 +154,14 @@ class _Writer:
         curves = {curve for each in self._cases for curve in _curves(each)}
         known = {*self._problem.parameters, self._u}
         for curve in sorted(curves, key=lambda x: x.name):
-            if [x.name for x in curves].count(curve.name) == 1 and curve.term.free_symbols <= known:
+            is_common = all(curve in _curves(x) for x in self._cases) or curve.term == PHI(self._u) + PHI(
+                -self._u
+            )
+            if (
+                [x.name for x in curves].count(curve.name) == 1
+                and curve.term.free_symbols <= known
+                and is_common
+            ):
                 blocks += self._definition(curve)
         return blocks
 
@@ -152,7 +192,14 @@ class _Writer:
         ]
 
     def _case(self, case: Case, name: Sentence) -> list[Block]:
-        tabled = [x for x in case.premises if x.kind not in ("never rises", "reaches")]
+        if (earlier := self._told.setdefault(repr(replace(case, region=())), name)) != name:
+            return [say("Argue as {there}.", there=earlier)]
+        tabled = [
+            x
+            for x in dict.fromkeys((*case.minimality, *case.premises))
+            if x.kind not in ("never rises", "reaches")
+        ]
+        tabled.sort(key=lambda x: not x.low.could_extract_minus_sign())
         levels = self._levels(case)
         variation = Variation(
             self._u, self._h, {x.value: x.letter for x in levels if not x.value.is_Rational}
@@ -163,7 +210,7 @@ class _Writer:
             *(y for x in case.comparisons for y in x.identities),
         ]
         return [
-            *(self._loss(case.pieces, _falling(case), name) if case.premises else []),
+            *(self._loss(case.pieces, _falling(case), name) if tabled else []),
             *(block for curve in _curves(case) for block in self._definition(curve)),
             *variation.tables(tabled),
             identities(used),
@@ -178,20 +225,30 @@ class _Writer:
         if "point" in case.data:
             origins["level"] = at(_curves(case)[0], case.data["point"], int(case.data.get("side", 0)))
         letters = {"level": self._m, "least": self._n}
-        return [_Level(x, case.data[key], origins.get(key)) for key, x in letters.items() if key in case.data]
+        levels = [
+            _Level(x, case.data[key], origins.get(key)) for key, x in letters.items() if key in case.data
+        ]
+        for lowest in case.minimality[:1]:
+            others = [x for x in levels if x.value != lowest.level]
+            letter = self._n if others else self._m
+            levels = [*others, _Level(letter, lowest.level, at(lowest.curve, lowest.point, lowest.side))]
+        return levels
 
     def _verdict(self, case: Case) -> Prose:
         lemma = f"lemma-{case.lemma}"
+        data = [
+            say("{letter} = {it}", letter=letter, it=case.data[key])
+            for key, letter in _LETTERS.items()
+            if key in case.data and case.data[key] != sp.Symbol(letter)
+        ]
+        cited = say(f"{lemma}, with its {{data}},", data=listed(data)) if data else say(lemma)
         if not case.calibrated:
             witness = say(_WITNESSES[case.lemma], **_witness_terms(self._problem, case))
-            words = say(f"By {lemma} the loss is not calibrated; a witness is {{it}}.", it=witness)
-        elif "best" in case.data:
-            words = say(f"Hence {lemma} applies, with v = {{v}}.", v=case.data["best"])
+            words = say("By {cited} the loss is not calibrated; a witness is {it}.", cited=cited, it=witness)
+        elif any(x.curve.term.free_symbols - {*self._problem.parameters, self._u} for x in case.premises):
+            words = say("Hence the premises of {cited} hold.", cited=cited)
         else:
-            is_one_value = any(
-                x.curve.term.free_symbols - {*self._problem.parameters, self._u} for x in case.premises
-            )
-            words = say(f"Hence {lemma} applies." if is_one_value else f"By {lemma} the loss is calibrated.")
+            words = say("By {cited} the loss is calibrated.", cited=cited)
         return Prose(words, (lemma,))
 
 
@@ -214,7 +271,7 @@ def _named(case: Case, levels: Sequence[_Level], variation: Variation) -> Senten
     if all(x.value.is_Rational for x in levels):
         return say("We have {them}.", them=listed(said))
     gap = say("")
-    if levels[1:]:
+    if "least" in case.data:
         m, n = (variation.level(x.value) for x in levels)
         gap = say(", so that {n}{less} = {gap}", n=n, less=less(m), gap=signed(case.comparisons[-1]))
     return say("Put {them}{gap}.", them=listed(said), gap=gap)
@@ -223,7 +280,10 @@ def _named(case: Case, levels: Sequence[_Level], variation: Variation) -> Senten
 def _witness_terms(problem: Problem, case: Case) -> dict[str, sp.Basic | Sentence]:
     terms: dict[str, sp.Basic | Sentence] = {"eta": case.data.get("eta", eta)}
     terms["t"] = problem.radius - case.data.get("width", 0)
-    for premise in case.premises:
+    terms["b"] = next((x.symbol for x in getattr(problem.family, "weights", ())), say(""))
+    is_network = isinstance(problem.family, Networks)
+    terms["hypothesis"] = say("a neuron with the largest weights and " if is_network else "")
+    for premise in (*case.premises, *case.minimality[:1]):
         if premise.kind == "reaches":
             how = {0: "= {v}", -1: "rising to {v}", 1: "falling to {v}"}[premise.side]
             terms["point"] = say(how, v=premise.point)
@@ -233,6 +293,11 @@ def _witness_terms(problem: Problem, case: Case) -> dict[str, sp.Basic | Sentenc
             terms["dip"] = say("= {v}" if has_point else "just above {low}", v=premise.point, low=premise.low)
         elif premise.kind == "stays":
             terms["norm"] = _norms(problem, premise, case.data.get("norm"))
+    if case.least_on and not case.minimality:
+        curve, low, high = case.least_on
+        terms["point"] = say(
+            "along a sequence that minimises {name} on {it}", name=curve.name, it=interval(low, high)
+        )
     return terms
 
 
@@ -243,7 +308,10 @@ def _norms(problem: Problem, premise: Premise, norm: sp.Expr | None) -> Sentence
         return say("t just above γ")
     scale = problem.family.outer * problem.family.inner if isinstance(problem.family, Networks) else 1
     ends = premise.extent.args if isinstance(premise.extent, sp.Min) else (premise.extent,)
-    return say("any t with γ < t < {end}", end=least(1, *(x / scale for x in ends)))
+    return say(
+        "any t with γ < t < {end}",
+        end=least(1, *(x / scale for x in ends if x / scale != problem.radius + 1)),
+    )
 
 
 def _in_order(tree: Tree) -> list[Leaf | Every]:

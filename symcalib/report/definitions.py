@@ -1,6 +1,5 @@
 """What an export must define before its steps can be read."""
 
-from collections.abc import Iterable
 
 from symcalib.model.problem import Networks, Problem
 from symcalib.report.document import Block, Latex
@@ -24,13 +23,12 @@ _LETTERS = {
     "w": "the weight vector",
     "x": "the input",
     "y": "the label",
-    "S": "the even part",
 }
 
 
-def namesakes(problem: Problem, curves: Iterable[str] = ()) -> list[Block]:
+def namesakes(problem: Problem, has_even_part: bool = True) -> list[Block]:
     """A warning for each parameter whose letter the proof needs too."""
-    meanings = dict.fromkeys(curves, "the function") | _LETTERS
+    meanings = _LETTERS | ({"S": "the even part"} if has_even_part else {})
     meanings |= {"u": "the outer weights"} if isinstance(problem.family, Networks) else {}
     return [
         Latex(f"The parameter ${name}$ is not to be confused with {meanings[name.name]} ${name}$.")

@@ -10,10 +10,11 @@ from symcalib.report.document import Block, Document, Headline, Items, Latex, Pr
 
 NOTATION = """The input x has norm t, the dimension is at least 2, and y = +1 has probability η at x. M̲
 and M̄ are the infimum and supremum of a hypothesis f on the ball of radius γ about x. There are these
-*kinds* of hypothesis: f is *low* if M̲ ≤ 0, *high* if M̄ ≥ 0, and *straddles* if it is both; one that is
-not low is *positive*, and one that is not high is *negative*. Its surrogate losses for y = +1 and y = −1
-are L₊ and L₋, and its *inner risk* is ηL₊ + (1 − η)L₋. It is *bad* if it does not minimise the inner risk
-of the 0/1 loss, the *target*. Other letters in a lemma are its own."""
+*kinds* of hypothesis: f is *low* if f ≤ 0 somewhere on the ball, which for a continuous f means M̲ ≤ 0;
+*high* if f ≥ 0 somewhere there; and *straddles* if it is both. One that is not low is *positive*, and one
+that is not high is *negative*. Its surrogate losses for y = +1 and y = −1 are L₊ and L₋, and its *inner
+risk* is ηL₊ + (1 − η)L₋. It is *bad* if it does not minimise the inner risk of the 0/1 loss, the
+*target*. Other letters in a lemma are its own."""
 
 # With the lemmas of the solver's derivation only.
 _MORE_NOTATION = """Write S = L₊ + L₋. The *ends* (l, r) of f are (M̲, M̄) for a supremum-based surrogate

@@ -138,7 +138,9 @@ class Variation:
             if isinstance(first, str) and first.startswith("just"):
                 where = Sentence((first.capitalize(), *rest))
             has_slope = row.slope and row.formula.has(self._u)
-            template = "{where}, {value} = {formula}" + (" and {slope} = {sign}." if has_slope else ".")
+            template = "{where} we have {value} = {formula}" + (
+                " and {slope} = {sign}." if has_slope else "."
+            )
             if (row.low, row.high) == (-sp.oo, sp.oo) and has_slope:
                 template = "We have {slope} = {sign}."
             sentences.append(say(template, where=where, value=value, formula=formula, slope=slope, sign=sign))
@@ -150,7 +152,7 @@ class Variation:
             self._compared(premise, each)
             for premise in premises
             for each in premise.comparisons
-            if each.difference.term != 0 or self._value(premise, each) not in said
+            if each.difference.relation != "==" or self._value(premise, each) not in said
         ]
         claims = [self._claim(each) for each in premises]
         also = [say("Also {facts}.", facts=listed(list(dict.fromkeys(facts))))] if facts else []
@@ -177,7 +179,7 @@ class Variation:
 
     def _compared(self, premise: Premise, found: Comparison) -> Sentence:
         value, level = self._value(premise, found), self.level(found.other)
-        if found.difference.term == 0:
+        if found.difference.relation == "==":
             said = say("{value} = {level}", value=value, level=level)
         elif found.value.is_Rational and found.other.is_Rational:
             template = f"{{value}} = {{number}} {SIGN[found.difference.relation]} {{level}}"
@@ -196,8 +198,8 @@ class Variation:
             if x != 0
         ]
         return say(
-            "In full, {value}{less} = {sum} there, and for 0 < {h} < {end} the first term outweighs "
-            "those that may be negative.",
+            "Indeed, in powers of the distance {h} we have {value}{less} = {sum} there, and for "
+            "0 < {h} < {end} the first term outweighs those that may be negative.",
             value=at(premise.curve, premise.low + step),
             less=less(self.level(premise.level)),
             sum=joined(terms, " + "),

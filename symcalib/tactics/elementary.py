@@ -11,7 +11,7 @@ from symcalib.kernel.elementary.linear import SIGNS
 from symcalib.kernel.elementary.region import Region, Unsettled
 from symcalib.kernel.elementary.replay import contradiction, has_value, settled
 from symcalib.kernel.lemma import Misapplied
-from symcalib.model.argument import Case, Empty, Every, Split, Tree, Unargued
+from symcalib.model.argument import Case, Empty, Every, Split, Tree, Unargued, leaves
 from symcalib.model.evidence import Witness
 from symcalib.model.problem import Problem
 from symcalib.solver import budgets
@@ -27,6 +27,7 @@ class Aim:
 
     calibrated: bool
     under: tuple[CurveLemma, sp.Symbol] | None = None
+    names_minimiser: bool = False  # of a witness that must be one
 
 
 @dataclass
@@ -42,11 +43,33 @@ class Search:
         self._problem, self._witness, self._is_empty = problem, witness, is_empty
         self._attempts: dict[tuple[Region, Aim], Attempt] = {}
         self._voids: dict[Region, Empty | None] = {}
-        self._regions_left = budgets.ARGUED_REGIONS
+        self._regions_left, self._cases_left = budgets.ARGUED_REGIONS, 0
 
     def plan(self, condition: Formula) -> Tree | None:
         """None if the condition has an atom that may lack a value."""
-        return self._by_verdict(condition, Region().including(*self._problem.assumptions))
+        assumed = Region().including(*self._problem.assumptions)
+        found = self._by_verdict(condition, assumed)
+        self._cases_left = budgets.CASES_OF_A_SHORT_PROOF - (len(leaves(found)) if found else 0)
+        return found and self._with_minimisers(found, assumed)
+
+    def _with_minimisers(self, tree: Tree, region: Region) -> Tree:
+        """Each witness as a formula, as far as the proof has room for the cases that this takes."""
+        if isinstance(tree, Split):
+            sides = ((tree.holds, tree.atom), (tree.fails, negation(tree.atom)))
+            return Split(tree.atom, *(self._with_minimisers(x, region.including(atom)) for x, atom in sides))
+        if not (isinstance(tree, Case) and tree.least_on):
+            return tree
+        self._regions_left = budgets.REGIONS_FOR_A_MINIMISER
+        found = self._argued(region, Aim(False, names_minimiser=True), 2 if self._cases_left > 0 else 0)
+        cases = [leaf for _, leaf in leaves(found)] if found else []
+        if (
+            not found
+            or len(cases) > 1 + max(0, self._cases_left)
+            or any(getattr(x, "by_solver", False) for x in cases)
+        ):
+            return tree
+        self._cases_left -= len(cases) - 1
+        return found
 
     def _by_verdict(self, condition: Formula, region: Region) -> Tree | None:
         if (rest := settled(condition, region)) in (sp.true, sp.false):
@@ -134,7 +157,7 @@ class Search:
     def _attempt(self, region: Region, aim: Aim) -> Attempt:
         if (region, aim) not in self._attempts:
             self._regions_left -= 1
-            if self._regions_left < 0:
+            if self._regions_left < 0 or region.work > budgets.SIGN_QUESTIONS:
                 return Attempt()
             self._attempts[region, aim] = self._tried(region, aim)
         return self._attempts[region, aim]
@@ -150,7 +173,7 @@ class Search:
                 attempt.found = self._for_every(lemma, region, attempt)
             else:
                 fixed = {lemma.every[0]: aim.under[1]} if lemma.every and aim.under else {}
-                attempt.found = self._case(lemma, scene, fixed, attempt)
+                attempt.found = self._case(lemma, scene, fixed, attempt, aim.names_minimiser)
             if attempt.found:
                 break
         return attempt
@@ -168,25 +191,37 @@ class Search:
         return body and Every(lemma.name, symbol, where, body)
 
     def _case(
-        self, lemma: CurveLemma, scene: Scene, fixed: dict[str, sp.Expr], attempt: Attempt
+        self,
+        lemma: CurveLemma,
+        scene: Scene,
+        fixed: dict[str, sp.Expr],
+        attempt: Attempt,
+        names_minimiser: bool,
     ) -> Case | None:
+        proposals = Proposals(scene, self._witness)
         allowed, seen = {*self._problem.parameters, *fixed.values()}, []
 
         def note(obstacle: Misapplied) -> None:
             if isinstance(obstacle, Unsettled) and obstacle.term.free_symbols <= allowed:
                 attempt.obstacles[obstacle.term] += 1
 
-        try:
-            for data in Proposals(scene, self._witness).of(lemma.name, **fixed):
-                if data not in seen:
-                    seen.append(data)
-                    try:
-                        return lemma.apply(scene, **data)
-                    except Misapplied as obstacle:
-                        note(obstacle)
-        except Misapplied as obstacle:
-            note(obstacle)
-        return None
+        def first(candidates: Iterator[dict[str, sp.Expr]]) -> Case | None:
+            try:
+                for data in candidates:
+                    if data not in seen:
+                        seen.append(data)
+                        try:
+                            return lemma.apply(scene, **data)
+                        except Misapplied as obstacle:
+                            note(obstacle)
+            except Misapplied as obstacle:
+                note(obstacle)
+            return None
+
+        found = first(proposals.of(lemma.name, **fixed))
+        return (
+            first(proposals.with_minimiser(found)) if found and found.least_on and names_minimiser else found
+        )
 
 
 def _balanced(term: sp.Expr, relation: str) -> Formula:

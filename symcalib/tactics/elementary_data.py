@@ -10,7 +10,7 @@ from symcalib.kernel.elementary.factors import shortest
 from symcalib.kernel.elementary.lemmas import HALF, ZERO, Scene
 from symcalib.kernel.elementary.premises import variation
 from symcalib.kernel.lemma import Misapplied
-from symcalib.model.argument import PHI, Curve
+from symcalib.model.argument import PHI, Case, Curve
 from symcalib.model.evidence import Witness
 from symcalib.terms import is_infinity
 
@@ -27,6 +27,21 @@ class Proposals:
     def of(self, lemma: str, **fixed: sp.Expr) -> Iterator[Data]:
         method: Callable[..., Iterator[Data]] = getattr(self, lemma.replace("-", "_"))
         return (fixed | data for data in method(**fixed))
+
+    def with_minimiser(self, case: Case) -> Iterator[Data]:
+        """The proof is shorter if the lemma can take its level from the same point."""
+        assert case.least_on
+        chosen = {name: case.data[name] for name in case.chosen}
+        for place in self._lowest(*case.least_on):
+            minimiser = {{"point": "minimiser", "side": "approach"}[name]: x for name, x in place.items()}
+            if "point" in chosen:
+                yield {name: x for name, x in chosen.items() if name != "side"} | place | minimiser
+            elif "level" in chosen:
+                level = self._scene.loss.value(
+                    case.least_on[0].term, place["point"], int(place.get("side", 0))
+                )
+                yield {"level": level} | minimiser
+            yield chosen | minimiser
 
     def _lowest(self, curve: Curve, low: sp.Expr, high: sp.Expr) -> Iterator[Data]:
         """The ends, and then every other place where the curve may have its infimum."""

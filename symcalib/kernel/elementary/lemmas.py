@@ -76,11 +76,14 @@ class Scene:
         """Kγ, the largest value of a straddler."""
         return self.steepest * self.problem.radius
 
+    def curve(self, letters: str, term: sp.Expr) -> Curve:
+        return Curve(free_letter(self.problem, letters).name, term)
+
     def even(self, width: sp.Expr = ZERO) -> Curve:
-        return Curve("S", PHI(self.u) + PHI(-self.u - width))
+        return self.curve("SEZ", PHI(self.u) + PHI(-self.u - width))
 
     def mixed(self, eta: sp.Expr, width: sp.Expr = ZERO) -> Curve:
-        return Curve("C", eta * PHI(self.u) + (1 - eta) * PHI(-self.u - width))
+        return self.curve("CRJ", eta * PHI(self.u) + (1 - eta) * PHI(-self.u - width))
 
     def on_the_line(self, eta: sp.Expr = HALF) -> Curve:
         shift = self.problem.radius if self.sees_ball else ZERO
@@ -102,6 +105,8 @@ class Steps:
     premises: list[Premise] = field(default_factory=list)
     comparisons: list[Signed] = field(default_factory=list)
     data: dict[str, sp.Expr] = field(default_factory=dict)
+    # Where hypotheses that are not bad share their values with bad ones, the witness must be least on this.
+    shared: tuple[Curve, sp.Expr, sp.Expr] | None = None
 
     def compare(self, left: sp.Expr | int, relation: str, right: sp.Expr | int) -> None:
         self.comparisons.append(self.scene.region.require(left, relation, right))
@@ -148,9 +153,15 @@ class CurveLemma:
         return (scene.kind, scene.sees_ball) in self.settings and self.at_one_norm in (None, is_fixed)
 
     def apply(self, scene: Scene, **data: sp.Expr) -> Case:
+        """The datum `minimiser`, with its `approach` if it is a limit, is for the witness alone."""
         require(self.fits(scene), "another setting")
-        steps, used = Steps(scene), len(scene.region.identities)
-        self.steps(scene, steps, **data)
+        steps, used, own = Steps(scene), len(scene.region.identities), dict(data)
+        minimiser, side = own.pop("minimiser", None), int(own.pop("approach", 0))
+        self.steps(scene, steps, **own)
+        minimality: tuple[Premise, ...] = ()
+        if steps.shared and minimiser is not None:
+            least = premises.reaches(scene.loss, *steps.shared, minimiser, side)
+            minimality = least, premises.stays(scene.loss, *steps.shared, least.level)
         return Case(
             self.name,
             self.calibrated,
@@ -159,6 +170,8 @@ class CurveLemma:
             tuple(steps.comparisons),
             scene.loss.pieces,
             tuple(dict.fromkeys(scene.region.identities[used:])),
+            steps.shared,
+            minimality,
             tuple(data),
         )
 
@@ -225,6 +238,12 @@ def line_witness(
     if scene.sees_ball:
         steps.show(scene.never_rises_on_the_line())
     curve, edge = scene.on_the_line(eta), scene.edge
+    if scene.kind == "nn":
+        steps.shared = (
+            curve,
+            ZERO if eta == HALF else -(edge if norm is None else scene.steepest * norm),
+            edge,
+        )
     if norm is None:
         steps.just_right(curve, edge, ">=", steps.reaches(curve, -edge, edge, point, side))
         return
@@ -275,6 +294,7 @@ def relu_minimum(scene: Scene, steps: Steps, best: sp.Expr, point: sp.Expr, side
 def relu_small_bias(scene: Scene, steps: Steps) -> None:
     steps.compare(scene.bias, ">", 0)
     steps.compare(scene.bias, "<=", scene.edge)
+    steps.shared = (scene.even(), ZERO, scene.bias)
 
 
 @_lemma(False, ("relu", False))
@@ -282,6 +302,7 @@ def relu_straddler(scene: Scene, steps: Steps, point: sp.Expr, side: int = 0) ->
     steps.compare(scene.bias, ">", scene.edge)
     level = steps.reaches(even := scene.even(), ZERO, scene.edge, point, side)
     steps.stays(even, scene.edge, scene.bias, level, includes_low=False)
+    steps.shared = (even, ZERO, scene.edge)
 
 
 @_lemma(False, ("relu", False))
@@ -369,12 +390,12 @@ def unbiased_rises(scene: Scene, steps: Steps, level: sp.Expr) -> None:
     start, shift = (ZERO, 2 * scene.edge) if scene.sees_ball else (scene.edge, ZERO)
     steps.data["least"] = steps.reaches(Curve("φ", PHI(scene.u)), ZERO, ZERO, ZERO)
     steps.compare(steps.data["least"], "<", steps.level(level))
-    steps.just_right(Curve("N", PHI(-scene.u - shift)), start, ">=", level)
+    steps.just_right(scene.curve("NPU", PHI(-scene.u - shift)), start, ">=", level)
 
 
 @_lemma(True, ("nn", True), every=("ratio", _every_ratio))
 def network_falls(scene: Scene, steps: Steps, ratio: sp.Expr) -> None:
-    curve = Curve("F", PHI(ratio * scene.u) + PHI(-scene.u))
+    curve = scene.curve("FEZ", PHI(ratio * scene.u) + PHI(-scene.u))
     steps.just_right(curve, ZERO, "<", _at_zero(scene, steps, curve))
 
 
@@ -392,8 +413,8 @@ def network_slopes(scene: Scene, steps: Steps, rise: sp.Expr, fall: sp.Expr) -> 
         steps.compare(rise, ">", 0)
         steps.compare(fall, ">=", 0)
     level, u = _at_zero(scene, steps), scene.u
-    steps.just_right(Curve("A", PHI(-u) - rise * u), ZERO, ">=", level)
-    steps.just_right(Curve("B", PHI(u) + fall * u), ZERO, ">=", level)
+    steps.just_right(scene.curve("APU", PHI(-u) - rise * u), ZERO, ">=", level)
+    steps.just_right(scene.curve("BQV", PHI(u) + fall * u), ZERO, ">=", level)
 
 
 @_lemma(True, ("all", True), at_one_norm=None)
@@ -404,3 +425,4 @@ def constant_wins(scene: Scene, steps: Steps, dip: sp.Expr | None = None) -> Non
 @_lemma(False, ("all", False), at_one_norm=None)
 def any_value(scene: Scene, steps: Steps, level: sp.Expr) -> None:
     steps.stays(scene.even(), ZERO, sp.oo, level)
+    steps.shared = (scene.even(), ZERO, sp.oo)

@@ -24,6 +24,7 @@ SIGNS = {
 RELATIONS = {signs: relation for relation, signs in SIGNS.items()}
 
 _MOST_PRODUCTS = 400  # among which a sum is sought
+_PRODUCTS_PER_QUESTION = 8  # they take about as long as one about a sign
 _MOST_FACTORS = 3  # of each
 _STEPS_FOR_A_SHORTER_SUM = 300_000
 
@@ -69,13 +70,14 @@ class Arithmetic:
     """It answers each question by itself, so that no answer depends on an earlier one."""
 
     def __init__(self, tersely: bool) -> None:
-        self._tersely = tersely
+        self._tersely, self.work = tersely, 0  # questions asked, weighted by their size
         self._solver = z3.SimpleSolver(ctx=z3.Context())
         self._names: dict[object, str] = {sp.S.One: "1.0"}
         self._parsed: dict[str, z3.BoolRef] = {}
         self._declared: dict[str, z3.ArithRef] = {}
 
     def possible(self, term: sp.Expr, facts: Sequence[Fact]) -> Signs:
+        self.work += 1
         self._solver.push()
         self._solver.add(*(self._stated(*fact) for fact in facts if fact[1] != ANY_SIGN))
         found = {x for x in ANY_SIGN if self._solver.check(self._stated(term, frozenset({x}))) != z3.unsat}
@@ -102,6 +104,7 @@ class Arithmetic:
     def _weights(
         self, term: sp.Expr, products: Sequence[tuple[tuple[sp.Expr, ...], bool]], strictly: bool
     ) -> list[tuple[sp.Rational, tuple[sp.Expr, ...]]]:
+        self.work += 1 + len(products) // _PRODUCTS_PER_QUESTION
         columns: dict[sp.Expr, list[tuple[sp.Rational, str]]] = {x: [] for x in monomials(term)}
         for place, (factors, _) in enumerate(products):
             for monomial, n in _multiplied(factors).items():

@@ -135,7 +135,8 @@ def _lowest_points(table: Sequence[Stretch]) -> Iterator[tuple[int, sp.Expr | No
 
 def reaches(loss: Loss, curve: Curve, low: sp.Expr, high: sp.Expr, point: sp.Expr, side: int = 0) -> Premise:
     loss.region.require(low, "<" if side < 0 else "<=", point)
-    loss.region.require(point, "<" if side > 0 else "<=", high)
+    if not is_infinity(high):
+        loss.region.require(point, "<" if side > 0 else "<=", high)
     level = loss.value(curve.term, point, side)
     return Premise("reaches", curve, low, high, level=level, point=point, side=side)
 

@@ -114,6 +114,11 @@ class Region:
             region = region._children[atom]
         return region
 
+    @property
+    def work(self) -> int:
+        """That has been done so far, in this region and all that share its root."""
+        return self._arithmetic.work
+
     def without(self, atom: Formula) -> "Region":
         if self._parent is None:
             return self

@@ -6,12 +6,12 @@ from dataclasses import replace
 import sympy as sp
 
 from symcalib.kernel.elementary.lemmas import LEMMAS, Scene
-from symcalib.kernel.elementary.linear import SIGNS
+from symcalib.kernel.elementary.linear import SIGNS, ZERO
 from symcalib.kernel.elementary.region import Region
 from symcalib.kernel.lemma import Misapplied, require
 from symcalib.model.argument import Argument, Case, Empty, Every, Split, Tree, Unargued, margin_of
 from symcalib.model.problem import Problem
-from symcalib.terms import Formula, all_of, negation, rebuild, truth
+from symcalib.terms import Formula, all_of, compare, negation, rebuild, truth
 from symcalib.terms.branches import defined
 
 
@@ -88,7 +88,10 @@ def _needed(atoms: tuple[Formula, ...], known: Region) -> tuple[Formula, ...]:
         others = known.including(*(x for x in kept if x != atom))
         if others.visible(atom.lhs - atom.rhs) <= SIGNS[atom.rel_op]:
             kept.remove(atom)
-    return tuple(kept)
+    whole = known.including(*kept)
+    pinned = {x.lhs - x.rhs: x for x in kept if whole.visible(x.lhs - x.rhs) == ZERO}
+    equations = {min(term, -term, key=str): compare(x.lhs, "==", x.rhs) for term, x in pinned.items()}
+    return (*equations.values(), *(x for x in kept if x.lhs - x.rhs not in pinned))
 
 
 def _case(proposed: Case, scene: Scene, under: Every | None, used: int) -> Case:

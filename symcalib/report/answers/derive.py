@@ -31,6 +31,7 @@ from symcalib.terms import Formula, all_of, compare
 
 _LEMMAS_ARE_IN = "The lemmas are stated and proved in --format latex, and in docs/lemmas.md."
 _LONGEST_CRITERION = 1_500  # characters, or a third of a page
+_LONGEST_ASIDE = 500
 _CUT_SHORT = "The search for a proof by hand was cut short: {}."
 
 
@@ -51,7 +52,7 @@ def document(answer: Answer, argument: Argument | None = None, interruption: str
         Wordings([Section("Proof", [*written, _LEMMAS_ARE_IN])], [Proof(written)]),
         Wordings(
             brief=[
-                Section("Inequalities", [*_bounds(answer), *_inequalities(answer)]),
+                Section("Inequalities", [*_bounds(answer), *_if_short(_inequalities(answer))]),
                 Section("Witness", _witness(answer)),
                 Section("Notes", list(map(Prose, answer.notes))),
             ]
@@ -200,6 +201,11 @@ def _partial_conditions(answer: Answer) -> list[Sentence]:
         (f"It is {_calibrated(answer.problem)} only if {{condition}}.", answer.necessary, sp.true),
     ]
     return [say(template, condition=each) for template, each, empty in found if each not in (None, empty)]
+
+
+def _if_short(lines: list[str]) -> list[str]:
+    """Beside a proof that does without them, long inequalities only get in the way."""
+    return lines if sum(map(len, lines)) <= _LONGEST_ASIDE else ["They are long; --format json has them."]
 
 
 def _bounds(answer: Answer) -> list[Sentence]:
