@@ -35,6 +35,15 @@ Ltac name_root x :=
   assert (Square : sqrt x * sqrt x = x) by (apply sqrt_sqrt; plainly); note (sqrt x);
   let root := fresh "root" in set (root := sqrt x) in *; clearbody root.
 
+Lemma square_of_product r s a b : r * r = a -> s * s = b -> (r * s) * (r * s) = a * b.
+Proof. intros <- <-. ring. Qed.
+
+(* A product of two roots is a root as well, which nra does not find by itself. *)
+Ltac multiply_roots :=
+  try match goal with A : ?r * ?r = ?a, B : ?s * ?s = ?b |- _ =>
+    pose proof (square_of_product r s a b A B); note (r * s)
+  end.
+
 (* Marks what has been looked at. *)
 Inductive seen (f : R -> R) (x : R) : Prop := Seen.
 Inductive compared (f : R -> R) (x y : R) : Prop := Compared.
@@ -140,7 +149,7 @@ Ltac absurd_numbers :=
   lazymatch goal with
   | K : _ \/ _ |- _ => first [lra | destruct K; absurd_numbers]
   | _ =>
-    split_choices; split_hypotheses; about_functions; each_value sqrt name_root;
+    split_choices; split_hypotheses; about_functions; each_value sqrt name_root; multiply_roots;
     first [ lra
           | clear_all_divisors; first [lra | nra]
           | progress (unfold Rdiv in *; each_value Rinv name_inverse); nra
@@ -242,6 +251,11 @@ Ltac equation :=
 
 Tactic Notation "algebra" := equation.
 Tactic Notation "algebra" "after" tactic3(prepare) := prepare; equation.
+
+(* Record the sign of x, which equals the product. *)
+Ltac note_through product x :=
+  let K := fresh "sign" in sign_as product K find_sign;
+  first [replace product with x in K by equation | clear K].
 
 Lemma difference_lt x a b : a - b = x -> x < 0 -> a < b.
 Proof. lra. Qed.

@@ -5,6 +5,17 @@ Open Scope R_scope.
 
 Definition has_risk (l : loss) f x eta c := forall r, risk_at_most l f x eta r <-> c <= r.
 
+(* Where the inner risks c and their infimum m are real numbers, [within] is the inequality of Definition 2. *)
+Lemma within_literally (H : family) l x eta c m delta f : (forall g, H g -> has_risk l g x eta (c g)) ->
+  is_lub (fun b => forall g, H g -> b <= c g) m -> H f -> within H l x eta delta f <-> c f < m + delta.
+Proof.
+  intros Risk [Greatest Lower] Hf. split.
+  - intros (r & b & Fr & Near & Below). apply Risk in Fr; [| easy]. enough (b <= m) by lra.
+    apply Greatest. intros g Hg. apply (Below g); [easy | apply Risk; (easy || lra)].
+  - intros Near. exists (c f), m. split; [apply Risk; (easy || lra) | split; [easy |]].
+    intros g s Hg Gs. apply Risk in Gs; [| easy]. apply Lower. intros b Below. specialize (Below g Hg). lra.
+Qed.
+
 (* The same gap, among numbers that stand for hypotheses. *)
 Definition gap {A} (P Bad : A -> Prop) (c : A -> R) :=
   exists delta, delta > 0 /\ forall a, P a -> Bad a -> exists b, P b /\ c b + delta <= c a.

@@ -1,6 +1,8 @@
 """The factors of the differences on which a loss's Min, Max, Abs and tests turn."""
 
-from itertools import combinations, islice, product
+from collections.abc import Sequence
+from functools import partial
+from itertools import accumulate, combinations, islice, product
 
 import sympy as sp
 
@@ -10,15 +12,33 @@ _MOST_FORMULAS = 16  # of one subterm
 _REACH_OF_NRA = 2  # in degree
 
 
-def factored_choices(loss: sp.Expr, variable: sp.Symbol) -> list[sp.Expr]:
-    """The numerators of too high a degree for Coq's arithmetic, as products."""
-    found = []
+def factored_choices(loss: sp.Expr, variable: sp.Symbol, breaks: Sequence[sp.Expr]) -> dict[sp.Expr, sp.Expr]:
+    """The numerators that are beyond Coq's arithmetic, each as a product."""
+    roots = [x for x in breaks if not all(power.exp.is_Integer for power in x.atoms(sp.Pow))]
+    found = {}
     for first, second in (pair for node in subterms(loss) for pair in _compared(node)):
         for left, right in product(_formulas(first), _formulas(second)):
             top = sp.numer(sp.together(left - right))
-            if top.is_polynomial() and top.has(variable) and sp.total_degree(top) > _REACH_OF_NRA:
-                found.append(sp.factor(top))
-    return [each for each in dict.fromkeys(found) if not each.is_Add]
+            if top.has(variable) and top.is_polynomial():
+                if factors := _at_roots(sp.Poly(top, variable).all_coeffs(), variable, roots):
+                    found[top] = sp.Mul(*factors, evaluate=False)
+                elif sp.total_degree(top) > _REACH_OF_NRA and not sp.factor(top).is_Add:
+                    found[top] = sp.factor(top)
+    return found
+
+
+def _at_roots(coefficients: list[sp.Expr], variable: sp.Symbol, roots: Sequence[sp.Expr]) -> list[sp.Expr]:
+    """A polynomial's factors, by Horner's scheme; none unless it vanishes at one of the roots."""
+    for root in roots:
+        *quotient, rest = accumulate(coefficients, partial(_horner_step, root))
+        if rest == 0:
+            other = sp.Add(*(x * variable**n for n, x in enumerate(reversed(quotient))))
+            return [variable - root, *(_at_roots(quotient, variable, roots) or [sp.factor_terms(other)])]
+    return []
+
+
+def _horner_step(root: sp.Expr, value: sp.Expr, coefficient: sp.Expr) -> sp.Expr:
+    return sp.cancel(sp.expand(value * root + coefficient))
 
 
 def _compared(node: sp.Basic) -> list[tuple[sp.Expr, sp.Expr]]:

@@ -9,16 +9,20 @@ from symcalib.report.coq.setting import Setting
 _VARIABLES = {"level": "m", "least": "n", "width": "w", "eta": "eta", "rise": "a", "fall": "b", "norm": "t"}
 _LINE = ("line-falls", "line-dips", "line-witness")
 # They compare infima, which must be finite.
-NEED_A_BOUND = (
+_BOUNDED = (
     "line-witness",
+    "line-centre",
     "relu-small-bias",
     "relu-straddler",
     "relu-overshoot",
-    "unbiased-witness",
-    "line-centre",
     "relu-ball-straddler",
+    "unbiased-witness",
     "unbiased-rises",
 )
+
+
+def needs_a_bound(case: Case) -> bool:
+    return case.lemma in _BOUNDED
 
 
 def library_name(lemma: str) -> str:

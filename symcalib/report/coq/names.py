@@ -6,7 +6,10 @@ from collections.abc import Iterable
 
 import sympy as sp
 
-_GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi rho sigma tau upsilon chi psi omega"
+_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi rho sigma tau upsilon chi psi "
+    "omega"
+)
 _LETTERS = "|".join(["[A-Za-z]", *_GREEK.split(), *_GREEK.title().split()])
 # Every other name that a certificate uses is a longer word, and none ends in a prime.
 _PLAIN = re.compile(f"(?![dnt]$|[INOQRSZ])({_LETTERS})(_?[0-9]+)?")

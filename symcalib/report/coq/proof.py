@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symcalib.model.argument import Argument, Case, Empty, Every, Split, Stretch, Tree, Unargued
-from symcalib.report.coq.lemmas import NEED_A_BOUND, application, library_name, witnesses
+from symcalib.report.coq.lemmas import application, library_name, needs_a_bound, witnesses
 from symcalib.report.coq.script import Lines, block, step
 from symcalib.report.coq.setting import Setting
 from symcalib.report.coq.tables import Tables
@@ -43,7 +43,7 @@ class Proof:
                     lines += block(step(f"the case {self._formula(side)}", inner))
             case Every(lemma, symbol, _, body):
                 name = self.setting.syntax.names[symbol]
-                opening = f"apply {library_name(lemma)}; [hypothesis_of_lemma .. | intros {name} ?; split_hypotheses]."
+                opening = f"apply {library_name(lemma)}; [hypothesis_of_lemma .. | on_stretch {name}]."
                 lines += self._verdict(True)
                 lines += step(f"the lemma {lemma}", [opening, *self._tree(body, has_pieces, True)])
             case Case():
@@ -75,7 +75,7 @@ class Proof:
         lines = tables.identities(x for x in case.identities if not x.written.has(self.argument.variable))
         if not has_pieces:
             lines += tables.of_the_loss(self.setting.problem.loss)
-        if case.lemma in NEED_A_BOUND:
+        if needs_a_bound(case):
             lines += tables.bounded()
         for place, premise in enumerate(case.premises, 1):
             lines += tables.premise(f"premise{place}", premise)

@@ -35,11 +35,11 @@ class Signs:
     def identities(self, identities: Iterable[Identity]) -> Lines:
         return [f"note_sum {self.syntax.argument(each.written)}." for each in dict.fromkeys(identities)]
 
-    def noting(self, product: sp.Expr) -> Lines:
-        """Its sign, from those that its factors turn out to have."""
-        bases = (x.as_base_exp()[0] for x in sp.Mul.make_args(product))
-        weighed = (f"weigh {self.syntax.argument(x)}." for x in bases if x.is_Add)
-        return [*weighed, f"note {self.syntax.argument(product)}."]
+    def noting(self, term: sp.Expr, product: sp.Expr) -> Lines:
+        """The sign of the term, from those that its factors turn out to have."""
+        bases = dict.fromkeys(x for x in sp.preorder_traversal(product) if x.is_Add and x.has(self.variable))
+        weighed = (f"weigh {self.syntax.argument(x)}." for x in bases)
+        return [*weighed, f"note_through {self.syntax.argument(product)} {self.syntax.argument(term)}."]
 
     def factors(self, signed: Signed) -> Lines:
         open_ones = (each for each in factors_as_written(signed) if not each[0].is_Rational)

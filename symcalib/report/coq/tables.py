@@ -23,7 +23,8 @@ class Tables(Signs):
     def of_the_loss(self, loss: sp.Expr) -> Lines:
         """The hypotheses from which the later steps read φ."""
         lines, written = [], substitute(loss, {t: self.variable})
-        hints = [line for each in factored_choices(written, self.variable) for line in self.noting(each)]
+        choices = factored_choices(written, self.variable, [x.high for x in self.pieces[:-1]])
+        hints = [line for each in choices.items() for line in self.noting(*each)]
         for place, piece in enumerate(self.pieces, 1):
             claim = f"agrees {self._ends(piece)} ({self.syntax.loss}) {self._function(piece.formula)}"
             closing = self.closing("by_definition", written, piece.formula)
