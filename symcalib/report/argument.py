@@ -55,8 +55,8 @@ _WITNESSES = {
     "any-value": "any input, η = ½ and a function that is 0 at another point of the ball, with f(x) {point}",
 }
 _A_WITNESS_IS = (
-    "A witness is an input x of norm t, a probability η of y = +1 there, and a hypothesis that is not optimal "
-    "for the 0/1 loss, although none that is has a smaller inner risk."
+    "A witness is an input x of norm t, a probability η of y = +1 there, and a hypothesis that is not "
+    "optimal for the 0/1 loss, although none that is has a smaller inner risk."
 )
 # What the lemmas call the data that the tables do not show.
 _LETTERS = {"width": "d", "ratio": "q", "best": "v", "dip": "v", "rise": "a", "fall": "b"}
@@ -82,7 +82,10 @@ def _curves(case: Case) -> list[Curve]:
     minimised = [case.least_on[0]] if case.least_on else []
     return list(
         dict.fromkeys(
-            [*minimised, *(each.curve for each in (*case.premises, *case.minimality) if each.curve.name != "φ")]
+            [
+                *minimised,
+                *(each.curve for each in (*case.premises, *case.minimality) if each.curve.name != "φ"),
+            ]
         )
     )
 

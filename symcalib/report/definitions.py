@@ -1,6 +1,5 @@
 """What an export must define before its steps can be read."""
 
-
 from symcalib.model.problem import Networks, Problem
 from symcalib.report.document import Block, Latex
 from symcalib.report.prose import BALL

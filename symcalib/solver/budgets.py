@@ -69,8 +69,8 @@ ZERO_BISECTIONS = 100  # to enclose a zero; halving alone reaches the width that
 FACTORED_OPERATIONS = 30  # of a term with exponentials, which SymPy is slow to factor
 
 # The proof by cases and tables. Without one, the solver's derivation is printed.
-ARGUED_REGIONS = 60  # in which the lemmas are tried, for each part of the condition
-NESTED_SPLITS = 5  # a reader would lose track of more
+ARGUED_REGIONS = 80  # in which the lemmas are tried, for each part of the condition
+NESTED_SPLITS = 6  # a reader would lose track of more
 SIGN_QUESTIONS = 6_000  # in the whole search, which a reader of the text output waits for
 REGIONS_FOR_A_MINIMISER = 12  # fewer, since the proof stands without a formula for its witness
 CASES_OF_A_SHORT_PROOF = 10  # beyond these, no case is split for the sake of such a formula

@@ -34,6 +34,7 @@ class Aim:
 class Attempt:
     found: Tree | None = None
     obstacles: Counter[sp.Expr] = field(default_factory=Counter)
+    asked: dict[sp.Expr, tuple[sp.Expr, str]] = field(default_factory=dict)  # the first question about each
 
 
 class Search:
@@ -147,12 +148,13 @@ class Search:
     def _splits(self, region: Region, attempt: Attempt) -> Iterator[Formula]:
         for term, _ in attempt.obstacles.most_common(budgets.SPLITS_TRIED):
             signs = region.signs(term)
-            halves = dict.fromkeys(signs & SIGNS[x] for x in ("<=", "<"))
-            for relation in ("<=", "<"):
-                half = signs & SIGNS[relation]
-                if half in halves and half and half != signs and has_value(term, region):
-                    del halves[half]
-                    yield _balanced(term, relation)
+            halves = {signs & SIGNS[x]: _balanced(term, x) for x in ("<", "<=")}
+            atoms = [x for half, x in halves.items() if half and half != signs and has_value(term, region)]
+            # The boundary goes to the side on which it answers the question, and so needs no case of its own.
+            telling = [
+                x for x in atoms if term in attempt.asked and _answers(x, region, *attempt.asked[term])
+            ]
+            yield from telling or reversed(atoms)
 
     def _attempt(self, region: Region, aim: Aim) -> Attempt:
         if (region, aim) not in self._attempts:
@@ -204,6 +206,8 @@ class Search:
         def note(obstacle: Misapplied) -> None:
             if isinstance(obstacle, Unsettled) and obstacle.term.free_symbols <= allowed:
                 attempt.obstacles[obstacle.term] += 1
+                if obstacle.asked:
+                    attempt.asked.setdefault(obstacle.term, obstacle.asked)
 
         def first(candidates: Iterator[dict[str, sp.Expr]]) -> Case | None:
             try:
@@ -222,6 +226,11 @@ class Search:
         return (
             first(proposals.with_minimiser(found)) if found and found.least_on and names_minimiser else found
         )
+
+
+def _answers(atom: Formula, region: Region, term: sp.Expr, relation: str) -> bool:
+    sides = (region.including(x).signs(term) for x in (atom, negation(atom)))
+    return all(signs <= SIGNS[relation] or not signs & SIGNS[relation] for signs in sides)
 
 
 def _balanced(term: sp.Expr, relation: str) -> Formula:

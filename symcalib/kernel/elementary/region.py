@@ -37,9 +37,10 @@ _SLACK = sp.Rational(1, 10**12)  # of the enclosure of an irrational number
 class Unsettled(Misapplied):
     """A step needs the sign of a term in the parameters, which the region does not show."""
 
-    def __init__(self, term: sp.Expr) -> None:
+    def __init__(self, term: sp.Expr, asked: tuple[sp.Expr, str] | None) -> None:
+        """`asked`: a multiple of the term and its relation to 0, if only that is in question."""
         super().__init__(f"it needs the sign of {term}")
-        self.term = term
+        self.term, self.asked = term, asked
 
 
 class Known(NamedTuple):
@@ -156,7 +157,7 @@ class Region:
         found = self.known(term)
         if not found.signs <= SIGNS[relation]:
             require(found.signs & SIGNS[relation], f"{left} {relation} {right}")
-            self.unsettled(term)
+            self.unsettled(term, relation)
         number, powers = factored(term)
         signed = signed_product(number, powers, [self.known(base) for base, _ in powers])
         if signed and SIGNS[signed.relation] <= SIGNS[relation]:
@@ -169,18 +170,23 @@ class Region:
         if self.holds(left, relation, right):
             return True
         if not self.holds(left, RELATIONS[ANY_SIGN - SIGNS[relation]], right):
-            self.unsettled(sp.S(left) - right)
+            self.unsettled(sp.S(left) - right, relation)
         return False
 
-    def unsettled(self, term: sp.Expr) -> NoReturn:
+    def unsettled(self, term: sp.Expr, relation: str | None = None) -> NoReturn:
         """Ask for the sign of the simplest term that is in the way."""
-        open_factors = [(base, n) for base, n in factored(term)[1] if len(raised(self.signs(base), n)) > 1]
-        require(open_factors, f"the sign of {term}")
-        base = max(open_factors, key=lambda each: len(raised(self.signs(each[0]), each[1])))[0]
+        raise Unsettled(self._crux(term), (term, relation) if relation else None)
+
+    def _crux(self, term: sp.Expr) -> sp.Expr:
+        doubts = {base: len(raised(self.signs(base), n)) for base, n in factored(term)[1]}
+        require(max(doubts.values(), default=0) > 1, f"the sign of {term}")
+        base = max(doubts, key=doubts.__getitem__)
         simpler = self.of_the_same_sign(base)
-        if simpler is not None and sp.count_ops(simpler) < sp.count_ops(base):
-            self.unsettled(simpler)
-        raise Unsettled(base)
+        return (
+            self._crux(simpler)
+            if simpler is not None and sp.count_ops(simpler) < sp.count_ops(base)
+            else base
+        )
 
     def of_the_same_sign(self, term: sp.Expr) -> sp.Expr | None:
         def sign(part: sp.Expr) -> int | None:
