@@ -77,7 +77,8 @@ class _Reading:
         if isinstance(leaf, Case):
             for each in leaf.comparisons:
                 yield from self.signed(each)
-            for premise in (*leaf.premises, *leaf.minimality):
+            stated = (*leaf.premises, *leaf.minimality)
+            for premise in (*stated, *(x.support for x in stated if x.support)):
                 for fault in (*self.table(premise), *self.claim(premise)):
                     yield f"{leaf.lemma}, {premise.kind}: {fault}"
 

@@ -83,6 +83,13 @@ def test_where_good_hypotheses_share_values_with_bad_ones_the_witness_is_a_minim
     assert witness in " ".join(str(symcalib.derive(loss, **flags)).split())
 
 
+def test_a_convex_loss_needs_no_order_of_its_breakpoints_and_the_largest_margin():
+    result = symcalib.derive("huberised-hinge", "nn")
+    assert len(result._argument.leaves) <= 2
+    assert "gives S ≥ m everywhere" in " ".join(str(result).split())
+    assert not objections(result._answer, result._argument)
+
+
 def test_a_curve_does_not_take_the_letter_of_a_parameter():
     text = " ".join(str(symcalib.derive("min(S, max(0, 1 - t))", assume="S > 0")).split())
     assert "Let E(u) = φ(u) + φ(−u)." in text and "S(u)" not in text

@@ -104,6 +104,9 @@ class Premise:
     table: tuple[Stretch, ...] = ()
     comparisons: tuple[Comparison, ...] = ()
     side: int = 0  # 1 or −1 if F only tends to the level, from the right or the left of v
+    # In place of a table, if F is φ at two margins with a fixed sum: a lower bound on φ(u) − `tilt`·u.
+    support: "Premise | None" = None
+    tilt: sp.Expr = sp.S.Zero
     onsets: tuple[Onset, ...] = ()
     extent: sp.Expr | None = None  # where `high` is None: an end up to which the claim holds, if one is known
     taylor: tuple[sp.Expr, ...] = ()  # if that end rests on them, the coefficients of F(low + h) − level

@@ -202,6 +202,10 @@ class _Writer:
             for x in dict.fromkeys((*case.minimality, *case.premises))
             if x.kind not in ("never rises", "reaches")
         ]
+        supported = [x for x in tabled if x.support]
+        settled = {(x.kind, x.curve, x.level) for x in supported}
+        tabled = [x for x in tabled if (x.kind, x.curve, x.level) not in settled]
+        tabled += dict.fromkeys(x.support for x in supported if x.support)
         tabled.sort(key=lambda x: not x.low.could_extract_minus_sign())
         levels = self._levels(case)
         variation = Variation(
@@ -215,10 +219,12 @@ class _Writer:
         return [
             *(self._loss(case.pieces, _falling(case), name) if tabled else []),
             *(block for curve in _curves(case) for block in self._definition(curve)),
+            *(block for x in supported if x.support for block in self._definition(x.support.curve)),
             *variation.tables(tabled),
             identities(used),
             _named(case, levels, variation),
             *variation.conclusions(tabled, [x.origin for x in levels if x.origin]),
+            *variation.by_support(supported),
             self._verdict(case),
         ]
 

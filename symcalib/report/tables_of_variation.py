@@ -159,6 +159,16 @@ class Variation:
         also += [self._taylor(each) for each in premises if each.taylor]
         return [*also, say("So {claims}.", claims=listed(claims))] if claims else []
 
+    def by_support(self, premises: Sequence[Premise]) -> list[Sentence]:
+        said = []
+        for premise in (x for x in premises if x.support):
+            assert premise.support and premise.level is not None
+            first, second = (at(premise.support.curve, x.args[0]) for x in premise.curve.term.args)
+            template = "Adding {first} and {second} gives {name} ≥ {level} everywhere."
+            level = self.level(premise.level)
+            said.append(say(template, first=first, second=second, name=premise.curve.name, level=level))
+        return list(dict.fromkeys(said))
+
     def _claim(self, premise: Premise) -> Sentence:
         assert premise.level is not None
         where = say("just right of {low}", low=premise.low)

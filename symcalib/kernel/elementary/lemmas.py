@@ -49,7 +49,12 @@ class Scene:
 
     @cached_property
     def loss(self) -> Loss:
-        return Loss(substitute(self.problem.loss, {t: self.u}), self.u, self.region)
+        return Loss(
+            substitute(self.problem.loss, {t: self.u}),
+            self.u,
+            self.region,
+            free_letter(self.problem, "TDY").name,
+        )
 
     @cached_property
     def kind(self) -> Kind | None:

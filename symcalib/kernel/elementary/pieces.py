@@ -23,8 +23,8 @@ Part = tuple[Line, sp.Expr]
 class Loss:
     """φ in one region of the parameters. Each method raises `Unsettled` if it needs a smaller one."""
 
-    def __init__(self, term: sp.Expr, variable: sp.Symbol, region: Region) -> None:
-        self._term, self.variable, self.region = term, variable, region
+    def __init__(self, term: sp.Expr, variable: sp.Symbol, region: Region, spare_letter: str) -> None:
+        self._term, self.variable, self.region, self.spare_letter = term, variable, region, spare_letter
 
     @cached_property
     def pieces(self) -> tuple[Stretch, ...]:
@@ -47,6 +47,10 @@ class Loss:
     def value(self, curve: sp.Expr, point: sp.Expr, side: int = 0) -> sp.Expr:
         """At the point, or the limit from its right (side 1) or its left (−1)."""
         return shortest(self.at(self._beside(curve, point, side)[0], point))
+
+    def slope_at(self, margin: sp.Expr) -> sp.Expr:
+        """Of φ, on either side."""
+        return shortest(self.at(self._piece_at(margin, 0).formula.diff(self.variable), margin))
 
     def right_of(self, curve: sp.Expr, point: sp.Expr) -> Stretch:
         formula, ends = self._beside(curve, point, 1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 import sympy as sp
@@ -116,7 +117,19 @@ def stays(
 
     starts = [low, sp.S.Zero] if loss.region.holds(0, "<=", low) else [low]
     ranges = dict.fromkeys((start, end) for start in starts for end in (high, sp.oo))
-    return _first_of(*(lambda ends=ends: shown(*ends) for ends in ranges))
+    return _first_of(*(partial(shown, *ends) for ends in ranges), partial(_by_support, loss, asked))
+
+
+def _by_support(loss: Loss, asked: Premise) -> Premise:
+    """A line below φ that touches it midway between two margins needs no order of their breakpoints."""
+    calls, u = sp.Add.make_args(asked.curve.term), loss.variable
+    require(len(calls) == 2 and all(isinstance(x, PHI) for x in calls), "φ at two margins")
+    centre = sp.expand(sum(x.args[0] for x in calls) / 2)
+    require(not centre.has(u) and is_zero(2 * loss.value(PHI(u), centre) - asked.level), "the level midway")
+    tilt = loss.slope_at(centre)
+    tilted = Curve(loss.spare_letter, PHI(u) - tilt * u)
+    support = stays(loss, tilted, -sp.oo, sp.oo, loss.value(tilted.term, centre), includes_low=False)
+    return replace(asked, support=support, tilt=tilt, extent=sp.oo if asked.high is None else None)
 
 
 def _lowest_points(table: Sequence[Stretch]) -> Iterator[tuple[int, sp.Expr | None]]:
@@ -124,7 +137,7 @@ def _lowest_points(table: Sequence[Stretch]) -> Iterator[tuple[int, sp.Expr | No
     for place, row in enumerate(table):
         if row.low == row.high:
             yield place, row.low
-        elif row.slope is None or (_falls(row) and is_infinity(row.high)):
+        elif row.slope is None or is_infinity(row.high if _falls(row) else row.low):
             yield place, None
         elif _falls(row):
             if not any(_falls(later) and _is_joined(row, later) for later in table[place + 1 : place + 2]):
@@ -160,6 +173,13 @@ def dips(
 
 def just_right(loss: Loss, curve: Curve, low: sp.Expr, relation: str, level: sp.Expr) -> Premise:
     """The curve is below (<) or not below (>=) the level."""
+    attempts = [partial(_by_first_stretch, loss, curve, low, relation, level)]
+    if relation == ">=":
+        attempts.append(partial(_by_support, loss, Premise("stays", curve, low, None, False, level)))
+    return _first_of(*attempts)
+
+
+def _by_first_stretch(loss: Loss, curve: Curve, low: sp.Expr, relation: str, level: sp.Expr) -> Premise:
     row, strict, onsets = loss.right_of(curve.term, low), relation[0], list[Onset]()
     start = _compared(loss, [row], 0, low, strict + "=", level)
     if start.difference.relation != strict:

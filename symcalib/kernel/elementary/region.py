@@ -30,6 +30,7 @@ from symcalib.model.argument import Identity, Relation, Signed
 from symcalib.terms import Formula, compare, conjuncts, is_infinity, sorted_symbols
 
 _DEPTH = 2  # rising functions applied, one after another
+_SIZES = {sp.erf: 1, sp.atan: 2}  # that their values stay below
 _DIGITS = 30
 _SLACK = sp.Rational(1, 10**12)  # of the enclosure of an irrational number
 
@@ -302,7 +303,13 @@ class Region:
     def _about_monomials(self, term: sp.Expr) -> list[Fact]:
         occurring = dict.fromkeys(x for each, _ in [(term, ZERO), *self._facts] for x in monomials(each))
         own = [(x, self.visible(x)) for x in occurring if x.free_symbols and not x.is_Symbol]
-        return [*own, *_enclosures(term), *self._about_exponentials(term)]
+        bounded = [
+            (size + side * x, POSITIVE)
+            for f, size in _SIZES.items()
+            for x in term.atoms(f)
+            for side in (1, -1)
+        ]
+        return [*own, *bounded, *_enclosures(term), *self._about_exponentials(term)]
 
     def _about_exponentials(self, term: sp.Expr) -> list[Fact]:
         powers = sorted(term.atoms(sp.exp), key=sp.default_sort_key)

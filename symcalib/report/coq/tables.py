@@ -50,13 +50,13 @@ class Tables(Signs):
         level = "" if premise.level is None else f" {self.syntax.argument(premise.level)}"
         if premise.high is None:
             claim = f"{premise.kind}_near {self.syntax.argument(premise.low)} {curve}{level}"
-            proof = self._germ(premise)
+            proof = self._supported(premise) if premise.support else self._germ(premise)
         else:
             predicate = {"never rises": "never_rises", "reaches": "reaches" if premise.side else "attains"}
             ends = self._ends(Stretch(premise.low, premise.high, (premise.includes_low, True), sp.S.Zero))
             claim = f"{predicate.get(premise.kind, premise.kind)} (span {ends}) {curve}{level}"
             proofs = {"never rises": self._never_rises, "stays": self._stays, "dips": self._dips}
-            proof = proofs.get(premise.kind, self._reaches)(premise)
+            proof = (self._supported if premise.support else proofs.get(premise.kind, self._reaches))(premise)
         words = {"stays": "stays above its level", "never rises": "never rises"}
         what = words.get(
             premise.kind, f"{premise.kind} {'its' if premise.kind == 'reaches' else 'below its'} level"
@@ -99,6 +99,22 @@ class Tables(Signs):
         lines.append(f"cover (span {self._low(table[0])} {self._high(table[-1])}).")
         lines += [f"join row{place} row{place + 1}." for place in range(1, len(table))]
         return [*lines, f"exact row{len(table)}."]
+
+    def _supported(self, premise: Premise) -> Lines:
+        assert premise.support and premise.level is not None
+        written, u, floor = self.syntax.argument, self.syntax.names[self.variable], premise.support.level
+        lines = self.premise("support", premise.support)
+        if premise.high is None:
+            lines.append(f"exists ({written(premise.low)} + 1); split; [lra |].")
+        lines.append(f"intros {u} _.")
+        margins = [x.args[0] for x in sp.Add.make_args(premise.curve.term)]
+        for place, margin in enumerate(margins):
+            lines.append(
+                f"assert (bound{place} := support {written(margin)} (conj I I)); cbv beta in bound{place}."
+            )
+        line = " + ".join(f"({written(floor)} + {written(premise.tilt)} * {written(x)})" for x in margins)
+        algebra = self.closing("algebra", premise.level, floor, premise.tilt)
+        return [*lines, f"assert ({written(premise.level)} = {line}).", *block([algebra]), "lra."]
 
     def _above(self, premise: Premise, place: int, lowest: Comparison | None) -> Lines:
         row = premise.table[place]
