@@ -1,4 +1,4 @@
-(* All functions. The lemmas hold for every symmetric family with the affine functions, so for the measurable ones too. *)
+(* All functions. The lemmas hold for every symmetric family with the affine ones, such as the measurable ones. *)
 Require Import Reals Lra Psatz.
 Require Import Calibration.Defs Calibration.Vectors Calibration.Premises Calibration.Criterion.
 Require Import Calibration.Ends Calibration.Networks Calibration.Centre.

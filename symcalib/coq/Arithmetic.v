@@ -128,8 +128,8 @@ Ltac about_functions :=
 Ltac pin_down :=
   repeat match goal with
   | K : ?x = ?y :> R |- _ => first [is_var x; subst x | is_var y; subst y]
-  | K : ?a <= ?b |- _ => first [is_var a | is_var b]; let E := fresh in assert (E : a = b) by lra; first [subst a | subst b]
-  | K : ?a >= ?b |- _ => first [is_var a | is_var b]; let E := fresh in assert (E : a = b) by lra; first [subst a | subst b]
+  | K : ?a <= ?b |- _ => first [is_var a | is_var b]; assert (a = b) by lra; first [subst a | subst b]
+  | K : ?a >= ?b |- _ => first [is_var a | is_var b]; assert (a = b) by lra; first [subst a | subst b]
   end.
 
 Ltac clear_all_divisors := repeat match goal with K : _ |- _ => clear_divisors K end.
@@ -209,7 +209,9 @@ Ltac same_arctangents :=
   repeat match goal with |- context [atan ?x] =>
     first [ replace (atan x) with 0 by (rewrite <- atan_0 at 1; apply f_equal; by_field)
           | replace (atan x) with (PI / 4) by (rewrite <- atan_1; apply f_equal; by_field)
-          | match goal with |- context [atan ?y] => replace (atan y) with (- atan x) by (apply atan_of_opposite; by_field) end ]
+          | match goal with |- context [atan ?y] =>
+              replace (atan y) with (- atan x) by (apply atan_of_opposite; by_field)
+            end ]
   end.
 
 Lemma logarithm_is x a b : x = exp a -> b = x -> a = ln b.

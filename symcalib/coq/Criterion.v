@@ -156,7 +156,8 @@ Lemma bad_level m least : (forall e, e > 0 -> exists f, H f /\ bad f /\ risk_at_
   (forall g r, H g -> risk_at_most l g x eta r -> least <= r /\ (bad g \/ m <= r)) -> ~ calibrated_at.
 Proof.
   intros Reaches Others (delta & Hd & K)%gap_criterion. destruct (Reaches 1 Rlt_0_1) as (f0 & Hf0 & _ & Risk0).
-  apply (no_gap (fun p => H (fst p) /\ risk_at_most l (fst p) x eta (snd p)) (fun p => bad (fst p)) snd (f0, m + 1) least).
+  apply (no_gap (fun p => H (fst p) /\ risk_at_most l (fst p) x eta (snd p)) (fun p => bad (fst p))
+    snd (f0, m + 1) least).
   - easy.
   - intros [g r] [Hg Risk]. now apply (Others g r).
   - intros [g r] e [Hg Risk] He. destruct (Others g r Hg Risk) as [_ [Bad | Above]].

@@ -15,7 +15,8 @@ Proof.
   intros Nonzero. apply slope_of_composite. replace (- / f u ^ 2) with ((0 * f u - 1 * 1) / Rsqr (f u))
     by (unfold Rsqr; now field).
   apply (derivable_pt_lim_ext (fun x => 1 / x)); [intros; apply Rmult_1_l |].
-  apply (derivable_pt_lim_div (fun _ => 1) (fun x => x)); [apply derivable_pt_lim_const | apply derivable_pt_lim_id | easy].
+  apply (derivable_pt_lim_div (fun _ => 1) (fun x => x));
+    [apply derivable_pt_lim_const | apply derivable_pt_lim_id | easy].
 Qed.
 
 Lemma slope_of_power n : derivable_pt_lim (fun x => f x ^ S n) u (IZR (Z.of_nat (S n)) * f u ^ n * a).

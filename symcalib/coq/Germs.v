@@ -6,7 +6,8 @@ Open Scope R_scope.
 Lemma near_using P a (Q : R -> Prop) : near a P -> near a (fun u => P u -> Q u) -> near a Q.
 Proof. intros A B. apply (near_weaken _ _ _ (near_and _ _ _ A B)). tauto. Qed.
 
-Lemma near_span high a (P : R -> Prop) : left_of (unshut high) a -> (forall u, span (Open a) (unshut high) u -> P u) -> near a P.
+Lemma near_span high a (P : R -> Prop) :
+  left_of (unshut high) a -> (forall u, span (Open a) (unshut high) u -> P u) -> near a P.
 Proof.
   intros Order K. destruct high as [| b | b]; [exists (a + 1) | exists ((a + b) / 2) ..];
     (split; [| intros; apply K]); clear K; spans; lra.
@@ -66,13 +67,15 @@ Proof.
   apply (near_weaken _ _ _ (near_value f a (m - f a) Smooth ltac:(lra))). intros; lra.
 Qed.
 
-Lemma starts_climbing f' : has_derivative (Open a) high f f' -> near a (fun u => f' u >= 0) -> f a >= m -> stays_near a F m.
+Lemma starts_climbing f' : has_derivative (Open a) high f f' -> near a (fun u => f' u >= 0) -> f a >= m ->
+  stays_near a F m.
 Proof.
   intros D Sign Start. apply (near_agrees f a high F (fun y => m <= y) Order Formula).
   apply (near_weaken _ _ _ (near_change f' a high f (fun l => l >= 0) Order D Sign)). intros u (l & ?). nra.
 Qed.
 
-Lemma starts_descending f' : has_derivative (Open a) high f f' -> near a (fun u => f' u < 0) -> f a <= m -> falls_near a F m.
+Lemma starts_descending f' : has_derivative (Open a) high f f' -> near a (fun u => f' u < 0) -> f a <= m ->
+  falls_near a F m.
 Proof.
   intros D Sign Start. apply (near_agrees f a high F (fun y => y < m) Order Formula).
   apply (near_weaken _ _ _ (near_change f' a high f (fun l => l < 0) Order D Sign)). intros u (l & ?). nra.
@@ -91,11 +94,13 @@ Lemma reaches_along (path : R -> R) g J F m : near 0 (fun h => J (path h)) -> ne
   smooth_at g 0 -> g 0 = m -> reaches J F m.
 Proof.
   intros Inside E Smooth <- e He.
-  destruct (near_point 0 1 _ (near_and _ _ _ Inside (near_and _ _ _ E (near_value g 0 e Smooth He))) Rlt_0_1) as (h & _ & ? & ?).
+  destruct (near_point 0 1 _ (near_and _ _ _ Inside (near_and _ _ _ E (near_value g 0 e Smooth He))) Rlt_0_1) as
+    (h & _ & ? & ?).
   exists (path h). split; [easy | lra].
 Qed.
 
-Lemma near_termwise (op : R -> R -> R) (F G f g : R -> R) a : near a (fun h => F h = f h) -> near a (fun h => G h = g h) ->
+Lemma near_termwise (op : R -> R -> R) (F G f g : R -> R) a :
+  near a (fun h => F h = f h) -> near a (fun h => G h = g h) ->
   near a (fun h => op (F h) (G h) = op (f h) (g h)).
 Proof. intros A B. apply (near_weaken _ _ _ (near_and _ _ _ A B)). now intros h [-> ->]. Qed.
 

@@ -33,7 +33,8 @@ Lemma linear_bad f : linear d f -> bad d gamma (linear d) x eta f <-> bad_value 
 Proof.
   intros [_ [P N]%ends_signs]%linear_member. transitivity (wrong d gamma x eta f).
   - split; [apply bad_wrong | apply wrong_bad];
-      [destruct (linear_with_value d x (norm d x) Hd) as (g & Hg & V) | destruct (linear_with_value d x (- norm d x) Hd) as (g & Hg & V)];
+      [destruct (linear_with_value d x (norm d x) Hd) as (g & Hg & V) |
+        destruct (linear_with_value d x (- norm d x) Hd) as (g & Hg & V)];
       try lra; exists g; (split; [easy |]); apply linear_member in Hg as [_ E%ends_signs]; apply E; lra.
   - unfold wrong, bad_value. rewrite P, N. lra.
 Qed.
@@ -89,7 +90,8 @@ Proof.
     + destruct (Up s) as (f & Hf & <- & N & P); [lra |]. exists f. split; [easy | split; [apply margin_risk |]].
       intros [B _]. apply wrong_bad; [easy | easy | split; auto].
     + destruct (Up (- s)) as (f & Hf & V & N & P); [lra |]. replace s with (- f x) in * by lra.
-      exists (fun z => - f z). split; [now apply network_symmetric | split; [apply (margin_risk phi (fun z => - f z)) |]].
+      exists (fun z => - f z). split; [now apply network_symmetric | split;
+        [apply (margin_risk phi (fun z => - f z)) |]].
       intros [_ B]. apply wrong_bad; [easy | easy |]. unfold wrong. destruct (mirror_signs d gamma x f) as [-> ->].
       split; [easy | intros; apply P; lra].
 Qed.
@@ -193,13 +195,17 @@ Qed.
 
 (* At eta = 1/2 the curve is the even part, twice the inner risk. *)
 Lemma reaches_halved J m : reaches J S m -> reaches J (mix (shifted phi g) (1 / 2)) (m / 2).
-Proof. intros Reaches e He. destruct (Reaches e He) as (v & Hv & Near). exists v. rewrite mix_half. fold S. split; [easy | lra]. Qed.
+Proof.
+  intros Reaches e He. destruct (Reaches e He) as (v & Hv & Near). exists v. rewrite mix_half. fold S.
+  split; [easy | lra].
+Qed.
 
 Theorem line_witness_even_at t m X : has_norm d X t -> gamma < t <= 1 ->
   reaches (closed (- (K * gamma)) (K * gamma)) S m -> stays (left_open (K * gamma) (K * t)) S m ->
   ~ calibrated d gamma X H l.
 Proof.
-  intros HX Ht Reaches%reaches_halved Stays. apply (line_witness_at t (1 / 2) (- (K * gamma)) (m / 2)); try (easy || lra).
+  intros HX Ht Reaches%reaches_halved Stays.
+  apply (line_witness_at t (1 / 2) (- (K * gamma)) (m / 2)); try (easy || lra).
   intros u Hu%Stays. rewrite mix_half. fold S. lra.
 Qed.
 
@@ -218,7 +224,8 @@ Proof. intros Hom Ht. apply calibrated_pointwise. intros x eta <- Heta. now appl
 Section Centre.
 Variables (d : nat) (gamma : R) (phi : R -> R) (m : R).
 Let S := even_part (shifted phi gamma).
-Hypotheses (Bounded : bounded_below phi) (Falls : never_rises (closed (- gamma) gamma) phi) (Centre : attains (closed 0 0) S m).
+Hypotheses (Bounded : bounded_below phi) (Falls : never_rises (closed (- gamma) gamma) phi).
+Hypothesis Centre : attains (closed 0 0) S m.
 
 (* Where phi may rise, S is a lower bound on the sum of the two losses, and exact at 0. *)
 Theorem line_centre_at t X : has_norm d X t -> 0 < gamma < t -> stays (left_open gamma t) S m ->
@@ -231,11 +238,14 @@ Proof.
     split; [easy | split; [apply linear_bad; try easy; unfold bad_value; lra |]].
     destruct (linear_member d gamma x Ht f Hf) as [_ Ends]. rewrite V in Ends.
     apply (supremum_risk _ _ _ _ _ _ (1 / 2) _ _ ltac:(lra) Ends Falls); [unfold closed; intros; lra |].
-    rewrite <- (attains_at _ _ _ Centre). unfold S, even_part, shifted. replace (- (0 + gamma)) with (- 0 - gamma) by ring. lra.
+    rewrite <- (attains_at _ _ _ Centre). unfold S, even_part, shifted.
+    replace (- (0 + gamma)) with (- 0 - gamma) by ring. lra.
   - intros g r Hg Risk. destruct (linear_member d gamma x Ht g Hg) as [Value Ends].
-    apply (supremum_at_least _ _ _ _ _ _ _ _ _ Ends) in Risk. replace (- (g x + gamma)) with (- g x - gamma) in Risk by ring.
+    apply (supremum_at_least _ _ _ _ _ _ _ _ _ Ends) in Risk.
+    replace (- (g x + gamma)) with (- g x - gamma) in Risk by ring.
     rewrite linear_bad by easy. pose proof (Least (g x - gamma)). pose proof (Least (- g x - gamma)).
-    pose proof (Stays (g x)). pose proof (Stays (- g x)) as Mirror. unfold S in Mirror. rewrite even_part_mirror in Mirror.
+    pose proof (Stays (g x)). pose proof (Stays (- g x)) as Mirror. unfold S in Mirror.
+    rewrite even_part_mirror in Mirror.
     unfold bad_value, closed, left_open, S, even_part, shifted in *. lra.
 Qed.
 

@@ -62,7 +62,8 @@ Proof.
   exists (fun j => match j with O => a | _ => 0 end), (fun _ => scale W w). split; [| split].
   - rewrite sum_first, Rabs_pos_eq; [nra | nra | easy | intros; apply Rabs_R0].
   - intros _. rewrite (norm_multiple d W w), Hw, Rabs_pos_eq by (easy || lra). lra.
-  - intros x. rewrite sum_first by (easy || intros; ring). rewrite (dot_sym d (scale W w)), dot_scale, (dot_sym d x), <- E.
+  - intros x. rewrite sum_first by (easy || intros; ring).
+    rewrite (dot_sym d (scale W w)), dot_scale, (dot_sym d x), <- E.
     rewrite Rmult_assoc, <- (RmaxRmult 0 _ W), Rmult_0_r by lra. easy.
 Qed.
 

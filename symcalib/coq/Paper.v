@@ -54,7 +54,8 @@ Ltac up_to high := apply (near_span high); [inside | throughout].
 Theorem theorem_16_linear : calibrated d gamma (unit_ball d) (linear d) (margin (rho_margin rho)) <-> rho > gamma.
 Proof.
   pose proof (linear_margin d gamma (rho_margin rho) Hd Hgamma) as Line. cases (rho > gamma) (rho <= gamma).
-  - apply both_hold, (line_falls _ _ _ _ _ _ _ Line (2 - gamma / rho)); [easy | apply falls | throughout | up_to (Open rho)].
+  - apply both_hold, (line_falls _ _ _ _ _ _ _ Line (2 - gamma / rho));
+      [easy | apply falls | throughout | up_to (Open rho)].
   - apply both_fail, (line_witness_even _ _ _ _ _ _ _ Line bounded (or_introl eq_refl) 1); try (easy || lra).
     + apply attains_reaches. at_value gamma.
     + up_to Infinite.
@@ -69,7 +70,8 @@ Proof.
     + throughout.
   - apply both_hold, (relu_minimum _ _ _ _ Hd (conj Hgamma Hsmall) 1 (2 - gamma / rho));
       [lra | arithmetic | apply falls | at_value rho | throughout ..].
-  - apply both_fail, (relu_overshoot _ _ _ _ Hd (conj Hgamma Hsmall) bounded) with (m := 2 - G / rho); [lra | lra | throughout |].
+  - apply both_fail, (relu_overshoot _ _ _ _ Hd (conj Hgamma Hsmall) bounded) with (m := 2 - G / rho);
+      [lra | lra | throughout |].
     apply (dips_at_once G (Closed (G + 1))); [inside | up_to (Open rho)].
 Qed.
 
@@ -94,4 +96,6 @@ End RhoMargin.
 (* Part 1 of Theorem 16 as it is printed fails in every dimension and at every radius. *)
 Theorem theorem_16_linear_misprinted d gamma : (2 <= d)%nat -> 0 < gamma < 1 ->
   ~ forall rho, 0 < rho -> calibrated d gamma (unit_ball d) (linear d) (margin (rho_margin rho)) <-> rho > 1.
-Proof. intros Hd Hgamma Printed. specialize (Printed 1 Rlt_0_1). rewrite theorem_16_linear in Printed by (easy || lra). lra. Qed.
+Proof.
+  intros Hd Hgamma Printed. specialize (Printed 1 Rlt_0_1). rewrite theorem_16_linear in Printed by (easy || lra). lra.
+Qed.

@@ -31,7 +31,8 @@ Lemma relu_supremum d gamma phi : (2 <= d)%nat -> 0 < gamma < 1 -> never_rises e
   relu_setting d gamma (supremum d gamma phi) phi gamma.
 Proof. do 2 (split; [easy |]). intros f x eta p Heta _ Ends. now apply (supremum_risk everywhere). Qed.
 
-Definition stands d gamma x (f : vec -> R) p := f x = value 0 p /\ ends d gamma x f (value (- gamma) p) (value gamma p) /\
+Definition stands d gamma x (f : vec -> R) p :=
+  f x = value 0 p /\ ends d gamma x f (value (- gamma) p) (value gamma p) /\
   forall k, - gamma <= k <= gamma -> exists z, ball d gamma x z /\ f z = value k p.
 
 Section ReluInput.
@@ -42,12 +43,15 @@ Lemma stands_for f w b : norm d w = 1 -> (forall z, f z = Rmax 0 (dot d w z) + b
   stands d gamma x f {| along := dot d w x; bias := b |}.
 Proof.
   intros Hw E. split; [unfold value; simpl; now rewrite Rplus_0_r | split].
-  - apply (ends_of_link (fun s => Rmax 0 s + b)); try easy. intros u v Le. now apply Rplus_le_compat_r, Rle_max_compat_l.
+  - apply (ends_of_link (fun s => Rmax 0 s + b)); try easy. intros u v Le.
+    now apply Rplus_le_compat_r, Rle_max_compat_l.
   - intros k (z & Hz & V)%(point_with_value d gamma w x k Hw). exists z. now rewrite E, V.
 Qed.
 
 Lemma relu_member f : relu d G f -> exists p, box (norm d x) G p /\ stands d gamma x f p.
-Proof. intros (w & b & Hw & Hb & E). eexists; split; [| now apply (stands_for f w b)]. split; [now apply unit_weight | easy]. Qed.
+Proof.
+  intros (w & b & Hw & Hb & E). eexists; split; [| now apply (stands_for f w b)]. split; [now apply unit_weight | easy].
+Qed.
 
 Lemma relu_with_weights p : box (norm d x) G p -> exists f, relu d G f /\ stands d gamma x f p.
 Proof.
@@ -112,7 +116,8 @@ Lemma relu_bad_level t eta m least d gamma G l : (2 <= d)%nat -> 0 <= gamma /\ 0
      least <= r /\ (bad_pair gamma G t eta p \/ m <= r)) ->
   ~ calibrated d gamma (unit_ball d) (relu d G) l.
 Proof.
-  intros Hd (Hg & Ht & Heta) Reaches Others. apply (refute_at t eta); [now apply unit_ball_has_norm | easy |]. intros x <-.
+  intros Hd (Hg & Ht & Heta) Reaches Others. apply (refute_at t eta); [now apply unit_ball_has_norm | easy |].
+  intros x <-.
   apply (bad_level d gamma _ l x eta Hg Heta m least).
   - intros e (p & (f & Hf & F)%(relu_with_weights d gamma G x Hd Hg) & Bad & Risk)%Reaches.
     exists f. split; [easy | split; [now apply (relu_bad d gamma G x Hd Hg eta f p) | auto]].

@@ -27,7 +27,8 @@ Proof.
   intros Hd Hgamma HG Hw Bounded Falls Reaches Stays. destruct (Bounded (G + w)) as [least Least].
   pose proof (fun b => short_narrowest gamma w b Hw) as Narrow. cbv zeta in Narrow.
   assert (Bad : forall q, value (- gamma) q <= 0 <= value gamma q -> bad_pair gamma G (gamma - w) (1 / 2) q).
-  { intros q Hq. exists {| along := - (gamma - w); bias := G |}. pose proof (Narrow G). split; [unfold box; simpl | left]; lra. }
+  { intros q Hq. exists {| along := - (gamma - w); bias := G |}. pose proof (Narrow G).
+    split; [unfold box; simpl | left]; lra. }
   apply (relu_bad_level (gamma - w) (1 / 2) (m / 2) least); [easy | lra | |].
   - intros e He. destruct (Reaches e He) as (v & Hv & Near). exists {| along := - (gamma - w); bias := v |}.
     destruct (Narrow v) as [A B]. split; [unfold box; simpl; lra | split; [apply Bad; lra |]].
@@ -57,7 +58,8 @@ Lemma narrowest t b : 0 <= t -> let p := {| along := - t; bias := b |} in
   value (- gamma) p = b /\ value gamma p = b + Rmax 0 (gamma - t).
 Proof. intros Ht p; subst p. pairs. Qed.
 
-Lemma no_narrower t p : box t G p -> - G <= value (- gamma) p /\ value (- gamma) p + Rmax 0 (gamma - t) <= value gamma p.
+Lemma no_narrower t p : box t G p -> - G <= value (- gamma) p /\
+  value (- gamma) p + Rmax 0 (gamma - t) <= value gamma p.
 Proof. pairs. Qed.
 
 Lemma minimum_at_every_width : (forall w, 0 <= w <= gamma -> exists n m, n < m /\
@@ -72,7 +74,8 @@ Proof.
   { specialize (Stays 0 ltac:(split; lra)). pose proof (falls (- (v + w)) (- (0 + w))). unfold ball_sum in *. lra. }
   assert (Sums : forall p, box t G p -> let sum := phi (value (- gamma) p) + phi (- value gamma p) in
     n <= sum /\ (value (- gamma) p <= 0 <= value gamma p -> m <= sum)).
-  { intros p Hp. destruct (Wide p Hp) as [Low Width]. assert (High : value (- gamma) p <= G + 1) by (clear - Hp Ht Hgamma; pairs).
+  { intros p Hp. destruct (Wide p Hp) as [Low Width].
+    assert (High : value (- gamma) p <= G + 1) by (clear - Hp Ht Hgamma; pairs).
     set (a := value (- gamma) p) in *. set (b := value gamma p) in *. cbv zeta.
     pose proof (falls (- b) (- (a + w)) ltac:(lra)). destruct (Rle_dec (- w) a).
     - specialize (Least a). specialize (Stays a). unfold closed, ball_sum in *. lra.
@@ -108,7 +111,8 @@ Proof.
   destruct (short_ball gamma G w p Hw Hp) as (Low & Hb & High). exists {| along := - (gamma - w); bias := v |}.
   unfold pair_risk. destruct (Narrow v) as [A B]. split; [unfold box; simpl; lra | split; [apply Bad; lra |]].
   rewrite A, B, Low. specialize (Stays (- (bias p + w)) ltac:(split; lra)). rewrite ball_sum_mirror in Stays.
-  pose proof (falls (- value gamma p) (- (bias p + w)) ltac:(lra)). pose proof (falls (- value gamma p) G ltac:(lra)) as Least.
+  pose proof (falls (- value gamma p) (- (bias p + w)) ltac:(lra)).
+  pose proof (falls (- value gamma p) G ltac:(lra)) as Least.
   unfold ball_sum in *. assert (Sum : m <= phi (bias p) + phi (- value gamma p)) by lra.
   clear - Sum Least Close Heta He. nra.
 Qed.

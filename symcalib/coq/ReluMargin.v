@@ -21,7 +21,8 @@ Proof.
   assert (Half : forall eta, 1 / 2 <= eta <= 1 -> exists e, e > 0 /\ forall s,
     - (G + 1) <= s <= gamma -> eta > 1 / 2 \/ - gamma <= s -> mix phi eta v + e <= mix phi eta s).
   { intros eta Heta.
-    pose proof (fun s => even_part_wins phi _ gamma m v eta s Falls ltac:(lra) Stays ltac:(lra)) as Centre. fold S in Centre.
+    pose proof (fun s => even_part_wins phi _ gamma m v eta s Falls ltac:(lra) Stays ltac:(lra)) as Centre.
+    fold S in Centre.
     destruct (Req_dec eta (1 / 2)).
     { exists ((m - S v) / 2); split; [lra |]. intros s Hs Bad. apply Centre; lra. }
     exists ((eta - 1 / 2) * (m - S v)); split; [nra |]. intros s Hs _.

@@ -138,7 +138,8 @@ Lemma bounded_stretch f low high F : agrees low high F f ->
 Proof.
   intros E Smooth B.
   assert (exists a, forall u, a <= u <-> - B <= u /\ right_of (shut low) u) as [a Low].
-  { destruct low as [| a | a]; [exists (- B) | destruct (Rle_dec a (- B)); [exists (- B) | exists a] ..]; simpl; intros; lra. }
+  { destruct low as [| a | a]; [exists (- B) | destruct (Rle_dec a (- B)); [exists (- B) | exists a] ..]; simpl;
+      intros; lra. }
   assert (exists b, forall u, u <= b <-> u <= B /\ left_of (shut high) u) as [b High].
   { destruct high as [| b | b]; [exists B | destruct (Rle_dec B b); [exists B | exists b] ..]; simpl; intros; lra. }
   assert (Inside : forall u, span low high u -> - B <= u <= B -> a <= u <= b).

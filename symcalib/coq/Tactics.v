@@ -47,7 +47,7 @@ Ltac undecided x b :=
 Ltac write_out :=
   repeat first
   [ match goal with P : agrees _ _ ?phi _ |- context [?phi ?x] => rewrite (P x) by (spans; lra); cbv beta end
-  | match goal with P : agrees _ _ ?phi _ |- context [?phi ?x] => rewrite (P x) by (spans; split; (lra || (clear P; inside))); cbv beta end
+  | match goal with P : agrees _ _ ?phi _ |- context [?phi ?x] => rewrite (P x) by inside; cbv beta end
   | match goal with P : agrees _ (_ ?b) ?phi _ |- context [?phi ?x] => undecided x b end ].
 
 (* Two formulas agree, perhaps only because the stretch is a single point. *)
@@ -69,8 +69,10 @@ Ltac plain x := lazymatch x with
 (* Settle an innermost Min, Max, Abs or test of the goal. *)
 Ltac choose prove :=
   match goal with
-  | |- context [Rmin ?a ?b] => plain (a, b); first [rewrite (Rmin_left a b) by prove | rewrite (Rmin_right a b) by prove]
-  | |- context [Rmax ?a ?b] => plain (a, b); first [rewrite (Rmax_left a b) by prove | rewrite (Rmax_right a b) by prove]
+  | |- context [Rmin ?a ?b] => plain (a, b);
+      first [rewrite (Rmin_left a b) by prove | rewrite (Rmin_right a b) by prove]
+  | |- context [Rmax ?a ?b] => plain (a, b);
+      first [rewrite (Rmax_left a b) by prove | rewrite (Rmax_right a b) by prove]
   | |- context [Rabs ?a] => plain a; first [rewrite (Rabs_pos_eq a) by prove | rewrite (Rabs_left1 a) by prove]
   | |- context [if ?test then _ else _] => plain test; destruct test; [exfalso; prove |]
   | |- context [if ?test then _ else _] => plain test; destruct test; [| exfalso; prove]
@@ -127,7 +129,8 @@ Ltac near_formula :=
   end.
 
 (* The curve tends to the level along the path. That the limit is the level remains to be shown. *)
-Ltac tends_along path := eapply (reaches_along path); cbv beta; [near_inside | near_formula | cbv beta; smooth | cbv beta].
+Ltac tends_along path := eapply (reaches_along path); cbv beta;
+  [near_inside | near_formula | cbv beta; smooth | cbv beta].
 
 (** * From the premises, as the argument words them, to those of a lemma *)
 
@@ -193,7 +196,10 @@ Ltac hypothesis_of_lemma :=
   | |- rich _ _ => apply all_functions_rich
   | |- never_rises _ _ => match goal with K : never_rises _ _ |- _ => reworded K end
   | |- reaches _ _ ?m =>
-    match goal with K : reaches _ _ m |- _ => reworded K | K : attains _ _ m |- _ => apply attains_reaches; reworded K end
+    match goal with
+    | K : reaches _ _ m |- _ => reworded K
+    | K : attains _ _ m |- _ => apply attains_reaches; reworded K
+    end
   | |- ?premise ?J ?F ?m => first [match goal with K : premise _ _ m |- _ => reworded K end | arithmetic]
   | |- _ => arithmetic
   end].

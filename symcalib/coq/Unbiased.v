@@ -11,7 +11,8 @@ Hypotheses (Hd : (2 <= d)%nat) (Hgamma : 0 < gamma < 1) (HG : G = 0).
 Let Calibrated := calibrated d gamma (unit_ball d) (relu d G).
 Let at_value s := {| along := s; bias := 0 |}.
 
-Lemma unbiased_bad t eta p : eta <= 1 -> box t G p -> bad_pair gamma G t eta p <-> gamma < t /\ 0 < eta /\ along p <= gamma.
+Lemma unbiased_bad t eta p : eta <= 1 -> box t G p ->
+  bad_pair gamma G t eta p <-> gamma < t /\ 0 < eta /\ along p <= gamma.
 Proof.
   intros Heta Hp. split; [intros (q & Hq & O); pairs |]. intros Bad. exists (at_value t). unfold at_value. split; pairs.
 Qed.
@@ -21,7 +22,8 @@ Lemma unbiased_gap k t eta : 0 <= eta <= 1 ->
      forall p, bias p = 0 -> along p <= gamma -> m <= pair_risk phi k eta p) ->
   relu_gap gamma G phi k t eta.
 Proof.
-  intros Heta Wins. assert (Cases : gamma < t /\ 0 < eta \/ ~ (gamma < t /\ 0 < eta)) by lra. destruct Cases as [[Ht E] | No].
+  intros Heta Wins. assert (Cases : gamma < t /\ 0 < eta \/ ~ (gamma < t /\ 0 < eta)) by lra.
+  destruct Cases as [[Ht E] | No].
   - destruct (Wins Ht E) as (m & v & Hv & Dips & Stays). exists (m - pair_risk phi k eta (at_value v)); split; [lra |].
     intros p Hp Bad%unbiased_bad; [| easy ..]. exists (at_value v). specialize (Stays p). unfold box in *. simpl. lra.
   - exists 1; split; [lra |]. intros p Hp Bad%unbiased_bad; [lra | easy ..].
@@ -74,14 +76,16 @@ Proof.
   apply unbiased_gap; [easy |]. intros Ht E. destruct (Tables eta) as (_ & m & <-%attains_at & Germ); [lra |].
   destruct (near_point _ (t - gamma) _ Germ) as (v & Hv & Dips); [lra |]. exists (phi 0), (v + gamma).
   rewrite ball_at by lra. replace (v + gamma - gamma) with v by ring. split; [lra | split; [easy |]]. intros p Hb Hs.
-  assert (Both : phi 0 <= phi (value (- gamma) p) /\ phi 0 <= phi (- value gamma p)) by (split; apply Falls; (easy || pairs)).
+  assert (Both : phi 0 <= phi (value (- gamma) p) /\ phi 0 <= phi (- value gamma p)) by
+    (split; apply Falls; (easy || pairs)).
   unfold pair_risk. clear - Both Heta. nra.
 Qed.
 
 Theorem unbiased_ball_witness eta m : 0 < eta <= 1 -> never_rises everywhere phi ->
   attains (closed 0 0) phi m -> stays_near 0 (ball_mix phi gamma eta) m -> ~ Calibrated (supremum d gamma phi).
 Proof.
-  intros Heta Falls <-%attains_at Germ. destruct (near_norm 1 gamma _ _ Rlt_0_1 (proj2 Hgamma) Germ) as (t & Ht & Stays).
+  intros Heta Falls <-%attains_at Germ. destruct (near_norm 1 gamma _ _ Rlt_0_1 (proj2 Hgamma) Germ) as
+    (t & Ht & Stays).
   apply (unbiased_refuted _ gamma t eta (phi 0) (Setting Falls) (never_rises_bounded _ Falls)); [lra | |].
   - intros e He. exists (- t). unfold pair_risk, value; simpl. rewrite !Rmax_left, Rplus_0_r, Ropp_0 by lra. lra.
   - intros s Hs. rewrite ball_at; [apply Stays |]; lra.
@@ -96,7 +100,8 @@ Proof.
   intros Bounded Hk <-%attains_at Less Below Zero Germ. destruct (Bounded (1 + gamma)) as [least Least].
   destruct (near_norm 1 gamma _ _ Rlt_0_1 (proj2 Hgamma) Germ) as (t & Ht & Stays).
   assert (Floor : least <= phi 0) by (apply Least; split; lra).
-  assert (E : (m - phi 0) / (m - least) * (m - least) = m - phi 0) by (field; lra). set (eta := (m - phi 0) / (m - least)) in *.
+  assert (E : (m - phi 0) / (m - least) * (m - least) = m - phi 0) by (field; lra).
+  set (eta := (m - phi 0) / (m - least)) in *.
   assert (Heta : 0 < eta <= 1) by (clear - E Floor Less; assert (0 < eta) by nra; nra).
   apply (relu_bad_level t eta (phi 0) least); [easy | lra | |].
   - intros e He. assert (Box : box t G (at_value (- t))) by (unfold box; simpl; lra). exists (at_value (- t)).
