@@ -29,11 +29,20 @@ Ltac each_value f tactic :=
     match constr:((a, b)) with context [f ?x] => tactic x end
   end.
 
+(* Six decimals of the root of a whole number, whose square and sign are known. *)
+Ltac enclose root x :=
+  lazymatch x with
+  | IZR ?n =>
+    let low := eval vm_compute in (Z.sqrt (n * 10 ^ 12)) in
+    assert (IZR low / 1000000 <= root) by nra; assert (root <= (IZR low + 1) / 1000000) by nra
+  | _ => idtac
+  end.
+
 Ltac name_root x :=
   lazymatch x with context [sqrt _] => fail | _ => idtac end;
   let Square := fresh "square" in
   assert (Square : sqrt x * sqrt x = x) by (apply sqrt_sqrt; plainly); note (sqrt x);
-  let root := fresh "root" in set (root := sqrt x) in *; clearbody root.
+  let root := fresh "root" in set (root := sqrt x) in *; clearbody root; enclose root x.
 
 Lemma square_of_product r s a b : r * r = a -> s * s = b -> (r * s) * (r * s) = a * b.
 Proof. intros <- <-. ring. Qed.
@@ -114,7 +123,14 @@ Ltac about_exp :=
   | _ => idtac
   end.
 
+Lemma bounds_on_e : 2 < exp 1 <= 3.
+Proof. pose proof (exp_ineq1 1). pose proof exp_le_3. lra. Qed.
+Lemma bounds_on_pi : 3 < PI <= 4.
+Proof. pose proof PI2_3_2. pose proof PI_4. lra. Qed.
+
 Ltac about_functions :=
+  lazymatch goal with _ : context [exp 1] |- _ => destruct bounds_on_e | _ => idtac end;
+  lazymatch goal with _ : context [PI] |- _ => destruct bounds_on_pi | _ => idtac end;
   merge_exponentials; about_exp;
   each_value ln ltac:(fun x => see ln x; try (assert (exp (ln x) = x) by (apply exp_ln; plainly)));
   lazymatch goal with _ : seen ln _ |- _ => do 2 about_exp | _ => idtac end;
@@ -258,6 +274,27 @@ Tactic Notation "algebra" "after" tactic3(prepare) := prepare; equation.
 Ltac note_through product x :=
   let K := fresh "sign" in sign_as product K find_sign;
   first [replace product with x in K by equation | clear K].
+
+Lemma sign_of_exponent n x : n > 0 ->
+  (exp (n * x) > 1 -> x > 0) /\ (exp (n * x) >= 1 -> x >= 0) /\
+  (exp (n * x) < 1 -> x < 0) /\ (exp (n * x) <= 1 -> x <= 0).
+Proof.
+  intros Hn. pose proof exp_0. pose proof (exp_increasing 0 (n * x)). pose proof (exp_increasing (n * x) 0).
+  destruct (Rtotal_order x 0) as [| [-> |]];
+    [assert (n * x < 0) by nra | rewrite Rmult_0_r | assert (0 < n * x) by nra]; lra.
+Qed.
+
+(* Compare exp (n * x) with 1, in place of x with 0. *)
+Ltac exponentiate n :=
+  lazymatch goal with
+  | |- ?x > 0 => apply (proj1 (sign_of_exponent n x ltac:(lra)))
+  | |- ?x >= 0 => apply (proj1 (proj2 (sign_of_exponent n x ltac:(lra))))
+  | |- ?x < 0 => apply (proj1 (proj2 (proj2 (sign_of_exponent n x ltac:(lra)))))
+  | |- ?x <= 0 => apply (proj2 (proj2 (proj2 (sign_of_exponent n x ltac:(lra)))))
+  end.
+
+(* The tactic is a suggestion: where it fails, arithmetic may not. *)
+Tactic Notation "get" constr(P) "by" tactic3(suggestion) := first [assert P by (lra || suggestion) | have P].
 
 Lemma difference_lt x a b : a - b = x -> x < 0 -> a < b.
 Proof. lra. Qed.

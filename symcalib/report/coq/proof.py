@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symcalib.model.argument import Argument, Case, Empty, Every, Split, Stretch, Tree, Unargued
+from symcalib.report.coq.exponentials import is_transcendental
 from symcalib.report.coq.lemmas import application, library_name, needs_a_bound, witnesses
 from symcalib.report.coq.script import Lines, block, step
 from symcalib.report.coq.setting import Setting
@@ -55,9 +56,9 @@ class Proof:
         return lines
 
     def _restated(self, atom: Formula) -> Lines:
-        """With its logarithms taken apart, as they are in the comparisons."""
+        """With its exponentials and logarithms taken apart, as they are in the comparisons."""
         tactic = f"restate ({self._formula(atom)})"
-        return [self._tables(()).closing(tactic, *atom.args)] if atom.has(sp.log) else []
+        return [self._tables(()).closing(tactic, *atom.args)] if is_transcendental(atom) else []
 
     def _empty(self, leaf: Empty) -> Lines:
         if leaf.against is None or leaf.reason is None:

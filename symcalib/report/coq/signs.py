@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symcalib.model.argument import Identity, Relation, Signed
-from symcalib.report.coq.exponentials import rewriting
+from symcalib.report.coq.exponentials import rewriting, without_logarithms
 from symcalib.report.coq.script import Lines
 from symcalib.report.coq.syntax import Syntax
 
@@ -30,7 +30,7 @@ class Signs:
     def closing(self, tactic: str, *terms: sp.Expr, at: Iterable[Use] = ()) -> str:
         """A tactic that ends in an equation between these terms and formulas."""
         steps = rewriting(self.syntax, self.variable, [*((x, self.variable) for x in terms), *at])
-        return f"{tactic} after (exponentials; {steps})." if steps else f"{tactic}."
+        return f"{tactic} after {steps}." if steps else f"{tactic}."
 
     def identities(self, identities: Iterable[Identity]) -> Lines:
         return [f"note_sum {self.syntax.argument(each.written)}." for each in dict.fromkeys(identities)]
@@ -43,8 +43,13 @@ class Signs:
 
     def factors(self, signed: Signed) -> Lines:
         open_ones = (each for each in factors_as_written(signed) if not each[0].is_Rational)
-        facts = (f"have ({self.syntax.comparison(*each)})." for each in open_ones)
-        return [*self.identities(signed.identities), *facts]
+        return [*self.identities(signed.identities), *(self.fact(*each) for each in open_ones)]
+
+    def fact(self, term: sp.Expr, relation: Relation) -> str:
+        claim = self.syntax.comparison(term, relation)
+        if term.is_Add and term.has(sp.log):
+            return f"get ({claim}) by ({without_logarithms(self.syntax, term)})."
+        return f"have ({claim})."
 
     def product(self, signed: Signed) -> Lines:
         """For a goal about the product itself."""

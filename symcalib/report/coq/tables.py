@@ -155,7 +155,7 @@ class Tables(Signs):
             claim = self.syntax.comparison(factor, relation)
             onset = next((x for x in onsets if sp.expand(x.factor - factor) == 0), None)
             if not factor.has(u):
-                lines.append(f"have ({claim}).")
+                lines.append(self.fact(factor, relation))
             elif onset is None or relation != ">":
                 lines.append(f"nearby (fun {self.syntax.names[u]} => {claim}) {high}.")
             else:
