@@ -76,11 +76,26 @@ HUBER = "Piecewise((-4*t, t < -1), ((1 - t)**2, t < 1), (0, True))"  # S = 2 + 2
         (HUBER, {"family": "nn", "values": {"Lambda": 1, "W": 1}}, "and f(x) = 0."),
         ("min(1, max(0, 1 - t))^2", {"family": "relu", "values": {"G": "1/4", "gamma": "1/2"}}, "−b = 1/4."),
         ("min(1, (1 - t/3)^2)", {"family": "all"}, "with f(x) = 3."),
-        ("min(1, max(0, 1 - t/b))", {"family": "relu", "assume": ["b > 1", "G < b", "G > 1"]}, "b₀ = G and"),
+        (
+            "min(1, max(0, 1 - t/b))",
+            {"family": "relu", "assume": ["b > 1", "G < b", "G > 1"]},
+            "b₀ = G, f(x) = v for any v in (G, min(b, 1 + G)), and η = ½ − (m − S(v))/(8B)",
+        ),
     ],
 )
 def test_where_good_hypotheses_share_values_with_bad_ones_the_witness_is_a_minimiser(loss, flags, witness):
     assert witness in " ".join(str(symcalib.derive(loss, **flags)).split())
+
+
+def test_what_holds_only_in_some_cases_is_not_stated_before_them():
+    text = " ".join(
+        str(symcalib.derive("min(c, (1 - t)^2)", assume="c > 0", values={"gamma": "1/4"})).split()
+    )
+    assert "increase" in text and "increase" not in text.partition("Let the condition hold")[0]
+
+
+def test_an_assumption_that_the_user_did_not_make_is_explained():
+    assert "We assume a > 0, as otherwise" in str(symcalib.derive("1 - t + a*t^2", "all"))
 
 
 def test_a_convex_loss_needs_no_order_of_its_breakpoints_and_the_largest_margin():

@@ -108,7 +108,7 @@ class Premise:
     support: "Premise | None" = None
     tilt: sp.Expr = sp.S.Zero
     onsets: tuple[Onset, ...] = ()
-    extent: sp.Expr | None = None  # where `high` is None: an end up to which the claim holds, if one is known
+    extent: sp.Expr | None = None  # just right of `low`: an end up to which the claim holds, if one is known
     taylor: tuple[sp.Expr, ...] = ()  # if that end rests on them, the coefficients of F(low + h) − level
     step: sp.Expr | None = None  # and the h up to which the first of them prevails
 
@@ -183,6 +183,8 @@ class Argument:
 
     variable: sp.Symbol  # of every curve; the margin
     tree: Tree
+    pieces: tuple[Stretch, ...] = ()  # of φ, if they need no case
+    falling: Premise | None = None  # that φ never rises, likewise
 
     @property
     def leaves(self) -> list[tuple[tuple[Formula, ...], Leaf]]:

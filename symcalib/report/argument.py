@@ -21,9 +21,9 @@ from symcalib.model.argument import (
     free_letter,
 )
 from symcalib.model.derivation import Answer
-from symcalib.model.problem import Networks, Problem
+from symcalib.model.problem import Networks
 from symcalib.model.sentence import Sentence, joined, say
-from symcalib.model.symbols import eta
+from symcalib.report import witnesses
 from symcalib.report.definitions import namesakes
 from symcalib.report.document import Block, Document, Lead, Paragraph, Prose
 from symcalib.report.tables_of_variation import (
@@ -31,33 +31,12 @@ from symcalib.report.tables_of_variation import (
     at,
     identities,
     identities_in,
-    interval,
     less,
     listed,
     signed,
 )
-from symcalib.terms import all_of, least
+from symcalib.terms import all_of
 
-# For each lemma that refutes: the norm, the η and the bad hypothesis that no good one beats.
-_WITNESSES = {
-    "line-witness": "{norm}, η = {eta} and {hypothesis}f(x) {point}",
-    "line-centre": "{norm}, η = ½ and f(x) = 0",
-    "relu-small-bias": "x = 0, η = ½ and −{b} {point}",
-    "relu-straddler": "x = 0, η = ½ and −{b} {point}",
-    "relu-overshoot": "t = 1, η just below ½, {b} = {bias} and f(x) {dip}",
-    "relu-ball-straddler": "t = {t}, η = ½, s = −t and {b} {point}",
-    "relu-ball-overshoot": "t = {t}, η just below ½, s = −t and {b} {dip}",
-    "unbiased-witness": "{norm}, η = {eta} and s {point}",
-    "unbiased-ball-witness": "t just above γ, η = {eta} and s = −t",
-    "unbiased-rises": "t just above γ, η just above 0 and s = −t",
-    "network-slopes": "t just above γ, η = ½ and f = 0",
-    "zero-wins": "any input of the largest norm, η = ½ and f = 0",
-    "any-value": "any input, η = ½ and a function that is 0 at another point of the ball, with f(x) {point}",
-}
-_A_WITNESS_IS = (
-    "A witness is an input x of norm t, a probability η of y = +1 there, and a hypothesis that is not "
-    "optimal for the 0/1 loss, although none that is has a smaller inner risk."
-)
 # What the lemmas call the data that the tables do not show.
 _LETTERS = {"width": "d", "ratio": "q", "best": "v", "dip": "v", "rise": "a", "fall": "b"}
 _BY_SOLVER = "Only the solver checked this case."
@@ -79,15 +58,8 @@ def _falling(case: Case) -> Premise | None:
 
 
 def _curves(case: Case) -> list[Curve]:
-    minimised = [case.least_on[0]] if case.least_on else []
-    return list(
-        dict.fromkeys(
-            [
-                *minimised,
-                *(each.curve for each in (*case.premises, *case.minimality) if each.curve.name != "φ"),
-            ]
-        )
-    )
+    stated = [x.curve for x in (*case.premises, *case.minimality) if x.curve.name != "φ"]
+    return list(dict.fromkeys([*stated, case.least_on[0]] if case.least_on else stated))
 
 
 class _Level(NamedTuple):
@@ -99,7 +71,7 @@ class _Level(NamedTuple):
 class _Writer:
     def __init__(self, answer: Answer, argument: Argument) -> None:
         self._answer, self._problem, self._u = answer, answer.problem, argument.variable
-        self._parts = _in_order(argument.tree)
+        self._argument, self._parts = argument, _in_order(argument.tree)
         self._cases = [x for x in self._parts if isinstance(x, Case)]
         self._m, self._n, self._h = (free_letter(self._problem, letters) for letters in ("mMl", "nNk", "hHi"))
         self._defined: dict[str, Curve] = {}
@@ -108,25 +80,31 @@ class _Writer:
 
     def paragraphs(self) -> Document:
         blocks: list[Block] = [Paragraph(self._opening())]
-        number = 0
+        number, fixing = 0, None
         for verdict in (True, False):
             parts = [x for x in self._parts if x.calibrated == verdict]
             has_cases = len([x for x in parts if not isinstance(x, Every)]) > 1
             lead = self._direction(verdict, [] if has_cases else parts)
-            if parts and not verdict:
-                lead.append(say(_A_WITNESS_IS))
+            if not verdict and any(isinstance(x, Case) for x in parts):
+                lead.append(witnesses.definition(x for x in parts if isinstance(x, Case)))
             if has_cases and lead:
                 blocks.append(Paragraph(lead))
                 lead = []
             for part in parts:
                 region = all_of(*part.region)
                 if isinstance(part, Every):
-                    template = ("Where {region}, fix" if part.region else "Fix") + " any {x} with {range}."
-                    lead.append(say(template, region=region, x=part.symbol, range=part.where))
+                    fixed = say("any {x} with {range}", x=part.symbol, range=part.where)
+                    if isinstance(part.body, Split):
+                        words = "Where {region}, fix {it}." if part.region else "Fix {it}."
+                        blocks.append(Paragraph([*lead, say(words, region=region, it=fixed)]))
+                        lead = []
+                    else:
+                        fixing = say("Fix {it}.", it=fixed)
                     continue
                 number += has_cases
                 if has_cases:
                     lead += [Lead(f"Case {number}:"), say("{region}.", region=region)]
+                lead, fixing = [*lead, fixing], None
                 name = say("in case {n}", n=str(number)) if has_cases else say("above")
                 blocks.append(Paragraph([*lead, *self._leaf(part, name)]))
                 lead = []
@@ -149,24 +127,19 @@ class _Writer:
             blocks.append(Prose(say(words, k=family.outer * family.inner), ("lemma-one-neuron",)))
         slopes = (row.slope for each in self._cases for premise in each.premises for row in premise.table)
         if any(slope and slope.term.has(self._u) for slope in slopes):
-            blocks.append("The sign of a derivative is that between the ends of its interval.")
-        falling = {found for each in self._cases if (found := _falling(each))}
-        if len({each.pieces for each in self._cases}) == 1 and len(falling) <= 1:
-            blocks += self._loss(self._cases[0].pieces, next(iter(falling), None), say(""))
-            self._shown[self._cases[0].pieces, None] = say("")
-        curves = {curve for each in self._cases for curve in _curves(each)}
-        known = {*self._problem.parameters, self._u}
-        for curve in sorted(curves, key=lambda x: x.name):
-            is_common = all(curve in _curves(x) for x in self._cases) or curve.term == PHI(self._u) + PHI(
-                -self._u
-            )
-            if (
-                [x.name for x in curves].count(curve.name) == 1
-                and curve.term.free_symbols <= known
-                and is_common
-            ):
-                blocks += self._definition(curve)
-        return blocks
+            blocks.append("Below, the sign of a derivative is meant between the ends of its interval.")
+        falling = self._argument.falling if any(map(_falling, self._cases)) else None
+        if pieces := self._argument.pieces:
+            blocks += Variation(self._u, self._h, {}).loss(pieces, falling)
+        return blocks + [block for curve in self._common_curves() for block in self._definition(curve)]
+
+    def _common_curves(self) -> list[Curve]:
+        """The even part, and those that every case has."""
+        curves = list(dict.fromkeys(curve for each in self._cases for curve in _curves(each)))
+        names, known = [x.name for x in curves], {*self._problem.parameters, self._u}
+        even = PHI(self._u) + PHI(-self._u)
+        common = (x for x in curves if x.term == even or all(x in _curves(each) for each in self._cases))
+        return [x for x in common if names.count(x.name) == 1 and x.term.free_symbols <= known]
 
     def _definition(self, curve: Curve) -> list[Block]:
         if self._defined.get(curve.name) == curve:
@@ -175,8 +148,10 @@ class _Writer:
         return [say("Let {name} = {term}.", name=at(curve, self._u), term=curve.term)]
 
     def _loss(self, pieces: tuple[Stretch, ...], falling: Premise | None, name: Sentence) -> list[Block]:
+        if self._argument.falling or (falling is None and self._argument.pieces):
+            return []
         if (earlier := self._shown.get((pieces, falling))) is not None:
-            return [say("φ is as {there}.", there=earlier)] if earlier.parts else []
+            return [say("φ is as {there}.", there=earlier)]
         self._shown[pieces, falling] = name
         self._shown.setdefault((pieces, None), name)
         return Variation(self._u, self._h, {}).loss(pieces, falling)
@@ -225,7 +200,7 @@ class _Writer:
             _named(case, levels, variation),
             *variation.conclusions(tabled, [x.origin for x in levels if x.origin]),
             *variation.by_support(supported),
-            self._verdict(case),
+            self._verdict(case, variation),
         ]
 
     def _levels(self, case: Case) -> list[_Level]:
@@ -243,7 +218,7 @@ class _Writer:
             levels = [*others, _Level(letter, lowest.level, at(lowest.curve, lowest.point, lowest.side))]
         return levels
 
-    def _verdict(self, case: Case) -> Prose:
+    def _verdict(self, case: Case, variation: Variation) -> Prose:
         lemma = f"lemma-{case.lemma}"
         data = [
             say("{letter} = {it}", letter=letter, it=case.data[key])
@@ -252,10 +227,12 @@ class _Writer:
         ]
         cited = say(f"{lemma}, with its {{data}},", data=listed(data)) if data else say(lemma)
         if not case.calibrated:
-            witness = say(_WITNESSES[case.lemma], **_witness_terms(self._problem, case))
+            witness = witnesses.witness(
+                self._problem, case, variation.level(case.data.get("level", sp.S.Zero))
+            )
             words = say("By {cited} the loss is not calibrated; a witness is {it}.", cited=cited, it=witness)
         elif any(x.curve.term.free_symbols - {*self._problem.parameters, self._u} for x in case.premises):
-            words = say("Hence the premises of {cited} hold.", cited=cited)
+            words = say("These are the premises by which {cited} gives calibration.", cited=cited)
         else:
             words = say("By {cited} the loss is calibrated.", cited=cited)
         return Prose(words, (lemma,))
@@ -263,18 +240,12 @@ class _Writer:
 
 def _named(case: Case, levels: Sequence[_Level], variation: Variation) -> Sentence | None:
     """A number needs no letter."""
-    said = [
-        joined(
-            [
-                *([] if value.is_Rational else [say("{it}", it=letter)]),
-                *filter(None, [origin]),
-                say("{it}", it=value),
-            ],
-            " = ",
-        )
-        for letter, value, origin in levels
-        if origin or not value.is_Rational
-    ]
+
+    def equation(level: _Level) -> Sentence:
+        letter = None if level.value.is_Rational else say("{it}", it=level.letter)
+        return joined([*filter(None, (letter, level.origin)), say("{it}", it=level.value)], " = ")
+
+    said = [equation(x) for x in levels if x.origin or not x.value.is_Rational]
     if not said:
         return None
     if all(x.value.is_Rational for x in levels):
@@ -284,43 +255,6 @@ def _named(case: Case, levels: Sequence[_Level], variation: Variation) -> Senten
         m, n = (variation.level(x.value) for x in levels)
         gap = say(", so that {n}{less} = {gap}", n=n, less=less(m), gap=signed(case.comparisons[-1]))
     return say("Put {them}{gap}.", them=listed(said), gap=gap)
-
-
-def _witness_terms(problem: Problem, case: Case) -> dict[str, sp.Basic | Sentence]:
-    terms: dict[str, sp.Basic | Sentence] = {"eta": case.data.get("eta", eta)}
-    terms["t"] = problem.radius - case.data.get("width", 0)
-    terms["b"] = next((x.symbol for x in getattr(problem.family, "weights", ())), say(""))
-    is_network = isinstance(problem.family, Networks)
-    terms["hypothesis"] = say("a neuron with the largest weights and " if is_network else "")
-    for premise in (*case.premises, *case.minimality[:1]):
-        if premise.kind == "reaches":
-            how = {0: "= {v}", -1: "rising to {v}", 1: "falling to {v}"}[premise.side]
-            terms["point"] = say(how, v=premise.point)
-        elif premise.kind == "dips":
-            terms["bias"] = premise.low
-            has_point = premise.point is not None
-            terms["dip"] = say("= {v}" if has_point else "just above {low}", v=premise.point, low=premise.low)
-        elif premise.kind == "stays":
-            terms["norm"] = _norms(problem, premise, case.data.get("norm"))
-    if case.least_on and not case.minimality:
-        curve, low, high = case.least_on
-        terms["point"] = say(
-            "along a sequence that minimises {name} on {it}", name=curve.name, it=interval(low, high)
-        )
-    return terms
-
-
-def _norms(problem: Problem, premise: Premise, norm: sp.Expr | None) -> Sentence:
-    if norm is not None or premise.extent is sp.oo:
-        return say("t = {t}", t=sp.S.One if norm is None else norm)
-    if premise.extent is None:
-        return say("t just above γ")
-    scale = problem.family.outer * problem.family.inner if isinstance(problem.family, Networks) else 1
-    ends = premise.extent.args if isinstance(premise.extent, sp.Min) else (premise.extent,)
-    return say(
-        "any t with γ < t < {end}",
-        end=least(1, *(x / scale for x in ends if x / scale != problem.radius + 1)),
-    )
 
 
 def _in_order(tree: Tree) -> list[Leaf | Every]:

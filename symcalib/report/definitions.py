@@ -2,6 +2,7 @@
 
 from symcalib.model.problem import Networks, Problem
 from symcalib.report.document import Block, Latex
+from symcalib.report.notation import as_latex
 from symcalib.report.prose import BALL
 
 CITING = r"""We follow Awasthi, Mao, Mohri and Zhong,
@@ -18,6 +19,7 @@ bad hypotheses stay away from the infimum over $\mathcal{H}$."""
 _UNIFORM = r"""It is \emph{uniform} (AMMZ, Definition~3) if, for each $\epsilon > 0$, one distance serves at
 every $x$ and $\eta$ for the hypotheses whose excess on the target is at least $\epsilon$."""
 _LETTERS = {
+    "phi": "the loss",
     "f": "the hypothesis",
     "w": "the weight vector",
     "x": "the input",
@@ -29,11 +31,9 @@ def namesakes(problem: Problem, has_even_part: bool = True) -> list[Block]:
     """A warning for each parameter whose letter the proof needs too."""
     meanings = _LETTERS | ({"S": "the even part"} if has_even_part else {})
     meanings |= {"u": "the outer weights"} if isinstance(problem.family, Networks) else {}
-    return [
-        Latex(f"The parameter ${name}$ is not to be confused with {meanings[name.name]} ${name}$.")
-        for name in (*problem.parameters, *dict(problem.values))
-        if name.name in meanings
-    ]
+    clashing = (x for x in (*problem.parameters, *dict(problem.values)) if x.name in meanings)
+    warning = "The parameter ${0}$ is not to be confused with {1} ${0}$."
+    return [Latex(warning.format(as_latex(x), meanings[x.name])) for x in clashing]
 
 
 def of_the_ball(problem: Problem) -> list[Block]:

@@ -17,7 +17,8 @@ _WIDEST_ROW = 75  # characters that fit on a page
 
 def listed(sentences: Sequence[Sentence]) -> Sentence:
     *others, last = sentences
-    return say("{others} and {last}", others=joined(others, ", "), last=last) if others else last
+    template = "{others}; and {last}" if others[1:] else "{others} and {last}"
+    return say(template, others=joined(others, "; "), last=last) if others else last
 
 
 def interval(low: sp.Expr, high: sp.Expr, closed: tuple[bool, bool] = (True, True)) -> Sentence:
@@ -101,13 +102,15 @@ class Variation:
                 if not _is_germ(premise):
                     is_cut_short = row.high == premise.high and any(_starts_alike(x, row) for x in places)
                     places |= {} if is_cut_short else {row: _place(row)}
+                elif before := next((x for x in places if _goes_on(x, row)), None):
+                    longer = interval(before.low, row.high, (before.closed[0], False))
+                    beyond = say("{it} and just right of it", it=_place(before))
+                    places[before] = longer if _is_explicit(premise) else beyond
                 elif _is_explicit(premise):
                     places[row] = interval(row.low, row.high, (False, False))
-                elif before := next((x for x in places if _goes_on(x, row)), None):
-                    places[before] = say("{it} and just right of it", it=_place(before))
                 else:
                     places[row] = say("just right of {low}", low=row.low)
-            blocks += self._rows(curve, places)
+            blocks += [block for run in _runs(places) for block in self._rows(curve, run)]
             blocks += [self._onset(each.low, x) for each in own for x in each.onsets]
         return blocks
 
@@ -208,8 +211,8 @@ class Variation:
             if x != 0
         ]
         return say(
-            "Indeed, in powers of the distance {h} we have {value}{less} = {sum} there, and for "
-            "0 < {h} < {end} the first term outweighs those that may be negative.",
+            "In powers of {h} the formula gives {value}{less} = {sum}, and for 0 < {h} < {end} the first "
+            "term outweighs those that may be negative.",
             value=at(premise.curve, premise.low + step),
             less=less(self.level(premise.level)),
             sum=joined(terms, " + "),
@@ -224,6 +227,16 @@ def less(term: sp.Expr) -> Sentence:
 
 def _held(term: sp.Expr) -> Sentence:
     return say("({it})" if term.is_Add or term.could_extract_minus_sign() else "{it}", it=term)
+
+
+def _runs(places: Mapping[Stretch, Sentence]) -> list[dict[Stretch, Sentence]]:
+    """Rows go into one table only while each begins where the last one ends."""
+    runs: list[dict[Stretch, Sentence]] = []
+    for row, place in places.items():
+        if not runs or list(runs[-1])[-1].high != row.low:
+            runs.append({})
+        runs[-1][row] = place
+    return runs
 
 
 def _starts_alike(row: Stretch, other: Stretch) -> bool:
@@ -241,7 +254,7 @@ def _goes_on(row: Stretch, germ: Stretch) -> bool:
 
 def _is_explicit(premise: Premise) -> bool:
     """A witness names its norms where it can. To prove calibration, any stretch right of a point will do."""
-    return premise.kind == "stays" and premise.extent is not None
+    return premise.kind != "falls" and premise.extent is not None
 
 
 def _is_germ(premise: Premise) -> bool:

@@ -166,7 +166,7 @@ def dips(
             region.require(left, relation, right)
     if point is None:
         germ = just_right(loss, curve, low, "<", level)
-        return replace(asked, table=germ.table, comparisons=germ.comparisons)
+        return replace(germ, kind=asked.kind, high=high)
     table = (Stretch(point, point, (True, True), loss.value(curve.term, point)),)
     return replace(asked, table=table, comparisons=(_compared(loss, table, 0, point, "<", level),))
 

@@ -1,6 +1,7 @@
 """From the splits and the lemmas' data that a search proposes, to the whole argument."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 import sympy as sp
@@ -78,7 +79,11 @@ def replayed(
             return tree
         return _case(tree, Scene(problem, region), under, used)
 
-    return Argument(margin_of(problem), replay(plan, assumed, None))
+    found, everywhere = Argument(margin_of(problem), replay(plan, assumed, None)), Scene(problem, assumed)
+    with suppress(Misapplied):
+        found = replace(found, pieces=everywhere.loss.pieces)
+        found = replace(found, falling=everywhere.never_rises())
+    return found
 
 
 def _needed(atoms: tuple[Formula, ...], known: Region) -> tuple[Formula, ...]:

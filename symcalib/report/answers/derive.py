@@ -39,7 +39,7 @@ def document(answer: Answer, argument: Argument | None = None, interruption: str
     """With the argument, or else with the derivation and why the search for an argument was cut short."""
     if argument is None:
         return _with_derivation(answer, interruption)
-    written = list(by_cases.proof(answer, argument))
+    written = [_added_assumptions(answer), *by_cases.proof(answer, argument)]
     if any(isinstance(leaf, Unargued) for _, leaf in argument.leaves):
         written += ["The cases left to the solver rest on this derivation.", _derivation(answer)]
     is_complete = by_cases.is_complete(argument)
@@ -62,6 +62,12 @@ def document(answer: Answer, argument: Argument | None = None, interruption: str
             [checks_section(None if is_complete else answer.symbolic, answer.random, replayed)],
         ),
     ]
+
+
+def _added_assumptions(answer: Answer) -> Sentence | None:
+    added = [each for each in answer.assumptions if each not in answer.problem.assumptions]
+    words = "We assume {it}, as otherwise the loss lacks a value or the inner risk is unbounded below."
+    return say(words, it=all_of(*added)) if added else None
 
 
 def _derivation(answer: Answer) -> Section:
@@ -229,7 +235,9 @@ def _inequalities_item(answer: Answer) -> Block:
     """Grouped by range, if they say more than the condition does."""
     claims = [each.holds for each in answer.inequalities]
     only_the_condition = all_of(*claims) == answer.condition
-    if not claims or (only_the_condition and (answer.status == "conditional" or answer.problem.uniform)):
+    if all_of(*claims) is sp.true or (
+        only_the_condition and (answer.status == "conditional" or answer.problem.uniform)
+    ):
         return None
     if sum(len(as_text(claim)) for claim in claims) > _LONGEST_CRITERION:
         return say("With ϕ written out, the criterion is too long to print; the JSON output has it.")
