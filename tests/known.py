@@ -45,7 +45,9 @@ def _derived(index):
     claim = known_claims()[index]
 
     def derive():
-        return symcalib.derive(claim["loss"], timeout=120, **arguments(claim))
+        result = symcalib.derive(claim["loss"], timeout=120, **arguments(claim))
+        str(result)  # which finds the proof by cases, so that it is stored too
+        return result
 
     if store is None:
         return derive()

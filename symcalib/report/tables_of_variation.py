@@ -128,11 +128,8 @@ class Variation:
             for row, place in places.items()
         ]
         width = sum(max(len(sentence_text(x)) for x in column) for column in zip(*cells, strict=True))
-        if (
-            len(cells) >= _FEWEST_ROWS
-            and width <= _WIDEST_ROW
-            and any(x.formula.has(self._u) for x in places)
-        ):
+        sloping = sum(row.formula.has(self._u) for row in places)
+        if len(cells) >= _FEWEST_ROWS and sloping > 1 and width <= _WIDEST_ROW:
             return [Grid([[say("{u}", u=self._u), value, slope], *cells])]
         sentences: list[Block] = []
         for row, (place, formula, sign) in zip(places, cells, strict=True):

@@ -35,7 +35,7 @@ def definition(cases: Iterable[Case]) -> Sentence:
         "optimal for the 0/1 loss, although none that is has a smaller inner risk"
     )
     if any(map(_is_a_sequence, cases)):
-        words += "; or a sequence of hypotheses that are not optimal, where none that is has a risk below their limit"
+        words += "; or a sequence of hypotheses that are not optimal, where none that is beats their limit"
     return say(words + ".")
 
 
