@@ -56,6 +56,7 @@ OTHERS = [
     ("min(3/2, max(0, 1 - t))", {"family": "nn", "sup": True, "values": HALF | {"Lambda": "2", "W": "2"}}),
     ("(1 - t)**2", {"sup": True, "values": HALF}),
     ("min(1, 2*max(0, 1 - t)**2)", {"values": HALF}),
+    ("max(0, a - t) + max(0, b - t)", {"family": "all", "sup": True}),
 ]
 
 

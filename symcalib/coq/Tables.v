@@ -95,6 +95,10 @@ Lemma stays_joined b low e e' high F m : stays (span low e) F m -> meet b e e' -
   stays (span low high) F m.
 Proof. intros Left Meet Right u [Hu | Hu]%(either_side b e e'); auto. Qed.
 
+(* T is the loss less a line, whose values at the two margins a and b cancel. *)
+Lemma by_support a b T c y m : stays (span Infinite Infinite) T c -> y - m = T a + T b - 2 * c -> m <= y.
+Proof. intros Support E. pose proof (Support a (conj I I)). pose proof (Support b (conj I I)). lra. Qed.
+
 Lemma dips_at v y (J : R -> Prop) F m : J v -> F v = y -> y < m -> dips J F m.
 Proof. intros Hv <- Less. now exists v. Qed.
 

@@ -1,7 +1,7 @@
 """The script for each kind of premise, stretch by stretch along its table."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 import sympy as sp
@@ -14,6 +14,13 @@ from symcalib.report.coq.signs import Signs, factors_as_written
 from symcalib.terms import is_infinity, substitute
 
 _FLAT = Signed(sp.S.Zero, "==")
+_WORDS = {
+    "never rises": "never rises",
+    "stays": "stays above its level",
+    "falls": "falls below its level",
+    "dips": "dips below its level",
+    "reaches": "reaches its level",
+}
 
 
 @dataclass(frozen=True)
@@ -44,25 +51,37 @@ class Tables(Signs):
         return step("the lower bound on the loss", [claim, *block(proof)])
 
     def premise(self, name: str, premise: Premise) -> Lines:
-        if premise.kind == "reaches" and not premise.side:
-            premise = replace(premise, low=premise.point, high=premise.point)
+        subject = "the loss" if isinstance(premise.curve.term, PHI) else premise.curve.name
+        lines = [f"assert ({name} : {self._claim(premise)}).", *block(self._proof(premise))]
+        return step(f"the premise that {subject} {_WORDS[premise.kind]}", lines)
+
+    def _claim(self, premise: Premise) -> str:
         curve = self._function(premise.curve.term)
         level = "" if premise.level is None else f" {self.syntax.argument(premise.level)}"
         if premise.high is None:
-            claim = f"{premise.kind}_near {self.syntax.argument(premise.low)} {curve}{level}"
-            proof = self._supported(premise) if premise.support else self._germ(premise)
-        else:
-            predicate = {"never rises": "never_rises", "reaches": "reaches" if premise.side else "attains"}
-            ends = self._ends(Stretch(premise.low, premise.high, (premise.includes_low, True), sp.S.Zero))
-            claim = f"{predicate.get(premise.kind, premise.kind)} (span {ends}) {curve}{level}"
-            proofs = {"never rises": self._never_rises, "stays": self._stays, "dips": self._dips}
-            proof = (self._supported if premise.support else proofs.get(premise.kind, self._reaches))(premise)
-        words = {"stays": "stays above its level", "never rises": "never rises"}
-        what = words.get(
-            premise.kind, f"{premise.kind} {'its' if premise.kind == 'reaches' else 'below its'} level"
-        )
-        subject = "the loss" if isinstance(premise.curve.term, PHI) else premise.curve.name
-        return step(f"the premise that {subject} {what}", [f"assert ({name} : {claim}).", *block(proof)])
+            return f"{premise.kind}_near {self.syntax.argument(premise.low)} {curve}{level}"
+        predicate, low, high = premise.kind.replace(" ", "_"), premise.low, premise.high
+        if premise.kind == "reaches" and not premise.side:
+            predicate, low, high = "attains", premise.point, premise.point
+        ends = f"{self._limit(low, premise.includes_low)} {self._limit(high, True)}"
+        return f"{predicate} (span {ends}) {curve}{level}"
+
+    def _proof(self, premise: Premise) -> Lines:
+        if premise.support is not None:
+            return self._supported(premise, premise.support)
+        if premise.high is None:
+            return self._germ(premise)
+        proofs = {"never rises": self._never_rises, "stays": self._stays, "dips": self._dips}
+        return proofs.get(premise.kind, self._reaches)(premise)
+
+    def _supported(self, premise: Premise, support: Premise) -> Lines:
+        margins = " ".join(self.syntax.argument(call.args[0]) for call in premise.curve.term.args)
+        return [
+            *self.premise("support", support),
+            *(["apply (near_span Infinite); [inside |]."] if premise.high is None else []),
+            f"{self._opening} apply (by_support {margins} _ _ _ _ support).",
+            self.closing("algebra", premise.level, support.level, premise.tilt),
+        ]
 
     def _never_rises(self, premise: Premise) -> Lines:
         table, jumps = premise.table, {x.stretch: x for x in premise.comparisons}
@@ -99,22 +118,6 @@ class Tables(Signs):
         lines.append(f"cover (span {self._low(table[0])} {self._high(table[-1])}).")
         lines += [f"join row{place} row{place + 1}." for place in range(1, len(table))]
         return [*lines, f"exact row{len(table)}."]
-
-    def _supported(self, premise: Premise) -> Lines:
-        assert premise.support and premise.level is not None
-        written, u, floor = self.syntax.argument, self.syntax.names[self.variable], premise.support.level
-        lines = self.premise("support", premise.support)
-        if premise.high is None:
-            lines.append(f"exists ({written(premise.low)} + 1); split; [lra |].")
-        lines.append(f"intros {u} _.")
-        margins = [x.args[0] for x in sp.Add.make_args(premise.curve.term)]
-        for place, margin in enumerate(margins):
-            lines.append(
-                f"assert (bound{place} := support {written(margin)} (conj I I)); cbv beta in bound{place}."
-            )
-        line = " + ".join(f"({written(floor)} + {written(premise.tilt)} * {written(x)})" for x in margins)
-        algebra = self.closing("algebra", premise.level, floor, premise.tilt)
-        return [*lines, f"assert ({written(premise.level)} = {line}).", *block([algebra]), "lra."]
 
     def _above(self, premise: Premise, place: int, lowest: Comparison | None) -> Lines:
         row = premise.table[place]
