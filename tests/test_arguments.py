@@ -98,6 +98,19 @@ def test_an_assumption_that_the_user_did_not_make_is_explained():
     assert "We assume a > 0, as otherwise" in str(symcalib.derive("1 - t + a*t^2", "all"))
 
 
+@pytest.mark.parametrize("family", ["linear", "nn"])
+def test_a_loss_may_rise_again_right_of_the_straddlers(family):
+    result = symcalib.derive("min(1, abs(1 - t/rho))", family, assume="rho > 0")
+    assert "only the solver" not in result.latex().lower()
+    assert not objections(result._answer, result._argument)
+
+
+def test_a_factor_of_high_degree_has_the_sign_of_its_value_at_an_end():
+    result = symcalib.derive("(1 - t)^2/(1 + (1 - t)^2)")
+    assert "only the solver" not in result.latex().lower()
+    assert not objections(result._answer, result._argument)
+
+
 def test_a_convex_loss_needs_no_order_of_its_breakpoints_and_the_largest_margin():
     result = symcalib.derive("huberised-hinge", "nn")
     assert len(result._argument.leaves) <= 2

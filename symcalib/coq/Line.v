@@ -96,13 +96,14 @@ Proof.
       split; [easy | intros; apply P; lra].
 Qed.
 
-(* A value v that wins at eta = 1/2 wins for every larger eta. *)
-Lemma even_part_wins psi T k m v eta s : never_rises (closed (- T) T) psi -> 0 <= k < v /\ v <= T ->
-  stays (closed 0 k) (even_part psi) m -> 1 / 2 <= eta -> - k <= s <= k ->
-  mix psi eta v + (m - even_part psi v) / 2 <= mix psi eta s.
+(* A value v that wins at eta = 1/2 wins for every larger eta. The loss may rise beyond k. *)
+Lemma even_part_wins psi T k m v eta s : never_rises (closed (- T) k) psi -> 0 <= k <= v /\ v <= T ->
+  stays (closed 0 k) (even_part psi) m -> 1 / 2 <= eta <= 1 -> - T <= s <= k ->
+  mix psi eta v + (1 - eta) * (even_part psi s - even_part psi v) + (2 * eta - 1) * (m - even_part psi v)
+    <= mix psi eta s.
 Proof.
-  intros Falls Hv Stays Heta Hs. pose proof (stays_mirrored _ _ _ Stays s Hs).
-  assert (psi v <= psi s /\ psi (- s) <= psi (- v)) as [? ?] by (split; apply Falls; unfold closed; lra).
+  intros Falls Hv Stays Heta Hs. specialize (Stays k ltac:(split; lra)).
+  assert (psi k <= psi s /\ psi (- k) <= psi (- v)) as [? ?] by (split; apply Falls; unfold closed; lra).
   unfold mix, even_part in *. nra.
 Qed.
 
@@ -114,7 +115,7 @@ Proof.
   rewrite <- (Ropp_involutive u), !mix_mirror in Beats. exists (- u). lra.
 Qed.
 
-Lemma even_part_gap psi T k m eta : never_rises (closed (- T) T) psi -> 0 <= k -> 0 <= eta <= 1 ->
+Lemma even_part_gap psi T k m eta : never_rises (closed (- T) k) psi -> 0 <= k -> 0 <= eta <= 1 ->
   stays (closed 0 k) (even_part psi) m -> dips (left_open k T) (even_part psi) m ->
   gap (closed (- T) T) (bad_value k eta) (mix psi eta).
 Proof.
@@ -122,17 +123,18 @@ Proof.
   enough (Half : forall eta, 1 / 2 <= eta <= 1 -> gap (closed (- T) T) (bad_value k eta) (mix psi eta)).
   { destruct (Rle_dec (1 / 2) eta); [| apply gap_mirror]; apply Half; lra. }
   clear eta Heta. intros eta Heta.
-  pose proof (fun s => even_part_wins psi T k m v eta s Falls ltac:(lra) Stays ltac:(lra)) as Centre.
-  set (delta := m - even_part psi v) in *. assert (0 < delta) by (unfold delta; lra). clearbody delta. clear Dips.
-  unfold gap, closed, bad_value. destruct (Req_dec eta (1 / 2)).
-  { exists (delta / 2); split; [lra |]. intros s Hs Bad. exists v; split; [| apply Centre]; lra. }
-  exists ((eta - 1 / 2) * delta / 2); split; [nra |]. intros s Hs [Bad _]. specialize (Bad ltac:(lra)).
-  destruct (Rle_lt_dec (- k) s); [exists v; specialize (Centre s ltac:(lra)); split; nra |].
-  (* Left of -k, either the mirror image wins or the loss is nearly flat and v wins. *)
-  assert (psi (- s) <= psi 0 <= psi s) by (split; apply Falls; unfold closed; lra).
-  destruct (Rle_lt_dec (delta / 4) (psi s - psi (- s))).
-  - exists (- s); split; [lra |]. unfold mix. rewrite Ropp_involutive. nra.
-  - exists v; split; [lra |]. specialize (Centre 0 ltac:(lra)). unfold mix in *. rewrite Ropp_0 in Centre. nra.
+  pose proof (fun v s Hv => even_part_wins psi T k m v eta s Falls Hv Stays Heta) as Wins.
+  pose proof (stays_mirrored _ _ _ Stays) as Centre. unfold gap, closed, bad_value in *.
+  destruct (Req_dec eta (1 / 2)) as [-> | Above].
+  { exists ((m - even_part psi v) / 2); split; [lra |]. intros s Hs Bad. exists v; split; [lra |].
+    specialize (Centre s ltac:(split; lra)). rewrite !mix_half. lra. }
+  exists ((2 * eta - 1) * (m - even_part psi v)); split; [nra |]. intros s Hs [Bad _]. specialize (Bad ltac:(lra)).
+  (* Either v or the mirror image of s wins, whichever has the smaller even part. *)
+  destruct (Rle_lt_dec (even_part psi v) (even_part psi s)) as [Less | Less].
+  - exists v; split; [lra |]. specialize (Wins v s ltac:(lra) ltac:(lra)). clear - Wins Less Heta. nra.
+  - assert (s < - k) by (apply Rnot_le_lt; intros Near; specialize (Centre s ltac:(split; lra)); lra).
+    exists (- s); split; [lra |]. specialize (Wins (- s) s ltac:(lra) ltac:(lra)).
+    rewrite even_part_mirror in Wins. clear - Wins Less Heta. nra.
 Qed.
 
 Section Line.
@@ -140,17 +142,18 @@ Variables (d : nat) (gamma : R) (H : family) (l : loss) (phi : R -> R) (K g : R)
 Hypothesis Line : line d gamma H l phi K g.
 Let S := even_part (shifted phi g).
 Let NeverRises := never_rises (closed (- (K + g)) (K + g)) phi.
+Let Descends := never_rises (closed (- (K + g)) (K * gamma - g)) phi /\ (g = 0 \/ NeverRises).
 
-Lemma line_dips_at m x eta : norm d x <= 1 -> 0 <= eta <= 1 -> NeverRises -> stays (closed 0 (K * gamma)) S m ->
+Lemma line_dips_at m x eta : norm d x <= 1 -> 0 <= eta <= 1 -> Descends -> stays (closed 0 (K * gamma)) S m ->
   (gamma < norm d x -> dips (left_open (K * gamma) (K * norm d x)) S m) -> calibrated_at d gamma H l x eta.
 Proof.
-  destruct Line as (Hg & HK & Hshift & Hom & Numbers). intros Hx Heta Falls Stays Dips.
+  destruct Line as (Hg & HK & Hshift & Hom & Numbers). intros Hx Heta [Falls Shape] Stays Dips.
   destruct (Rle_lt_dec (norm d x) gamma); [now apply short_input |].
-  apply Numbers; [now right | easy | easy |]. apply (even_part_gap _ _ _ m); auto; [| nra].
+  apply Numbers; [exact Shape | easy | easy |]. apply (even_part_gap _ _ _ m); auto; [| nra].
   assert (K * norm d x <= K) by nra. intros u v Hu Hv Le. apply Falls; unfold closed in *; lra.
 Qed.
 
-Theorem line_falls m : NeverRises -> stays (closed 0 (K * gamma)) S m -> falls_near (K * gamma) S m ->
+Theorem line_falls m : Descends -> stays (closed 0 (K * gamma)) S m -> falls_near (K * gamma) S m ->
   calibrated d gamma (unit_ball d) H l.
 Proof.
   intros Falls Stays Germ. apply calibrated_pointwise. intros x eta Hx Heta. apply (line_dips_at m); try easy.
@@ -158,7 +161,7 @@ Proof.
   destruct (near_point _ (K * norm d x) _ Germ) as (v & Hv & Dips); [nra |]. exists v. unfold left_open. lra.
 Qed.
 
-Theorem line_dips t m : t <= 1 -> NeverRises -> stays (closed 0 (K * gamma)) S m ->
+Theorem line_dips t m : t <= 1 -> Descends -> stays (closed 0 (K * gamma)) S m ->
   dips (left_open (K * gamma) (K * t)) S m -> calibrated d gamma (sphere d t) H l.
 Proof. intros Ht Falls Stays Dips. apply calibrated_pointwise. intros x eta <- Heta. now apply (line_dips_at m). Qed.
 

@@ -55,7 +55,7 @@ Theorem theorem_16_linear : calibrated d gamma (unit_ball d) (linear d) (margin 
 Proof.
   pose proof (linear_margin d gamma (rho_margin rho) Hd Hgamma) as Line. cases (rho > gamma) (rho <= gamma).
   - apply both_hold, (line_falls _ _ _ _ _ _ _ Line (2 - gamma / rho));
-      [easy | apply falls | throughout | up_to (Open rho)].
+      [easy | auto | throughout | up_to (Open rho)].
   - apply both_fail, (line_witness_even _ _ _ _ _ _ _ Line bounded (or_introl eq_refl) 1); try (easy || lra).
     + apply attains_reaches. at_value gamma.
     + up_to Infinite.
@@ -78,7 +78,7 @@ Qed.
 Theorem corollary_18_linear : calibrated d gamma (unit_ball d) (linear d) (supremum d gamma (rho_margin rho)).
 Proof.
   apply (line_falls _ _ _ _ _ _ _ (linear_supremum d gamma _ Hd Hgamma) 2);
-    [apply falls | throughout | up_to (Open (gamma + rho))].
+    [auto | throughout | up_to (Open (gamma + rho))].
 Qed.
 
 Theorem corollary_18_network n Lambda W : (1 <= n)%nat -> 0 < Lambda -> 0 < W ->

@@ -13,7 +13,7 @@ Let Setting := relu_margin d gamma phi Hd Hgamma.
 Lemma value_constant b : value 0 {| along := 0; bias := b |} = b.
 Proof. clear. pairs. Qed.
 
-Theorem relu_minimum n m : n < m -> never_rises (closed (- (G + 1)) (G + 1)) phi -> attains (closed 0 G) S n ->
+Theorem relu_minimum n m : n < m -> never_rises (closed (- (G + 1)) gamma) phi -> attains (closed 0 G) S n ->
   stays (closed 0 (G + 1)) S n -> stays (closed 0 gamma) S m -> Calibrated.
 Proof.
   intros Less Falls (v & [Hv HvG] & <-) Least Stays.
@@ -21,16 +21,12 @@ Proof.
   assert (Half : forall eta, 1 / 2 <= eta <= 1 -> exists e, e > 0 /\ forall s,
     - (G + 1) <= s <= gamma -> eta > 1 / 2 \/ - gamma <= s -> mix phi eta v + e <= mix phi eta s).
   { intros eta Heta.
-    pose proof (fun s => even_part_wins phi _ gamma m v eta s Falls ltac:(lra) Stays ltac:(lra)) as Centre.
-    fold S in Centre.
-    destruct (Req_dec eta (1 / 2)).
-    { exists ((m - S v) / 2); split; [lra |]. intros s Hs Bad. apply Centre; lra. }
-    exists ((eta - 1 / 2) * (m - S v)); split; [nra |]. intros s Hs _.
-    destruct (Rle_lt_dec (- gamma) s); [specialize (Centre s ltac:(lra)); nra | clear Centre].
-    specialize (Least (- s) ltac:(split; lra)). specialize (Stays 0 ltac:(split; lra)).
-    assert (phi 0 <= phi s /\ phi 0 <= phi (- v)) as [? ?] by (split; apply Falls; unfold closed; lra).
-    unfold mix, S, even_part in *. rewrite Ropp_involutive, Ropp_0 in *.
-    assert (Gain : m - (phi v + phi (- v)) <= phi s - phi v) by lra. clear - Gain Least Heta Less. nra. }
+    destruct (Req_dec eta (1 / 2)) as [-> | Above].
+    { exists ((m - S v) / 2); split; [lra |]. intros s Hs Bad.
+      pose proof (stays_mirrored _ _ _ Stays s ltac:(split; lra)). rewrite !mix_half. unfold S. lra. }
+    exists ((2 * eta - 1) * (m - S v)); split; [nra |]. intros s Hs _.
+    pose proof (even_part_wins phi _ gamma m v eta s Falls ltac:(lra) Stays Heta Hs) as Wins.
+    pose proof (stays_mirrored _ _ _ Least s ltac:(split; lra)) as Floor. unfold S in *. clear - Wins Floor Heta. nra. }
   apply (relu_calibrated _ _ _ _ _ _ Setting). intros t eta Ht Heta. destruct (Rle_lt_dec (1 / 2) eta).
   - destruct (Half eta) as (e & He & K); [lra |]. exists e; split; [easy |]. intros p Hp (q & _ & O).
     exists {| along := 0; bias := v |}. rewrite !pair_risk_margin, value_constant.

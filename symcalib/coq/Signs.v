@@ -135,10 +135,15 @@ Ltac note x := let K := fresh "sign" in sign_as x K find_sign.
 
 Ltac termwise_sign :=
   lazymatch goal with
-  | |- has _ (_ + _) => eapply has_added; [termwise_sign | find_sign]
-  | |- has _ (_ - _) => eapply has_added; [termwise_sign | find_sign]
+  | |- has _ (_ + _) => eapply has_added; [first_summands | find_sign]
+  | |- has _ (_ - _) => eapply has_added; [first_summands | find_sign]
   | |- _ => find_sign
-  end.
+  end
+
+(* They may be one summand in brackets, which Coq does not tell from several. *)
+with first_summands :=
+  first [ apply has_positive_sign; lra
+        | eapply has_both; [first [apply has_no_negative_sign; lra | apply has_any] | termwise_sign] ].
 
 (* The sign of a sum in which each summand shows its own, even if a hypothesis contradicts it. *)
 Ltac note_sum x := let K := fresh "sign" in sign_as x K ltac:(idtac; termwise_sign).

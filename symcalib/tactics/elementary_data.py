@@ -113,7 +113,7 @@ class Proposals:
 
     def _never_rises(self) -> bool:
         with suppress(Misapplied):
-            return bool(self._scene.never_rises_on_the_line())
+            return bool(self._scene.never_rises(self._scene.steepest))
         return False
 
     def _minimum(self, width: sp.Expr, low: sp.Expr, high: sp.Expr) -> Iterator[Data]:

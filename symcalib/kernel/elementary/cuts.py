@@ -5,11 +5,11 @@ from typing import NamedTuple
 import sympy as sp
 
 from symcalib.kernel.elementary.factors import factored, shortest, tidied
-from symcalib.kernel.elementary.linear import POSITIVE, SIGNS, ZERO, Signs
+from symcalib.kernel.elementary.linear import SIGNS, ZERO, Signs
 from symcalib.kernel.elementary.region import Known, Region, is_one_sided, raised, signed_product, times
 from symcalib.kernel.lemma import Misapplied, require
-from symcalib.model.argument import Signed
-from symcalib.terms import subterms
+from symcalib.model.argument import Identity, Signed
+from symcalib.terms import is_infinity, subterms
 
 _DEPTH = 3  # rising functions applied, one after another
 
@@ -60,6 +60,10 @@ def _of_factor(base: sp.Expr, exponent: int, line: Line, strictly: bool) -> list
     signs = raised(known.signs, exponent)
     if len(signs) <= 1 or (is_one_sided(signs) and not strictly):
         return [(line, known)]
+    if base.is_polynomial(line.variable) and sp.degree(base, line.variable) > 1:
+        found = _from_an_end(base, line, must_tell=sp.degree(base, line.variable) > 2)
+        if found and (len(found.signs) == 1 or not strictly):
+            return [(line, found)]
     leader, zeros = _zeros(base, line, _DEPTH)
     parts = [(line, leader)]
     for zero in zeros:
@@ -67,6 +71,28 @@ def _of_factor(base: sp.Expr, exponent: int, line: Line, strictly: bool) -> list
             (y, times([x, frozenset({side})])) for part, x in parts for y, side in part.cut(zero, strictly)
         ]
     return [(part, Known(signs)) for part, signs in parts]
+
+
+def _from_an_end(base: sp.Expr, line: Line, must_tell: bool) -> Known | None:
+    """A polynomial is its value at an end, plus the distance from there times another."""
+    u, doubts = line.variable, []
+    for end, distance in ((line.high, line.high - u), (line.low, u - line.low)):
+        if is_infinity(end):
+            continue
+        value = sp.expand(base.subs(u, end))
+        rest = sp.expand(sp.quo(sp.expand(base - value), u - end, u) * distance.diff(u))
+        start, trend = line.region.known(value), line.inside.known(rest)
+        if len(trend.signs) != 1 or trend.signs == ZERO:
+            continue
+        (side,) = trend.signs
+        if start.signs <= trend.signs | ZERO:
+            summands = (shortest(side * value), sp.Mul(distance, sp.factor(side * rest), evaluate=False))
+            identity = Identity(side * base, sp.Add(*filter(None, summands), evaluate=False), ">")
+            return Known(trend.signs, (*start.identities, *trend.identities, identity))
+        doubts += [value] if side in start.signs else []
+    if must_tell and doubts:
+        line.region.unsettled(doubts[0])
+    return None
 
 
 def _zeros(term: sp.Expr, line: Line, depth: int) -> tuple[Signs, list[sp.Expr]]:
@@ -114,7 +140,7 @@ def _zeros(term: sp.Expr, line: Line, depth: int) -> tuple[Signs, list[sp.Expr]]
             return (sign(slope) | sign(rest)) - ZERO or ZERO, []
     other = line.inside.of_the_same_sign(term)
     require(other is not None, f"the zeros of {term}")
-    return times([POSITIVE, (found := of_all(other, depth - 1))[0]]), found[1]
+    return of_all(other, depth - 1)
 
 
 def _logarithm(positive: sp.Expr) -> sp.Expr:

@@ -95,11 +95,13 @@ class Scene:
         curve = self.even(2 * shift) if eta == HALF else self.mixed(eta, 2 * shift)
         return Curve(curve.name, substitute(curve.term, {self.u: self.u - shift}))
 
-    def never_rises(self, reach: sp.Expr = sp.oo) -> Premise:
-        return premises.never_rises(self.loss, reach)
+    def never_rises(self, reach: sp.Expr = sp.oo, up_to: sp.Expr | None = None) -> Premise:
+        return premises.never_rises(self.loss, -reach, reach if up_to is None else up_to)
 
     def never_rises_on_the_line(self) -> Premise:
-        return self.never_rises(self.steepest + (self.problem.radius if self.sees_ball else 0))
+        if self.sees_ball:
+            return self.never_rises(self.steepest + self.problem.radius)
+        return self.never_rises(self.steepest, up_to=self.edge)
 
 
 @dataclass
@@ -290,7 +292,7 @@ def _least_then_above(
 @_lemma(True, ("relu", False))
 def relu_minimum(scene: Scene, steps: Steps, best: sp.Expr, point: sp.Expr, side: int = 0) -> None:
     steps.compare(scene.bias, ">", 0)
-    steps.show(scene.never_rises(scene.bias + 1))
+    steps.show(scene.never_rises(scene.bias + 1, up_to=scene.edge))
     level = steps.value(even := scene.even(), point, side)
     _least_then_above(steps, even, ZERO, (ZERO, scene.edge), best, level)
 

@@ -1,6 +1,7 @@
 """What the lemmas need to know of a curve, each read off a table of variation."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -70,8 +71,8 @@ def _falls(row: Stretch) -> bool:
     return row.slope is not None and row.slope.relation in ("<", "<=")
 
 
-def never_rises(loss: Loss, reach: sp.Expr) -> Premise:
-    """φ, from −`reach` to `reach`. The whole line needs no comparison of its breakpoints with these."""
+def never_rises(loss: Loss, start: sp.Expr, end: sp.Expr) -> Premise:
+    """Of φ. A longer table needs fewer comparisons of its breakpoints with the ends."""
     curve = Curve("φ", PHI(loss.variable))
 
     def between(low: sp.Expr, high: sp.Expr) -> Premise:
@@ -87,12 +88,12 @@ def never_rises(loss: Loss, reach: sp.Expr) -> Premise:
             for place, (first, second) in enumerate(pairwise(table))
             if not _is_joined(first, second)
         )
-        return Premise("never rises", curve, -reach, reach, table=tuple(table), comparisons=jumps)
+        return Premise("never rises", curve, start, end, table=tuple(table), comparisons=jumps)
 
-    try:
-        return between(-sp.oo, sp.oo)
-    except Misapplied:
-        return between(-reach, reach)
+    for ends in ((-sp.oo, sp.oo), (-sp.oo, end)):
+        with suppress(Misapplied):
+            return between(*ends)
+    return between(start, end)
 
 
 def stays(

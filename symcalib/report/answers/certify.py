@@ -17,7 +17,13 @@ def document(answer: Answer, reason: str | None, folder: Path | None) -> Documen
         status = "Not certified, as there is no answer to prove."
     else:
         status = f"Not certified: {reason.rstrip('.')}."
-    return [Headline(derive.headline(answer)), status, _files(folder) if folder else "No files were written."]
+    assumed = derive.added_assumptions(answer)
+    return [
+        Headline(derive.headline(answer)),
+        assumed,
+        status,
+        _files(folder) if folder else "No files were written.",
+    ]
 
 
 def fields(answer: Answer, reason: str | None, folder: Path | None) -> Fields:

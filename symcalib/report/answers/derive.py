@@ -39,7 +39,7 @@ def document(answer: Answer, argument: Argument | None = None, interruption: str
     """With the argument, or else with the derivation and why the search for an argument was cut short."""
     if argument is None:
         return _with_derivation(answer, interruption)
-    written = [_added_assumptions(answer), *by_cases.proof(answer, argument)]
+    written = [added_assumptions(answer), *by_cases.proof(answer, argument)]
     if any(isinstance(leaf, Unargued) for _, leaf in argument.leaves):
         written += ["The cases left to the solver rest on this derivation.", _derivation(answer)]
     is_complete = by_cases.is_complete(argument)
@@ -64,7 +64,7 @@ def document(answer: Answer, argument: Argument | None = None, interruption: str
     ]
 
 
-def _added_assumptions(answer: Answer) -> Sentence | None:
+def added_assumptions(answer: Answer) -> Sentence | None:
     added = [each for each in answer.assumptions if each not in answer.problem.assumptions]
     words = "We assume {it}, as otherwise the loss lacks a value or the inner risk is unbounded below."
     return say(words, it=all_of(*added)) if added else None

@@ -22,6 +22,12 @@ def factors_as_written(signed: Signed) -> list[tuple[sp.Expr, Relation]]:
     ]
 
 
+def _inner_sums(written: sp.Expr) -> list[sp.Expr]:
+    """The factors of its summands whose signs lra cannot find, as they add up powers."""
+    factors = (x for summand in written.args for x in sp.postorder_traversal(summand) if x.is_Add)
+    return [x for x in factors if x.has(sp.Pow) and not any(y.could_extract_minus_sign() for y in x.args)]
+
+
 @dataclass(frozen=True)
 class Signs:
     syntax: Syntax
@@ -33,7 +39,8 @@ class Signs:
         return f"{tactic} after {steps}." if steps else f"{tactic}."
 
     def identities(self, identities: Iterable[Identity]) -> Lines:
-        return [f"note_sum {self.syntax.argument(each.written)}." for each in dict.fromkeys(identities)]
+        sums = (x for each in identities for x in (*_inner_sums(each.written), each.written))
+        return [f"note_sum {self.syntax.argument(x)}." for x in dict.fromkeys(sums)]
 
     def noting(self, term: sp.Expr, product: sp.Expr) -> Lines:
         """The sign of the term, from those that its factors turn out to have."""
