@@ -89,6 +89,8 @@ def test_a_certificate_builds_without_symcalib(tmp_path, monkeypatch):
     [
         ("min(1, max(0, 1 - t/rho))", "relu", {"assume": ["rho > 0", "G > 0"]}, "(rho > gamma) & (rho <= G)"),
         ("1/(1 + exp(t - beta))", "linear", {}, "beta > 0"),
+        # It rises beyond 1, and S = 2 − 2(2 + u²)/(4 + u⁴).
+        ("(1 - t)^2/(1 + (1 - t)^2)", "linear", {}, "gamma**4 + 4*gamma**2 < 4"),
         ("min(1, max(0, 1 - t/phi))", "nn", {"sup": True, "assume": "phi > 0"}, "True"),
     ],
 )
