@@ -39,8 +39,11 @@ def pages_of(document):
 
 
 def measured(loss, flags):
-    """Whether it needs no solver, its pages, and the seconds to write it. None if it is undecided."""
-    result = symcalib.derive(loss, **flags)
+    """Whether it needs no solver, its pages, and the seconds to write it. None if there is no verdict."""
+    try:
+        result = symcalib.derive(loss, **flags)
+    except symcalib.InputError:  # the inner risk is unbounded below
+        return None
     if result.status == "undecided":
         return None
     started = time.perf_counter()
