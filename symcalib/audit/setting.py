@@ -8,10 +8,11 @@ import sympy as sp
 from symcalib.crosscheck.evaluation import evaluate
 from symcalib.model.meaning import initial_slope, is_of_kind, meaning
 from symcalib.model.problem import ExpressionFamily, Problem
-from symcalib.model.setting import LABELS, SUPREMUM, Label, Triple
+from symcalib.model.setting import SUPREMUM, Triple
 from symcalib.model.statement import Calibration, Consistency, Hypothesis
 from symcalib.model.symbols import G, Lambda, W, gamma, s, t
 from symcalib.model.vocabulary import M_LOWER, M_UPPER, RISK, f, rho
+from symcalib.model.written import LABELS, Label
 from symcalib.solver.oracle import Asking
 from symcalib.solver.solver import Claim, Solver
 from symcalib.tactics import stages

@@ -12,9 +12,10 @@ from symcalib.model.derivation import Inequality
 from symcalib.model.evidence import Witness
 from symcalib.model.problem import Problem, Weight
 from symcalib.model.quantity import Question, uniform_delta
-from symcalib.model.setting import LABELS, Label, Setting, Triple
+from symcalib.model.setting import Setting, Triple
 from symcalib.model.survey import Failure, Property
 from symcalib.model.symbols import eta, t
+from symcalib.model.written import LABELS, Label
 from symcalib.terms import (
     Formula,
     all_of,

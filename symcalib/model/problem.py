@@ -5,9 +5,11 @@ from functools import lru_cache
 
 import sympy as sp
 
-from symcalib.model.setting import CLASSICAL, Setting
-from symcalib.model.symbols import gamma, s, t
+from symcalib.model.setting import CLASSICAL, SUPREMUM, WRITTEN, Setting
+from symcalib.model.symbols import eta, gamma, s, t
+from symcalib.model.written import sup
 from symcalib.terms import Formula, all_of, between, sorted_symbols, substitute
+from symcalib.terms.errors import Undecided
 
 EUCLIDEAN = sp.Integer(2)
 
@@ -88,7 +90,7 @@ Family = ExpressionFamily | Networks | AllFunctions
 class Problem:
     """Fixed values are already substituted everywhere; `values` only records them."""
 
-    loss: sp.Expr  # φ, in t
+    loss: sp.Expr  # φ, in t; for a `WRITTEN` surrogate, in the language of `model.written`
     family: Family
     setting: Setting = CLASSICAL
     radius: sp.Expr = gamma
@@ -110,10 +112,18 @@ class Problem:
     @property
     def parameters(self) -> list[sp.Symbol]:
         """The free parameters, in alphabetical order."""
-        terms = [self.loss, self.radius, self.setting.norms, *self.assumptions, *self.family.parameters]
-        return [symbol for symbol in sorted_symbols(*terms) if symbol != t]
+        terms = [self.loss, self.setting.target.expression, self.setting.allowed, self.radius]
+        symbols = sorted_symbols(*terms, *self.assumptions, *self.family.parameters)
+        return [symbol for symbol in symbols if symbol not in (t, eta)]
+
+    @property
+    def surrogate(self) -> sp.Expr:
+        """In the language of `model.written`."""
+        return sup(self.loss) if self.setting.surrogate == SUPREMUM else self.loss
 
     def loss_at(self, margin: sp.Expr) -> sp.Expr:
+        if self.setting.surrogate == WRITTEN:
+            raise Undecided("this needs a loss that is a function of the margin alone")
         return _at(self.loss, margin)
 
 

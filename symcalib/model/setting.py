@@ -2,15 +2,24 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import sympy as sp
 
 from symcalib.model.symbols import eta, t
-from symcalib.terms import Formula, all_of, any_of, between, compare, negation, substitute, supremum
-
-Label = Literal[1, -1]
-LABELS: tuple[Label, Label] = (1, -1)
+from symcalib.model.written import LABELS, Label, by_label, inf, sees_ball
+from symcalib.terms import (
+    Formula,
+    all_of,
+    any_of,
+    between,
+    cases,
+    compare,
+    conjuncts,
+    negation,
+    substitute,
+    supremum,
+)
 
 
 class Triple(NamedTuple):
@@ -33,7 +42,7 @@ ANY = Triple(sp.Symbol("least value"), sp.Symbol("value at x"), sp.Symbol("great
 
 @dataclass(frozen=True)
 class Surrogate:
-    """For each label, the supremum of φ(y·z) as z runs over the values of f between two ends."""
+    """How the problem's loss is used. It sees the values of f between two ends."""
 
     name: str
     left: sp.Expr
@@ -48,7 +57,7 @@ class Surrogate:
 
     @staticmethod
     def loss(phi: sp.Expr, label: Label, left: sp.Expr, right: sp.Expr, z: sp.Symbol) -> sp.Expr:
-        """Of a continuous hypothesis with these ends. φ is written in t, and the name z must be free."""
+        """The supremum of φ(y·z) for z between the ends. φ is written in t, and the name z must be free."""
         if left == right:
             return substitute(phi, {t: label * left})
         return supremum(z, between(left, z, right), substitute(phi, {t: label * z}))
@@ -59,7 +68,7 @@ class Cell:
     """The triples that cost the target the same: `costs` for y = +1 and for y = −1."""
 
     where: Formula
-    costs: tuple[int, int]
+    costs: tuple[sp.Expr | int, sp.Expr | int]
 
     @property
     def risk(self) -> sp.Expr:
@@ -69,14 +78,15 @@ class Cell:
 
 @dataclass(frozen=True)
 class Target:
-    """A loss with finitely many values. Its cells part the triples."""
+    """A loss with finitely many values. The two 0/1 losses come with the cells that part the triples."""
 
-    name: str
-    cells: tuple[Cell, ...]
+    expression: sp.Expr  # in the language of `model.written`
+    name: str = "written"
+    cells: tuple[Cell, ...] = ()
 
     @property
     def sees_ball(self) -> bool:
-        return any(cell.where.has(ANY.lower, ANY.upper) for cell in self.cells)
+        return sees_ball(self.expression)
 
     @property
     def has_straddlers(self) -> bool:
@@ -90,8 +100,10 @@ class Target:
 
 MARGIN = Surrogate("margin-based", ANY.value, ANY.value)
 SUPREMUM = Surrogate("supremum-based", ANY.lower, ANY.upper)
+WRITTEN = Surrogate("written", ANY.lower, ANY.upper)  # the loss itself says what it sees
 
 ADVERSARIAL = Target(
+    cases((1, compare(inf(t), "<=", 0)), (0, sp.true)),
     "adversarial",
     (
         Cell(compare(ANY.lower, ">", 0), (0, 1)),
@@ -100,7 +112,9 @@ ADVERSARIAL = Target(
     ),
 )
 STANDARD = Target(
-    "standard", (Cell(compare(ANY.value, ">=", 0), (0, 1)), Cell(compare(ANY.value, "<", 0), (1, 0)))
+    cases((1, compare(t, "<", 0)), (by_label(0, 1), compare(t, "<=", 0)), (0, sp.true)),
+    "standard",
+    (Cell(compare(ANY.value, ">=", 0), (0, 1)), Cell(compare(ANY.value, "<", 0), (1, 0))),
 )
 TARGETS = {target.name: target for target in (ADVERSARIAL, STANDARD)}
 
@@ -117,8 +131,8 @@ def sphere(norm: sp.Expr | None) -> Formula:
 class Setting:
     surrogate: Surrogate = MARGIN
     target: Target = ADVERSARIAL
-    norms: Formula = UNIT_BALL  # in t
-    etas: Formula = EVERY_ETA
+    norms: Formula = UNIT_BALL  # a `sphere`, or the unit ball with more conjuncts in t
+    etas: Formula = EVERY_ETA  # perhaps with more conjuncts, in η and t
 
     @property
     def norm(self) -> sp.Expr | None:
@@ -126,10 +140,24 @@ class Setting:
         return self.norms.rhs if isinstance(self.norms, sp.Eq) else None
 
     @property
+    def restrictions(self) -> tuple[Formula, ...]:
+        """What is assumed of η and the norm."""
+        standing = conjuncts(all_of(sphere(self.norm), EVERY_ETA))
+        return tuple(part for part in conjuncts(self.allowed) if part not in standing)
+
+    @property
+    def allowed(self) -> Formula:
+        return all_of(self.norms, self.etas)
+
+    @property
+    def is_about_signs(self) -> bool:
+        """Whether one φ serves both labels, at x or on the whole ball, and the target is a 0/1 loss."""
+        return self.surrogate in (MARGIN, SUPREMUM) and self.target in TARGETS.values()
+
+    @property
     def is_plain(self) -> bool:
-        """Whether the target asks for the right sign, at every η, on one sphere or in the whole ball."""
-        is_known = self.surrogate in (MARGIN, SUPREMUM) and self.target in TARGETS.values()
-        return is_known and self.etas == EVERY_ETA and self.norms == sphere(self.norm)
+        """Whether, besides, every η is allowed, on one sphere or in the whole ball."""
+        return self.is_about_signs and not self.restrictions
 
     @property
     def sees_ball(self) -> bool:

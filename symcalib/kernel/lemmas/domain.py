@@ -7,8 +7,8 @@ import sympy as sp
 from symcalib.kernel.facts import Facts, step
 from symcalib.kernel.lemma import Ledger, require
 from symcalib.model.problem import ExpressionFamily, Problem
-from symcalib.model.setting import LABELS
 from symcalib.model.symbols import s, t
+from symcalib.model.written import LABELS
 from symcalib.terms import Formula, all_of, compare, for_all, for_all_of, infimum, infimum_over, subterms
 from symcalib.terms.branches import defined
 from symcalib.terms.shape import continuous, jointly_continuous

@@ -8,7 +8,8 @@ from symcalib.model.errors import is_internal
 from symcalib.model.evidence import Witness
 from symcalib.model.problem import ExpressionFamily, Problem
 from symcalib.model.sentence import Sentence, say
-from symcalib.model.setting import LABELS, Triple
+from symcalib.model.setting import Triple
+from symcalib.model.written import LABELS
 from symcalib.report import argument as by_cases
 from symcalib.report import definitions, prose
 from symcalib.report.checks import checks_section
