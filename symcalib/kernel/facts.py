@@ -12,7 +12,7 @@ from symcalib.model.derivation import Inequality
 from symcalib.model.evidence import Witness
 from symcalib.model.problem import Problem, Weight
 from symcalib.model.quantity import Question, uniform_delta
-from symcalib.model.setting import Setting, Triple
+from symcalib.model.setting import Cell, Setting, Triple
 from symcalib.model.survey import Failure, Property
 from symcalib.model.symbols import eta, t
 from symcalib.model.written import LABELS, Label
@@ -30,6 +30,8 @@ from symcalib.terms import (
 # Wrong for y = +1, wrong for y = −1, or both.
 Kind = Literal["low", "high", "straddling"]
 KINDS: tuple[Kind, ...] = ("low", "high", "straddling")
+Group = Kind | Cell  # of hypotheses: kinds serve a 0/1 loss with one φ, and cells every setting
+SLACK = sp.Symbol("small distance")  # by which hypotheses stay inside an open cell
 WINDOW_ENDS = (sp.Symbol("left end"), sp.Symbol("right end"))
 HALF = sp.S.Half
 EVEN = (sp.S.One, sp.S.One)  # weights that give twice the inner risk at η = ½
@@ -41,6 +43,8 @@ Fact = Literal[
     "continuous",  # every hypothesis is
     "unbroken",  # the family is continuous in s and its weights together
     "expression",
+    "losses",
+    "cells",
     "charts",
     "symmetric",
     "goals",
@@ -91,6 +95,8 @@ class Patch:
     left: sp.Expr
     right: sp.Expr
     chart: Chart
+    centre: sp.Expr = sp.nan  # f(x), which only a written loss sees beside the ends
+    losses: tuple[sp.Expr, ...] = ()  # for y = +1 and y = −1, if they have a shorter form here
 
 
 @dataclass(frozen=True)
@@ -110,13 +116,14 @@ class Goal:
 
 @dataclass(frozen=True)
 class Gap:
-    """One condition of the criterion: the hypotheses of one kind stay above the minimal inner risk."""
+    """One condition of the criterion: the bad hypotheses stay above the minimal inner risk."""
 
     inequality: Inequality
     goal: Goal
-    bad: Kind
+    bad: tuple[Group, ...]
     eta: sp.Expr
-    among: tuple[Patch, ...] = ()  # some of that kind, if the best are known to be among them
+    among: tuple[Patch, ...] = ()  # some bad hypotheses, if the best are known to be among them
+    good: tuple[Group, ...] = ()  # with the bad ones, they come as low as any hypothesis
 
 
 @dataclass(frozen=True)
@@ -138,7 +145,7 @@ class Mistake:
     """At the norms of `goal` and where `costly`, hypotheses of one kind lose at least ε for the target."""
 
     goal: Goal
-    bad: Kind
+    bad: Group
     costly: Formula  # in η and ε
     eta: sp.Expr | None  # None: the infimum is taken over it
     norm: sp.Expr | None
@@ -158,7 +165,9 @@ class Facts:
     goals: tuple[Goal, ...] = ()  # at other norms every hypothesis straddles
     inputs: Formula = sp.true  # the norms of all the goals
     window: sp.Expr | None = None  # the supremum of φ between the `WINDOW_ENDS`
-    reach: Mapping[Kind, tuple[Patch, ...]] = field(default_factory=dict)  # as the charts, by kind
+    losses: tuple[sp.Expr, ...] = ()  # the surrogate for y = +1 and y = −1, at the triple `ANY`
+    cells: Mapping[Cell, Formula] = field(default_factory=dict)  # each with the norms at which it is reached
+    reach: Mapping[Group, tuple[Patch, ...]] = field(default_factory=dict)  # as the charts, by group
     criterion: tuple[Gap, ...] = ()
     reduced: tuple[tuple[Goal, Inequality], ...] = ()  # equivalent to calibration
     units: Units | None = None
@@ -224,7 +233,7 @@ class Facts:
 
     @property
     def largest_norm(self) -> dict[sp.Symbol, sp.Expr]:
-        """What a family reaches at one norm it reaches at every larger one."""
+        """Of the sphere or the unit ball. What a family reaches at one norm it reaches at each larger one."""
         return {t: sp.S.One if self.problem.norm is None else self.problem.norm}
 
     @property
@@ -242,19 +251,28 @@ class Facts:
         weights = getattr(self.problem.family, "weights", ())
         return unused(name, self.given, *self.problem.parameters, *(each.symbol for each in weights))
 
-    def is_of_kind(self, triple: Triple, kind: Kind) -> Formula:
+    def is_of_kind(self, triple: Triple, kind: Group) -> Formula:
+        if isinstance(kind, Cell):
+            return triple.put_into(kind.where)
         low, high = (self.setting.target.errs(triple, label) for label in LABELS)
         return {"low": low, "high": high, "straddling": all_of(low, high)}[kind]
 
     def patch(self, chart: Chart, where: Formula) -> Patch:
-        return Patch(chart.variables, where, *self.setting.surrogate.ends(chart.triple), chart)
+        left, right = (chart.lower, chart.upper) if self.losses else self.setting.surrogate.ends(chart.triple)
+        return Patch(chart.variables, where, left, right, chart, chart.value if self.losses else sp.nan)
 
     def renamed(self, patch: Patch, mark: str) -> Patch:
         names = {variable: self.fresh(f"{variable}'{mark}") for variable in patch.variables}
-        where, left, right = (substitute(term, names) for term in (patch.where, patch.left, patch.right))
-        return Patch(tuple(names.values()), where, left, right, patch.chart)
+        terms = (patch.where, patch.left, patch.right, patch.centre)
+        where, left, right, centre = (substitute(term, names) for term in terms)
+        losses = tuple(substitute(loss, names) for loss in patch.losses)
+        return Patch(tuple(names.values()), where, left, right, patch.chart, centre, losses)
 
     def loss(self, patch: Patch, label: Label, non_increasing: bool) -> sp.Expr:
+        if patch.losses:
+            return patch.losses[LABELS.index(label)]
+        if self.losses:
+            return Triple(patch.left, patch.centre, patch.right).put_into(self.losses[LABELS.index(label)])
         margins = (patch.left, patch.right) if label > 0 else (-patch.right, -patch.left)
         if non_increasing or patch.left == patch.right:
             return self.problem.loss_at(margins[0])
@@ -271,11 +289,16 @@ class Facts:
             *(weight * self.loss(patch, y, non_increasing) for weight, y in labelled if weight != 0)
         )
 
-    def least_risk(self, goal: Goal, *kinds: Kind, weights: tuple[sp.Expr, sp.Expr] = BY_ETA) -> sp.Expr:
+    def least_risk(self, goal: Goal, *kinds: Group, weights: tuple[sp.Expr, sp.Expr] = BY_ETA) -> sp.Expr:
         patches = (patch for kind in kinds for patch in self.reach[kind])
         return least(
             *(infimum_over(x.variables, x.where, self.risk(x, weights, goal.non_increasing)) for x in patches)
         )
+
+    @property
+    def everything(self) -> tuple[Group, ...]:
+        """Groups that hold every hypothesis between them."""
+        return tuple(self.cells) if self.losses else ("low", "high")
 
     def inequality(self, where: Formula, holds: Formula) -> Inequality:
         """With the norm written in, if it is fixed."""

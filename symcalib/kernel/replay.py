@@ -10,6 +10,8 @@ from symcalib.kernel.facts import Facts, Subject
 from symcalib.kernel.lemma import LEMMAS, applied
 from symcalib.kernel.lemmas import (  # noqa: F401 (importing declares them)
     calibration_function,
+    cell_criterion,
+    cells,
     conclusion,
     criterion,
     domain,
@@ -19,12 +21,14 @@ from symcalib.kernel.lemmas import (  # noqa: F401 (importing declares them)
     links,
     narrowest,
     near_zero,
+    nearest_eta,
     one_curve,
     one_half,
     properties,
     reach,
     scale,
     signs,
+    triples,
     uniformity,
 )
 from symcalib.model.evidence import Reliance, SymbolicCheck

@@ -38,6 +38,7 @@ class Triple(NamedTuple):
 
 # The triple in which settings are written. No parameter can have a space in its name.
 ANY = Triple(sp.Symbol("least value"), sp.Symbol("value at x"), sp.Symbol("greatest value"))
+IN_ORDER = all_of(compare(ANY.lower, "<=", ANY.value), compare(ANY.value, "<=", ANY.upper))
 
 
 @dataclass(frozen=True)

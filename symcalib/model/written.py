@@ -4,6 +4,7 @@ from typing import Literal
 
 import sympy as sp
 
+from symcalib.model.errors import InputError
 from symcalib.model.symbols import t
 from symcalib.terms import contains, rewrite
 
@@ -11,25 +12,34 @@ Label = Literal[1, -1]
 LABELS: tuple[Label, Label] = (1, -1)
 
 
-class inf(sp.Function):
+class _Word(sp.Function):
+    is_real = True
+
+    def __new__(cls, *arguments: object, **options: object) -> "_Word":
+        if any(isinstance(each, str) for each in arguments):  # SymPy would execute it
+            raise InputError(
+                f"{cls.__name__} takes SymPy expressions; in text, write {cls.__name__}(...) inside"
+            )
+        word: _Word = super().__new__(cls, *arguments, **options)
+        return word
+
+
+class inf(_Word):
     """`inf(e)`: the infimum of e, an expression in the margin, over the perturbation ball."""
 
     nargs = 1
-    is_real = True
 
 
-class sup(sp.Function):
+class sup(_Word):
     """`sup(e)`: the supremum of e, an expression in the margin, over the perturbation ball."""
 
     nargs = 1
-    is_real = True
 
 
-class by_label(sp.Function):
+class by_label(_Word):
     """`by_label(a, b)`: a for y = +1, and b for y = −1."""
 
     nargs = 2
-    is_real = True
 
 
 def sees_ball(term: sp.Basic) -> bool:

@@ -10,7 +10,8 @@ from symcalib.model.sentence import Sentence, joined, say
 from symcalib.model.symbols import epsilon, eta, t
 from symcalib.solver.transcendental.kernels import is_transcendental
 from symcalib.tactics.rule import Attempt, Move, Rule, plain, rule
-from symcalib.terms import greatest, negation
+from symcalib.terms import Formula, all_of, greatest, negation
+from symcalib.terms.branches import switches
 from symcalib.terms.roots import explicit_roots
 
 FIRST = (epsilon, eta, t)  # cases are told apart by these, where they can be
@@ -30,6 +31,13 @@ def _stated(facts: Facts, attempt: Attempt) -> Move:
 
 symmetric_calibration_function = Rule(LEMMAS["symmetric-calibration-function"], _stated)
 calibration_function = Rule(LEMMAS["calibration-function"], _stated)
+
+
+costly_cells = plain(
+    "costly-cells",
+    "δ is the least excess of the inner risk over its minimum, on the cells that cost the target ε or more "
+    "above a cell that the family reaches.",
+)
 
 
 def _who_loses(facts: Facts, goal: Goal) -> Sentence:
@@ -86,11 +94,17 @@ def at_the_corners(facts: Facts, attempt: Attempt) -> Move | None:
         return None
 
     def corners(mistake: Mistake) -> list[tuple[sp.Expr, sp.Expr]]:
-        edges = explicit_roots(mistake.costly.lhs - mistake.costly.rhs, eta) if mistake.eta is None else []
-        return list(product([sp.S.Zero, sp.S.One], [*(root for root, _ in edges), HALF]))
+        etas = [*_edges(mistake.costly, eta), HALF] if mistake.eta is None else [HALF]
+        norms = [sp.S.Zero, sp.S.One, *_edges(all_of(*facts.setting.restrictions), t)]
+        return list(product(norms, dict.fromkeys(etas)))
 
     move = attempt({each: corners(each) for each in facts.mistakes}, first=FIRST)
     return move.saying("The infima lie at the ends of the ranges or at η = ½, which gives δ = {delta}.")
+
+
+def _edges(where: Formula, x: sp.Symbol) -> list[sp.Expr]:
+    roots = (found for switch in switches(where, x) for found in explicit_roots(switch, x))
+    return [root for root, _ in roots if not root.has(t, eta)]
 
 
 @rule

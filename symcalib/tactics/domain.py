@@ -12,6 +12,7 @@ from symcalib.kernel.lemmas.domain import defined_everywhere
 from symcalib.model.errors import InputError
 from symcalib.model.problem import ExpressionFamily, Problem
 from symcalib.model.symbols import s, t
+from symcalib.model.written import is_written
 from symcalib.solver.oracle import Asking
 from symcalib.solver.solver import Solver
 from symcalib.tactics.rule import Attempt, Move, rule
@@ -20,6 +21,7 @@ from symcalib.terms import (
     all_of,
     any_of,
     compare,
+    conjuncts,
     for_all_of,
     negation,
     sorted_symbols,
@@ -50,6 +52,15 @@ def refuse_contradictions(problem: Problem, assumptions: Sequence[Formula], solv
     )
 
 
+def refuse_empty_setting(problem: Problem, solver: Solver) -> None:
+    """Parameters that leave nothing to ask are only vacuous, unless all do."""
+    setting, assumed = problem.setting, problem.assumed
+    for what, where in (("norm t", setting.norms), ("eta", setting.allowed)) if setting.restrictions else ():
+        if solver.proves(sp.false, all_of(assumed, where)):
+            stated = " and ".join(str(x) for x in setting.restrictions if x in conjuncts(where))
+            raise InputError(f"the assumptions allow no {what} in [0, 1]: nothing there satisfies {stated}")
+
+
 @rule
 def where_defined(facts: Facts, attempt: Attempt) -> Move:
     move, names = attempt(), {claim: name for name, claim in defined_everywhere(facts.problem).items()}
@@ -66,6 +77,8 @@ def where_defined(facts: Facts, attempt: Attempt) -> Move:
 
 def _place(facts: Facts, name: str, solver: Solver) -> str:
     problem = facts.problem
+    if name not in ("loss", "family") or is_written(problem.loss):
+        return "at some point; it needs a value at every margin, for every η and at every norm"
     function, variable = (
         (problem.loss, t) if name == "loss" else (getattr(problem.family, "expression", s), s)
     )

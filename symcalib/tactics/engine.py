@@ -52,6 +52,7 @@ class Derivation:
         facts = Facts.about(subject)
         solver = solver_for(facts.problem)
         domain.refuse_contradictions(facts.problem, facts.assumptions, solver)
+        domain.refuse_empty_setting(facts.problem, solver)
         return Derivation(facts, solver, barred)
 
     def advance(self, *stages: Stage) -> None:

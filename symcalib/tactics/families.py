@@ -8,8 +8,8 @@ from symcalib.kernel.facts import Facts
 from symcalib.kernel.lemmas.families import mirrored
 from symcalib.kernel.lemmas.properties import at_origin
 from symcalib.model.problem import Weight
-from symcalib.model.setting import ADVERSARIAL
 from symcalib.model.symbols import s
+from symcalib.model.written import by_label
 from symcalib.tactics.rule import Attempt, Move, plain, rule
 from symcalib.terms import all_of, compare, substitute
 
@@ -48,7 +48,7 @@ constants_suffice = plain("constants-suffice", "As φ is at least φ(0) left of 
 
 @rule
 def symmetry(facts: Facts, attempt: Attempt) -> Move | None:
-    if facts.setting.target != ADVERSARIAL:
+    if sp.Tuple(facts.problem.loss, facts.setting.target.expression).has(by_label):
         return None
     images = _reflection(facts, attempt)
     if images is None and facts.problem.norm is None:

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from symcalib.model.setting import Setting
 from symcalib.tactics import (
     calibration_function,
+    cells,
     conclusion,
     criterion,
     domain,
@@ -12,6 +14,7 @@ from symcalib.tactics import (
     isolation,
     narrowest,
     near_zero,
+    nearest_eta,
     one_curve,
     one_half,
     properties,
@@ -56,12 +59,16 @@ CHARTS = (
     Stage("reading the family", (families.one_variable, families.one_neuron), optional=True),
     Stage("deriving M̲ and M̄", (families.ball_bounds, families.two_values)),
 )
-FAMILY = (
+_DOMAINS = (
     DOMAIN,
     CONTINUITY,
     Stage("looking for jumps in the family", (plain("unbroken-family"), domain.jump_in_a_weight), True),
+)
+_SYMMETRY = Stage("testing for symmetry", (families.symmetry,), optional=True)
+FAMILY = (
+    *_DOMAINS,
     *CHARTS,
-    Stage("testing for symmetry", (families.symmetry,), optional=True),
+    _SYMMETRY,
 )
 SIGNS = (
     Stage("sorting the norms", (signs.robust_signs,)),
@@ -85,8 +92,22 @@ RISKS = (
     Stage("finding the peaks of the loss", (signs.peaks,), optional=True),
     Stage("bounding the inner risk", (domain.bounded_below,)),
 )
-# Calibration, δ, ψ and uniform calibration all start with these.
 PREPARATION = (*FAMILY, *SIGNS, REACH, *RISKS)
+CELLS = (
+    *_DOMAINS,
+    Stage("finding the cells of the target", (cells.by_the_triple,)),
+    Stage("reading the family", (families.one_variable, families.one_neuron, cells.every_triple)),
+    Stage("deriving M̲ and M̄", (families.ball_bounds,), optional=True),
+    _SYMMETRY,
+    Stage("removing the weights", (cells.values_in_cells, cells.narrowest_in_cells, cells.whole_cells)),
+    RISKS[-1],
+)
+
+
+def preparation(setting: Setting) -> tuple[Stage, ...]:
+    """Calibration, δ, ψ and uniform calibration all start with these. Signs are a short cut to the cells."""
+    return PREPARATION if setting.is_about_signs else CELLS
+
 
 CRITERION = Stage(
     "stating the criterion",
@@ -95,6 +116,7 @@ CRITERION = Stage(
         criterion.symmetric_criterion,
         criterion.link_criterion,
         criterion.general_criterion,
+        cells.cell_criterion,
     ),
 )
 INEQUALITIES = (
@@ -111,6 +133,7 @@ INEQUALITIES = (
             one_half.even_part,
             narrowest.narrowest_curve,
             one_half.balance,
+            nearest_eta.nearest_eta,
         ),
         optional=True,
     ),
@@ -124,7 +147,11 @@ WITNESS = Stage("finding a witness", (witness.witness,))
 
 _MISTAKES = Stage(
     "stating δ",
-    (calibration_function.symmetric_calibration_function, calibration_function.calibration_function),
+    (
+        calibration_function.symmetric_calibration_function,
+        calibration_function.calibration_function,
+        calibration_function.costly_cells,
+    ),
 )
 _LEAST_ETA = Stage(
     "removing η",
@@ -151,7 +178,13 @@ DELTA = Stage(
     ),
 )
 PSI = Stage("taking the convex envelope", (calibration_function.envelope,))
-LEAST_RISKS = Stage("writing out the minimal inner risks", (calibration_function.least_risks,))
+_LEAST_RISKS = Stage("writing out the minimal inner risks", (calibration_function.least_risks,))
+
+
+def least_risks(setting: Setting) -> tuple[Stage, ...]:
+    """Before the norms are sorted the weights are removed at all of them, the vacuous ones included."""
+    return (*((*FAMILY, REACH, *SIGNS, *RISKS) if setting.is_about_signs else CELLS), _LEAST_RISKS)
+
 
 UNIFORMITY = Stage("testing uniformity", (uniformity.one_input, uniformity.no_sign_appears), optional=True)
 POSITIVE_INFIMUM = (

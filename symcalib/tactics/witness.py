@@ -8,7 +8,7 @@ from itertools import islice, product
 
 import sympy as sp
 
-from symcalib.kernel.facts import Facts, Gap, Patch
+from symcalib.kernel.facts import SLACK, Facts, Gap, Patch
 from symcalib.kernel.lemma import Misapplied
 from symcalib.kernel.lemmas.families import realised
 from symcalib.kernel.replay import LEMMAS
@@ -25,6 +25,7 @@ from symcalib.tactics.limit_witness import find_limit_witness
 from symcalib.tactics.rule import Attempt, Move, rule
 from symcalib.terms import (
     all_of,
+    any_of,
     compare,
     infimum_over,
     is_infinity,
@@ -55,6 +56,14 @@ def failure(
     facts: Facts, solver: Solver, parameters: Mapping[sp.Symbol, sp.Expr]
 ) -> tuple[sp.Expr, sp.Expr, Gap] | None:
     """A norm and an η at which the criterion fails for these parameters; None if it fails nowhere."""
+    if (found := _failure(facts, solver, parameters)) is None:
+        return None
+    return found[0], substitute(found[1], {**parameters, t: found[0]}), found[2]
+
+
+def _failure(
+    facts: Facts, solver: Solver, parameters: Mapping[sp.Symbol, sp.Expr]
+) -> tuple[sp.Expr, sp.Expr, Gap] | None:
     fixed = {symbol: parameters[symbol] for symbol in facts.problem.parameters}
     obstacles: list[Undecided] = []
     rounds = [True, False]
@@ -139,7 +148,7 @@ def _witness_at(facts: Facts, solver: Solver, parameters: Values) -> Witness:
     norm, probability, gap = found
     values = parameters | {t: norm}
     options: list[_Minimiser] = []
-    for patch in gap.among or facts.reach[gap.bad]:
+    for patch in gap.among or [x for group in gap.bad for x in facts.reach[group]]:
         risk = facts.risk(patch, (probability, 1 - probability), gap.goal.non_increasing)
         options += filter(None, [_minimiser(facts, solver, patch, substitute(risk, values), values)])
     best = min(options, key=lambda x: (x.risk.evalf(50), any(place.has(n) for place in x.places.values())))
@@ -206,19 +215,19 @@ def _triple(facts: Facts, solver: Solver, patch: Patch, gap: Gap, point: Values,
     chart = patch.chart
     terms = chart.triple
     if patch.variables == chart.variables:
-        return terms.at(point)
-    known = dict(
-        zip(map(ANY.index, facts.setting.surrogate.ends(ANY)), (patch.left, patch.right), strict=True)
-    )
+        return terms.at(point | {SLACK: 1 / n**2})
+    is_bad = any_of(*(facts.is_of_kind(terms, group) for group in gap.bad))
+    seen = (ANY.value, ANY.value) if facts.losses else facts.setting.surrogate.ends(ANY)
+    known = dict(zip(map(ANY.index, seen), (patch.left, patch.right), strict=True))
     known = {position: substitute(term, point) for position, term in known.items()}
     if not any(term.has(n) for term in known.values()):
         matches = all_of(*(compare(terms[i], "==", term) for i, term in known.items()))
-        where = substitute(all_of(chart.box, facts.is_of_kind(terms, gap.bad), matches), values)
+        where = substitute(all_of(chart.box, is_bad, matches), values)
         if (weights := solver.search(where, {}, chart.variables)) is not None:
             return terms.at(values | weights)
     for position in sorted({0, 1, 2} - set(known)):
         matches = all_of(*(compare(terms[i], "==", term) for i, term in known.items()))
-        where = substitute(all_of(chart.box, facts.is_of_kind(terms, gap.bad), matches), values)
+        where = substitute(all_of(chart.box, is_bad, matches), values)
         smallest = infimum_over(chart.variables, where, substitute(terms[position], values))
         known[position] = solver.eventually(smallest, n)
     return Triple(known[0], known[1], known[2])

@@ -1,15 +1,16 @@
 """Definition 4 as differences of infima, without η and t where they can go; then δ, ψ and the least risks."""
 
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, permutations
 
 import sympy as sp
 
 from symcalib.kernel.facts import HALF, Fact, Facts, Goal, Kind, Mistake, step
 from symcalib.kernel.lemma import Ledger, as_a, require
+from symcalib.kernel.lemmas.criterion import mirrors_eta
 from symcalib.model.problem import AllFunctions
 from symcalib.model.quantity import Question
-from symcalib.model.setting import MARGIN, STANDARD
+from symcalib.model.setting import EVERY_ETA, MARGIN, STANDARD, UNIT_BALL
 from symcalib.model.symbols import epsilon, eta, t
 from symcalib.terms import (
     Formula,
@@ -18,14 +19,17 @@ from symcalib.terms import (
     between,
     cases,
     compare,
+    equivalent,
     for_all_of,
     greatest,
     implies,
+    infimum,
     infimum_over,
     least,
     negation,
     substitute,
 )
+from symcalib.terms.errors import Undecided
 from symcalib.terms.shape import continuous
 
 _NEEDS: tuple[Fact, ...] = ("goals", "reach", "bounded below")
@@ -35,10 +39,8 @@ _FORMULA = "each formula equals its infimum"
 @step("definition-4", "lemma-25", needs=(*_NEEDS, "symmetric"), gives="mistakes")
 def symmetric_calibration_function(facts: Facts, ledger: Ledger) -> Facts:
     """On a symmetric family, δ is an infimum over the straddlers, with or without the wrong sign."""
-    mistakes = _mistakes(facts)
-    return replace(
-        facts, mistakes=mistakes[::2] if facts.measured.eta is None else mistakes
-    )  # no mirror images
+    mistakes, is_halved = _mistakes(facts), facts.measured.eta is None and mirrors_eta(facts, ledger)
+    return replace(facts, mistakes=mistakes[::2] if is_halved else mistakes)  # no mirror images
 
 
 @step("definition-4", "lemma-calibration-function", needs=_NEEDS, gives="mistakes")
@@ -47,8 +49,26 @@ def calibration_function(facts: Facts, ledger: Ledger) -> Facts:
     return replace(facts, mistakes=_mistakes(facts))
 
 
+@step("definition-4", "lemma-cell-criterion", needs=("cells", "bounded below"), gives="mistakes")
+def costly_cells(facts: Facts, ledger: Ledger) -> Facts:
+    """A hypothesis loses ε for the target if the family reaches a cell that is cheaper than its own by ε."""
+    asked, found = facts.measured, []
+    half = compare(eta, ">=", HALF) if asked.eta is None and mirrors_eta(facts, ledger) else sp.true
+    for (cell, is_reached), (rival, is_there) in permutations(facts.cells.items(), 2):
+        goal = Goal(
+            ledger.simpler(all_of(facts.setting.norms, is_reached, is_there), facts.given), False, False
+        )
+        costly = all_of(
+            compare(asked.epsilon, "<=", sp.expand(cell.risk - rival.risk)), facts.setting.etas, half
+        )
+        if not ledger.proves("no other mistakes count", negation(costly), all_of(facts.in_range, goal.where)):
+            found.append(Mistake(goal, cell, costly, asked.eta, asked.norm))
+    return replace(facts, mistakes=tuple(found))
+
+
 def _mistakes(facts: Facts) -> tuple[Mistake, ...]:
     asked, found = facts.measured, []
+    allowed = sp.true if facts.setting.etas == EVERY_ETA else facts.setting.etas
     for goal in facts.goals:
         # Wider kinds first, each with an excess for the target that all its members have.
         losses: list[tuple[Kind, sp.Expr]] = [("low", 2 * eta - 1), ("high", 1 - 2 * eta)]
@@ -59,7 +79,8 @@ def _mistakes(facts: Facts) -> tuple[Mistake, ...]:
         elif not goal.has_both_signs:
             continue
         found += [
-            Mistake(goal, bad, compare(asked.epsilon, "<=", x), asked.eta, asked.norm) for bad, x in losses
+            Mistake(goal, bad, all_of(compare(asked.epsilon, "<=", x), allowed), asked.eta, asked.norm)
+            for bad, x in losses
         ]
     return tuple(found)
 
@@ -71,6 +92,7 @@ def at_norm(goal: Goal, norm: int) -> Formula:
 def steady_signs(facts: Facts, ledger: Ledger) -> Formula:
     """For a continuous risk on a compact set: where the same signs are robust at t = 0 as at t = 1."""
     setting, u = facts.setting, facts.fresh("u")
+    require(setting.is_plain, "every η and every norm, and a 0/1 loss")
     require(facts.has("unbroken") and all(chart.is_bounded for chart in facts.charts), "a compact family")
     require(
         facts.problem.norm is None and (setting.target.sees_ball or not setting.sees_ball), "closed kinds"
@@ -136,6 +158,7 @@ def right_sign_costs_less(facts: Facts, ledger: Ledger) -> Facts:
 @step("lemma-least-certain-label", needs=("mistakes", "symmetric"))
 def one_best_mistake(facts: Facts, ledger: Ledger) -> Facts:
     """On a symmetric family, an excess is convex and least at η = ½ if its bad infimum is linear beyond ½."""
+    require(not facts.losses, "mistakes by their kinds")
     claims = []
     for each in facts.mistakes:
         low, middle, high = (
@@ -159,13 +182,31 @@ def _at_least_certain(facts: Facts, ledger: Ledger, about: str, claims: list[For
     for claim in claims:
         ledger.require(about, claim, all_of(facts.given, any_of(*(x.goal.where for x in facts.mistakes))))
 
+    nearest = HALF if facts.setting.etas == EVERY_ETA else _nearest_to_one_half(facts, ledger)
+
     def least_certain(mistake: Mistake) -> sp.Expr:
+        if mistake.bad == "straddling":
+            return greatest(nearest, level)
         likelihood = (1 + level) / 2 if mistake.goal.has_both_signs else level
-        return {"straddling": greatest(HALF, level), "low": likelihood, "high": 1 - likelihood}[mistake.bad]
+        if nearest != HALF:
+            below = sp.false if mistake.goal.has_both_signs else compare(likelihood, "<=", 1 - nearest)
+            likelihood = cases((likelihood, below), (greatest(nearest, likelihood), sp.true))
+        return likelihood if mistake.bad == "low" else 1 - likelihood
 
     return replace(
         facts, mistakes=tuple(replace(x, eta=least_certain(x), costly=sp.true) for x in facts.mistakes)
     )
+
+
+def _nearest_to_one_half(facts: Facts, ledger: Ledger) -> sp.Expr:
+    """The right end of an open band around ½, if just the η outside it are allowed."""
+    about, etas = "just the η outside a band around ½ are allowed", facts.setting.etas
+    require(not etas.has(t), "the same η at every norm")
+    end = ledger.ask(about, "formula", infimum(eta, all_of(etas, compare(eta, ">=", HALF)), eta), facts.given)
+    require(not end.has(sp.oo), "some η for all parameters")
+    outside = any_of(between(0, eta, 1 - end), between(end, eta, 1))
+    ledger.require(about, equivalent(etas, outside), facts.given)
+    return end
 
 
 @step("lemma-least-certain-label", needs=("mistakes",))
@@ -185,13 +226,19 @@ def straddlers_come_closest(facts: Facts, ledger: Ledger) -> Facts:
 def any_norm(facts: Facts, ledger: Ledger) -> Facts:
     """All functions reach the same at every input."""
     require(facts.measured.norm is None and isinstance(facts.problem.family, AllFunctions), "all functions")
+    _asks_every_norm_alike(facts)
     return replace(facts, mistakes=tuple(replace(each, norm=sp.S.One) for each in facts.mistakes))
+
+
+def _asks_every_norm_alike(facts: Facts) -> None:
+    require(facts.setting.norms == UNIT_BALL and not facts.setting.etas.has(t), "the same η at every norm")
 
 
 @step("lemma-origin", needs=("mistakes",))
 def origin(facts: Facts, ledger: Ledger) -> Facts:
     """If larger norms add no better mistakes, they only lower the minimum, and δ is least at t = 0."""
     require(facts.mistakes and all(each.norm is None for each in facts.mistakes), "an infimum over the norm")
+    _asks_every_norm_alike(facts)
     for goal in dict.fromkeys(each.goal for each in facts.mistakes):
         ledger.require("the same signs occur at t = 0", at_norm(goal, 0), all_of(facts.given, goal.where))
     for each in facts.mistakes:
@@ -216,7 +263,7 @@ def likelier(mistake: Mistake) -> Formula:
 
 def _risks(facts: Facts, mistake: Mistake) -> list[sp.Expr]:
     """The infimum over the mistake's kind, and that over the family."""
-    both = facts.least_risk(mistake.goal, mistake.bad), facts.least_risk(mistake.goal, "low", "high")
+    both = facts.least_risk(mistake.goal, mistake.bad), facts.least_risk(mistake.goal, *facts.everything)
     return [substitute(risk, places(mistake)) for risk in both]
 
 
@@ -241,6 +288,7 @@ def case_by_case(facts: Facts, ledger: Ledger, few: int) -> Facts:
     With `few` symbols or fewer, a difference gets one formula, and otherwise each of its sides does.
     """
     require(facts.measured.eta is not None and all(x.norm is not None for x in facts.mistakes), "one place")
+    require(not facts.losses, "kinds that are nested")
     branches = []
     for (goal, _), group in groupby(facts.mistakes, key=lambda each: (each.goal, each.bad)):
         first, *others = group
@@ -266,7 +314,7 @@ def at_the_corners(
 ) -> Facts:
     """δ is the least excess at these norms and η, if no excess elsewhere is lower."""
     chosen = sp.Tuple(*(x for each in facts.mistakes for pair in corners[each] for x in pair))
-    require(chosen.free_symbols <= {epsilon}, "corners that depend on ε alone")
+    require(chosen.free_symbols <= {epsilon, *facts.problem.parameters}, "corners that are fixed by ε")
     ledger.require_real(facts.in_range, *chosen)
     values, gaps = [cases((0, facts.vanishing), (sp.oo, sp.true))], []
     for each in facts.mistakes:
@@ -304,24 +352,40 @@ def envelope(facts: Facts, ledger: Ledger) -> Facts:
     """ψ is the greatest convex function on [0, 1] that is 0 at 0 and nowhere above δ."""
     asked = as_a(Question, facts.asked)
     require(asked.name == "psi", "a question about ψ")
+    for cell, rival in permutations(facts.cells if facts.losses else (), 2):
+        at_most_one = compare(cell.risk - rival.risk, "<=", 1)
+        if not ledger.proves(
+            "no excess of the target is above 1", at_most_one, all_of(facts.given, EVERY_ETA)
+        ):
+            raise Undecided(
+                "ψ is a function on [0, 1], and the target's costs may differ by more; scale them"
+            )
     whole = ledger.ask("this is the envelope", "envelope", sp.Tuple(facts.delta, epsilon), facts.given)
     if (psi := substitute(whole, {epsilon: asked.epsilon})) != whole:
         psi = ledger.ask("this is its value", "formula", psi, all_of(facts.given, *asked.restrictions))
     return replace(facts, psi=psi)
 
 
-@step("lemma-calibration-function", "lemma-candidates", needs=("goals", "reach at every norm"))
+@step("lemma-calibration-function", "lemma-candidates", needs=("reach at every norm",))
 def least_risks(facts: Facts, ledger: Ledger) -> Facts:
-    """The minimal inner risk is an infimum for the surrogate; for the target the robust signs give it."""
+    """The minimal inner risk is an infimum for the surrogate; for the target the cheapest cell gives it."""
+    require(facts.cells, "the cells that are reached")
     fixed = {x: y for x, y in {t: facts.measured.norm, eta: facts.measured.eta}.items() if y is not None}
-    given = all_of(facts.in_range, substitute(all_of(between(0, eta, 1), between(0, t, 1)), fixed))
+    given = all_of(
+        facts.in_range, substitute(all_of(EVERY_ETA, UNIT_BALL, *facts.setting.restrictions), fixed)
+    )
     # Whether φ never increases does not depend on the norm, but is known only where some goal is.
     goals = any_of(*(goal.where for goal in facts.goals if goal.non_increasing))
     monotone = ledger.proves("φ never increases", substitute(goals, facts.largest_norm), facts.given)
-    surrogate = facts.least_risk(Goal(sp.true, True, True, monotone), "low", "high")
+    surrogate = facts.least_risk(Goal(sp.true, True, True, monotone), *facts.everything)
     signs = [(least(1 - eta if x.positive else 1, eta if x.negative else 1), x.where) for x in facts.goals]
+    cheapest = cases(*signs, (1, sp.true))
+    if facts.losses:
+        cheapest = least(*(cases((x.risk, where), (sp.oo, sp.true)) for x, where in facts.cells.items()))
     return replace(
         facts,
         surrogate_risk=ledger.ask("these are the infima", "formula", substitute(surrogate, fixed), given),
-        target_risk=ledger.simpler(substitute(cases(*signs, (1, sp.true)), fixed), given),
+        target_risk=ledger.ask(
+            _FORMULA, "formula" if facts.losses else "simpler", substitute(cheapest, fixed), given
+        ),
     )

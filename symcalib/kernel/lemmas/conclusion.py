@@ -37,6 +37,9 @@ def candidates(facts: Facts, ledger: Ledger) -> Facts:
     units, written, shown = units_of(facts), [], []
     for (_, own), each in zip(facts.reduced, units.inequalities, strict=True):
         where = each.where if facts.problem.norm is None else substitute(each.where, facts.largest_norm)
+        if each.holds.has(eta) and not facts.setting.is_plain:  # so that the ranges of η share their infima
+            where = any_of(*(x.where for x in units.inequalities if x.holds.has(eta)))
+            where = where if facts.problem.norm is None else substitute(where, facts.largest_norm)
         written.append(Inequality(each.where, ledger.written_out(each.holds, all_of(units.given, where))))
         shown.append(Inequality(own.where, restored(units, written[-1].holds)))
     return replace(facts, written=tuple(written), inequalities=tuple(shown))
@@ -107,7 +110,7 @@ def _breaks_the_condition(facts: Facts, ledger: Ledger, witness: Witness) -> Non
     ledger.require("the witness is admissible and breaks the condition", substitute(claim, point), sp.true)
 
 
-@step(needs=("goals", "reach"))
+@step(needs=("criterion",))
 def witness(facts: Facts, ledger: Ledger, found: Witness) -> Facts:
     """A hypothesis that is not optimal for the target has the minimal inner risk."""
     require(found.exact and not found.limit and found.sequence is None, "one exact hypothesis")
@@ -119,26 +122,28 @@ def witness(facts: Facts, ledger: Ledger, found: Witness) -> Facts:
     ledger.require("the family has this hypothesis", substitute(_reaches(facts, triple), point), sp.true)
     at_goal = (
         x
-        for x in facts.goals
+        for x in facts.goals or [Goal(sp.true, False, False)]
         if ledger.proves("the witness has such a norm", substitute(x.where, point), sp.true)
     )
     goal = as_a(Goal, next(at_goal, None))
-    cells = facts.setting.target.cells
-    robust = [x for x in cells if (goal.positive and not x.costs[0]) or (goal.negative and not x.costs[1])]
-    is_bad = all_of(
+    is_bad = any_of(
         *(
-            implies(triple.put_into(x.where), any_of(*(compare(x.risk, ">", y.risk) for y in robust)))
-            for x in cells
+            all_of(triple.put_into(own.where), is_reached, compare(own.risk, ">", rival.risk))
+            for own in facts.setting.target.cells or facts.cells
+            for rival, is_reached in facts.cells.items()
         )
     )
     ledger.require("the target has a better hypothesis", substitute(is_bad, point), sp.true)
     # A function may take the values M̲, f(x) and M̄ and no others.
     connected = not isinstance(facts.problem.family, AllFunctions)
-    require(connected or not facts.setting.surrogate.sees_ball or found.value in triple[::2], "two values")
+    is_judged = facts.losses or connected or not facts.setting.surrogate.sees_ball
+    require(is_judged or found.value in triple[::2], "two values")
     own = facts.risk(facts.patch(Chart(*triple, (), connected), sp.true), (eta, 1 - eta), goal.non_increasing)
     # No supremum on a ball is below the value at one of its ends, and that is the cheaper bound.
     by_ends, exactly = (
-        all_of(compare(own, "==", found.risk), compare(facts.least_risk(x, "low", "high"), ">=", found.risk))
+        all_of(
+            compare(own, "==", found.risk), compare(facts.least_risk(x, *facts.everything), ">=", found.risk)
+        )
         for x in (replace(goal, non_increasing=True), goal)
     )
     if by_ends == exactly or not ledger.proves(

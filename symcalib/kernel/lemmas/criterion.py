@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import sympy as sp
 
-from symcalib.kernel.facts import EVEN, HALF, Fact, Facts, Gap, Goal, Kind, Patch, step
+from symcalib.kernel.facts import BY_ETA, EVEN, HALF, Fact, Facts, Gap, Goal, Kind, Patch, step
 from symcalib.kernel.lemma import Ledger, require
 from symcalib.model.derivation import Inequality
-from symcalib.model.setting import ADVERSARIAL
+from symcalib.model.setting import ADVERSARIAL, EVERY_ETA
 from symcalib.model.symbols import eta, s
-from symcalib.terms import Formula, NeverRises, all_of, any_of, compare, negation
+from symcalib.terms import Formula, NeverRises, all_of, any_of, compare, negation, substitute
 
 _NEEDS: tuple[Fact, ...] = ("goals", "reach", "bounded below")
 
@@ -19,13 +19,13 @@ _NEEDS: tuple[Fact, ...] = ("goals", "reach", "bounded below")
 def nothing_to_show(facts: Facts, ledger: Ledger) -> Facts:
     """On a symmetric family that is not regular, every loss is calibrated."""
     require(not facts.goals, "a family that is not regular")
-    return _stated(facts)
+    return _stated(facts, ledger)
 
 
 @step("lemma-26", needs=(*_NEEDS, "symmetric"), gives="criterion")
 def symmetric_criterion(facts: Facts, ledger: Ledger) -> Facts:
     """On a symmetric family, calibration is three comparisons of infima at each distinguishing input."""
-    return _stated(facts)
+    return _stated(facts, ledger)
 
 
 @step("lemma-28", needs=_NEEDS, gives="criterion")
@@ -38,17 +38,18 @@ def link_criterion(facts: Facts, ledger: Ledger) -> Facts:
         "every input is distinguishing", any_of(*(x.where for x in facts.goals)), facts.at_any_norm
     )
     ledger.require("the link never decreases", NeverRises(s, sp.true, -sp.S(link)), facts.given)
-    return _stated(facts)
+    return _stated(facts, ledger)
 
 
 @step("lemma-general-criterion", needs=_NEEDS, gives="criterion")
 def general_criterion(facts: Facts, ledger: Ledger) -> Facts:
     """For any family, the bad hypotheses at an input depend only on which signs can be robust there."""
-    return _stated(facts)
+    return _stated(facts, ledger)
 
 
-def _stated(facts: Facts) -> Facts:
-    criterion = tuple(gap for goal in facts.goals for gap in _gaps(facts, goal))
+def _stated(facts: Facts, ledger: Ledger) -> Facts:
+    gaps = (gap for goal in facts.goals for gap in _gaps(facts, ledger, goal))
+    criterion = tuple(gap for gap in gaps if gap.inequality.where is not sp.false)
     return reduced_to(replace(facts, criterion=criterion), *((gap.goal, gap.inequality) for gap in criterion))
 
 
@@ -63,7 +64,7 @@ def reduced_to(facts: Facts, *reduced: tuple[Goal, Inequality]) -> Facts:
 def open_goals(facts: Facts) -> list[Goal]:
     """Those with both signs whose criterion no lemma has settled yet."""
     goals = [goal for goal in dict(facts.reduced) if goal.has_both_signs and not goal.is_settled]
-    require(goals, "an open criterion with both signs")
+    require(goals and facts.setting.etas == EVERY_ETA, "an open criterion with both signs, at every η")
     return goals
 
 
@@ -89,33 +90,43 @@ def failing_at_the_centre(facts: Facts, where: Formula, half: sp.Expr, holds: Fo
     """At these norms the criterion is that something beats the ball (−half, half) at η = ½."""
     u, goal = facts.fresh("u"), Goal(where, True, True, non_increasing=True)
     centre = Patch((u,), compare(u, "==", half), -u, u, facts.charts[0])
-    gap = Gap(facts.inequality(where, holds), goal, "straddling", HALF, (centre,))
+    gap = Gap(facts.inequality(where, holds), goal, ("straddling",), HALF, (centre,))
     return replace(facts, criterion=(gap, *facts.criterion))
 
 
-def _gaps(facts: Facts, goal: Goal) -> list[Gap]:
+def mirrors_eta(facts: Facts, ledger: Ledger) -> bool:
+    """Whether each η < ½ asks the same as 1 − η, which is allowed with it."""
+    etas = facts.setting.etas
+    mirrored = sp.true if etas == EVERY_ETA else substitute(etas, {eta: 1 - eta})
+    given = all_of(facts.at_any_norm, etas)
+    return facts.has("symmetric") and ledger.proves("1 − η is allowed with η", mirrored, given)
+
+
+def _gaps(facts: Facts, ledger: Ledger, goal: Goal) -> list[Gap]:
     """Every hypothesis is low or high, so staying above the minimum is staying above the other kind."""
+
+    def gap(bad: Kind, good: tuple[Kind, ...], place: sp.Expr, *etas: Formula) -> Gap:
+        where, weights = all_of(goal.where, *etas), BY_ETA if place == eta else EVEN
+        if facts.setting.etas != EVERY_ETA:
+            allowed = all_of(where, substitute(facts.setting.etas, {eta: place}))
+            where = ledger.ask("these norms and η are allowed", "condition", allowed, facts.given)
+        risks = (facts.least_risk(goal, *kinds, weights=weights) for kinds in ((bad,), good))
+        return Gap(
+            facts.inequality(where, compare(next(risks), ">", next(risks))), goal, (bad,), place, good=good
+        )
 
     def above(bad: Kind, tie: sp.Expr) -> Gap:
         """Beyond the η at which the best hypothesis of this kind is as good for the target as any."""
-        etas = (compare(eta, ">", tie), compare(eta, "<=", 1))
-        if bad == "high":
-            etas = (compare(eta, ">=", 0), compare(eta, "<", tie))
-        holds = compare(
-            facts.least_risk(goal, bad), ">", facts.least_risk(goal, "high" if bad == "low" else "low")
-        )
-        return Gap(facts.inequality(all_of(goal.where, *etas), holds), goal, bad, eta)
+        if bad == "low":
+            return gap(bad, ("high",), eta, compare(eta, ">", tie), compare(eta, "<=", 1))
+        return gap(bad, ("low",), eta, compare(eta, ">=", 0), compare(eta, "<", tie))
 
-    has_straddlers, is_symmetric = facts.setting.target.has_straddlers, facts.has("symmetric")
+    has_straddlers = facts.setting.target.has_straddlers
     if not goal.has_both_signs:
         return (
             [above("low", sp.S.Zero) if goal.positive else above("high", sp.S.One)] if has_straddlers else []
         )
-    gaps = [above("low", HALF)] if is_symmetric else [above("low", HALF), above("high", HALF)]
+    gaps = [above("low", HALF)] if mirrors_eta(facts, ledger) else [above("low", HALF), above("high", HALF)]
     if not has_straddlers:
         return gaps
-    others: tuple[Kind, ...] = ("high",) if is_symmetric else ("high", "low")
-    holds = compare(
-        facts.least_risk(goal, "straddling", weights=EVEN), ">", facts.least_risk(goal, *others, weights=EVEN)
-    )
-    return [Gap(facts.inequality(goal.where, holds), goal, "straddling", HALF), *gaps]
+    return [gap("straddling", ("high",) if facts.has("symmetric") else ("high", "low"), HALF), *gaps]

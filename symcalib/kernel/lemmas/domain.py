@@ -4,21 +4,52 @@ from itertools import starmap
 
 import sympy as sp
 
-from symcalib.kernel.facts import Facts, step
+from symcalib.kernel.facts import Facts, Goal, step
 from symcalib.kernel.lemma import Ledger, require
 from symcalib.model.problem import ExpressionFamily, Problem
-from symcalib.model.symbols import s, t
-from symcalib.model.written import LABELS
-from symcalib.terms import Formula, all_of, compare, for_all, for_all_of, infimum, infimum_over, subterms
+from symcalib.model.setting import EVERY_ETA, UNIT_BALL
+from symcalib.model.symbols import eta, s, t
+from symcalib.model.written import LABELS, for_label, inf, sup
+from symcalib.terms import (
+    Formula,
+    all_of,
+    compare,
+    for_all,
+    for_all_of,
+    infimum,
+    infimum_over,
+    substitute,
+    subterms,
+    unused,
+)
 from symcalib.terms.branches import defined
 from symcalib.terms.shape import continuous, jointly_continuous
 
 
 def defined_everywhere(problem: Problem) -> dict[str, Formula]:
-    found = {"loss": for_all(t, sp.true, defined(problem.loss))}
+    written = {"loss": problem.loss, "target": problem.setting.target.expression}
+    found = {name: _has_a_value(term) for name, term in written.items()}
+    found["restriction"] = for_all_of(
+        (t, eta), all_of(UNIT_BALL, EVERY_ETA), defined(problem.setting.allowed, True)
+    )
     if isinstance(family := problem.family, ExpressionFamily):
         found["family"] = for_all_of(family.variables, family.box, defined(family.expression))
     return found
+
+
+def _has_a_value(term: sp.Expr) -> Formula:
+    """At every margin, and whatever the extremes on the ball are."""
+    claims = []
+    for each in dict.fromkeys(for_label(term, label) for label in LABELS):
+        nodes = [node for node in subterms(each) if isinstance(node, inf | sup)]
+        names = {node: unused(f"{node.func}_{i}", each) for i, node in enumerate(nodes)}
+        whole = defined(substitute(each, names))
+        claims += [for_all(t, sp.true, defined(node.args[0])) for node in nodes]
+        bounds = (
+            compare(x, "<=" if isinstance(node, inf) else ">=", node.args[0]) for node, x in names.items()
+        )
+        claims.append(for_all_of((t, *names.values()), all_of(*bounds), whole))
+    return all_of(*claims)
 
 
 @step(gives="defined")
@@ -60,10 +91,14 @@ def bounded_below(facts: Facts, ledger: Ledger) -> Facts:
     if all(chart.is_bounded for chart in facts.charts) and not any(starmap(_may_have_pole, functions)):
         return facts
     u = facts.fresh("u")
+    if facts.losses:
+        return _bounded_where_allowed(facts, ledger)
     if ledger.proves(
         "φ is bounded below", compare(infimum(u, sp.true, facts.problem.loss_at(u)), ">", -sp.oo), facts.given
     ):
         return facts
+    if facts.setting.etas != EVERY_ETA:
+        return _bounded_where_allowed(facts, ledger)
     infima = [
         infimum_over(patch.variables, patch.where, facts.loss(patch, label, False))
         for patch in (*facts.reach["low"], *facts.reach["high"])
@@ -72,6 +107,17 @@ def bounded_below(facts: Facts, ledger: Ledger) -> Facts:
     ]
     finite = for_all(t, facts.setting.norms, all_of(*(compare(each, ">", -sp.oo) for each in infima)))
     return facts.assuming(ledger.ask("the inner risk is bounded below", "condition", finite, facts.given))
+
+
+def _bounded_where_allowed(facts: Facts, ledger: Ledger) -> Facts:
+    """A loss that falls without end for one label may be made up for by the other."""
+    about, patches = "the inner risk is bounded below", [x for y in facts.everything for x in facts.reach[y]]
+    lowest = (infimum_over(x.variables, x.where, facts.loss(x, y, False)) for x in patches for y in LABELS)
+    if all(ledger.proves(about, compare(x, ">", -sp.oo), facts.at_any_norm) for x in dict.fromkeys(lowest)):
+        return facts
+    finite = compare(facts.least_risk(Goal(sp.true, False, False), *facts.everything), ">", -sp.oo)
+    everywhere = for_all_of((t, eta), facts.setting.allowed, finite)
+    return facts.assuming(ledger.ask(about, "condition", everywhere, facts.given))
 
 
 def _may_have_pole(function: sp.Expr, variables: tuple[sp.Symbol, ...]) -> bool:

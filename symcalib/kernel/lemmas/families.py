@@ -10,8 +10,9 @@ from symcalib.kernel.lemma import Ledger, as_a, require
 from symcalib.kernel.lemmas.extremes import Window, extremes
 from symcalib.kernel.lemmas.signs import stays_high_on_the_left
 from symcalib.model.problem import AllFunctions, ExpressionFamily, Networks, Weight
-from symcalib.model.setting import ADVERSARIAL, Triple
+from symcalib.model.setting import Triple
 from symcalib.model.symbols import s, t
+from symcalib.model.written import by_label
 from symcalib.terms import (
     Formula,
     absolute,
@@ -24,6 +25,7 @@ from symcalib.terms import (
     least,
     substitute,
 )
+from symcalib.terms.errors import Undecided
 
 
 @step("lemma-one-variable", needs=("continuous",), gives="expression")
@@ -37,7 +39,10 @@ def one_variable(facts: Facts, ledger: Ledger) -> Facts:
 def one_neuron(facts: Facts, ledger: Ledger) -> Facts:
     """One neuron attains every extreme that a network of any width does."""
     family = as_a(Networks, facts.problem.family)
-    require(facts.setting.is_plain, "a plain setting")
+    if not facts.setting.is_about_signs:
+        raise Undecided(
+            "no lemma says that one neuron stands for all networks in a written loss or for a written target"
+        )
     steepest, c = family.outer * family.inner, facts.fresh("c")
     if not facts.setting.surrogate.sees_ball:
         return replace(facts, expression=steepest * s, ranges=(Weight(s, -t, t),))
@@ -72,7 +77,7 @@ def ball_bounds(facts: Facts, ledger: Ledger) -> Facts:
 def two_values(facts: Facts, ledger: Ledger) -> Facts:
     """Among all functions, those with at most two values on the ball are enough."""
     setting, u, v = facts.setting, facts.fresh("u"), facts.fresh("v")
-    require(isinstance(facts.problem.family, AllFunctions) and setting.is_plain, "all functions")
+    require(isinstance(facts.problem.family, AllFunctions) and setting.is_about_signs, "all functions")
     line, signed = (Weight(u, -sp.oo, sp.oo),), (Weight(u, -sp.oo, sp.S.Zero), Weight(v, sp.S.Zero, sp.oo))
     constants = Chart(u, u, u, line)
     if not setting.target.has_straddlers:
@@ -94,7 +99,8 @@ def constants_suffice(facts: Facts, ledger: Ledger) -> Facts:
 @step(needs=("charts",), gives="symmetric")
 def symmetry(facts: Facts, ledger: Ledger, images: Sequence[sp.Expr] | None) -> Facts:
     """With each triple the family reaches its mirror image, perhaps at these images of s and the weights."""
-    require(facts.setting.target == ADVERSARIAL, "a target that treats both labels alike")
+    written = sp.Tuple(facts.problem.loss, facts.setting.target.expression)
+    require(not written.has(by_label), "a loss and a target that treat both labels alike")
     if images is None:
         ledger.require("each triple has its mirror image", mirrored(facts, facts.charts), facts.at_any_norm)
         return replace(facts, symmetric=sp.true)

@@ -36,6 +36,7 @@ def _open_goals(facts: Facts, non_increasing: bool) -> list[Goal]:
 def centre_wins(facts: Facts, ledger: Ledger) -> Facts:
     """If the even part is least at 0, the narrowest hypothesis centred on 0 straddles and is optimal."""
     goals, loss_at, u = _open_goals(facts, non_increasing=False), facts.problem.loss_at, facts.fresh("u")
+    require(facts.setting.is_plain, "the largest norm to be allowed")
     least_at_zero = compare(infimum(u, sp.true, loss_at(u) + loss_at(-u)), ">=", 2 * loss_at(sp.S.Zero))
     ledger.require("φ(u) + φ(−u) is least at 0", least_at_zero, facts.given)
     where = ledger.simpler(substitute(any_of(*(x.where for x in goals)), facts.largest_norm), facts.given)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import sympy as sp
 
-from symcalib.kernel.facts import KINDS, Chart, Facts, Kind, Patch, step
+from symcalib.kernel.facts import KINDS, Chart, Facts, Group, Kind, Patch, step
 from symcalib.kernel.lemma import Ledger, as_a, require
 from symcalib.model.problem import Weight
 from symcalib.model.setting import ADVERSARIAL, MARGIN, SUPREMUM, Triple
@@ -37,7 +37,10 @@ _EXACT = "these ranges are exact"
 
 
 def reaching(facts: Facts, patches: Callable[[Kind], Sequence[Patch]]) -> Facts:
-    reach = {kind: tuple(x for x in patches(kind) if x.where is not sp.false) for kind in KINDS}
+    require(facts.setting.is_about_signs and not facts.losses, "one φ and a 0/1 loss")
+    reach: dict[Group, tuple[Patch, ...]] = {
+        kind: tuple(x for x in patches(kind) if x.where is not sp.false) for kind in KINDS
+    }
     return replace(facts if facts.goals else facts.including("reach at every norm"), reach=reach)
 
 
@@ -81,7 +84,7 @@ def steepest_values(facts: Facts, ledger: Ledger) -> Facts:
     chart, u = only_chart(facts, by_balls=False), facts.fresh("u")
     bias = as_a(Weight, bias_of(chart))
     require(
-        len(chart.ranges) == 3 and chart.variables[0] == s != bias.symbol and facts.setting.is_plain,
+        len(chart.ranges) == 3 and chart.variables[0] == s != bias.symbol and facts.setting.is_about_signs,
         "two weights",
     )
     (slope,) = (each for each in chart.ranges[1:] if each != bias)
@@ -132,7 +135,7 @@ def intervals_of_values(facts: Facts, ledger: Ledger) -> Facts:
     chart, context, u = only_chart(facts, by_balls=False), facts.at_the_goals, facts.fresh("u")
     bias = as_a(Weight, bias_of(chart))
     rest = Chart(*chart.triple, tuple(each for each in chart.ranges if each != bias))
-    require(rest.is_bounded and facts.setting.is_plain, "other weights that are bounded")
+    require(rest.is_bounded and facts.setting.is_about_signs, "other weights that are bounded")
     lower, value, upper = (term - bias.symbol for term in chart.triple)
     by_ball = facts.setting.target.sees_ball
     is_ample = not by_ball or has_ample_bias(ledger, chart, bias, context)

@@ -38,7 +38,7 @@ SIGNS = {
 @step("definition-6", needs=("charts",), gives="goals")
 def robust_signs(facts: Facts, ledger: Ledger, by_extremes: bool) -> Facts:
     """An input is distinguishing, one-sided or vacuous, by the signs that hypotheses keep on its ball."""
-    require(facts.setting.is_plain, "a plain setting")
+    require(facts.setting.is_about_signs and not facts.losses, "one φ and a 0/1 loss")
     about = "these ranges are exact"
 
     def escapes(kind: Kind) -> Formula:
@@ -58,7 +58,8 @@ def robust_signs(facts: Facts, ledger: Ledger, by_extremes: bool) -> Facts:
     ]
     goals = [goal for goal in goals if goal.where is not sp.false]
     inputs = any_of(*(goal.where for goal in goals)) if goals else sp.true
-    return replace(facts, goals=tuple(goals), inputs=inputs, norms=kinds)
+    cells = dict(zip(facts.setting.target.cells[:2], both, strict=True))  # the others are never the cheaper
+    return replace(facts, goals=tuple(goals), inputs=inputs, norms=kinds, cells=cells)
 
 
 def _escapes(facts: Facts, ledger: Ledger, chart: Chart, kind: Kind, by_extremes: bool) -> Formula:

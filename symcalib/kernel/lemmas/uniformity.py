@@ -17,6 +17,7 @@ from symcalib.terms import all_of, compare, for_all, implies, negation
 def one_input(facts: Facts, ledger: Ledger) -> Facts:
     """Where all inputs are alike, calibration is uniform, since the excess is continuous in η."""
     require(facts.problem.norm is not None or isinstance(facts.problem.family, AllFunctions), "inputs alike")
+    require(facts.setting.is_plain, "every η, and a 0/1 loss")
     return replace(facts, uniformity=sp.true)
 
 
