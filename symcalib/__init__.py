@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from symcalib.api.show import show
     from symcalib.api.table import table
     from symcalib.model.errors import InputError
+    from symcalib.model.written import by_label, inf, sup
     from symcalib.reading.written_family import Family
     from symcalib.terms.zeros import OnlyZero
 
@@ -34,17 +35,20 @@ __all__ = [
     "Result",
     "applies",
     "bounds",
+    "by_label",
     "certify",
     "check",
     "delta",
     "derive",
     "graph",
+    "inf",
     "losses",
     "paper",
     "plot",
     "psi",
     "risks",
     "show",
+    "sup",
     "table",
 ]
 
@@ -57,17 +61,20 @@ _MODULES = {
     "Result": "api.derive",
     "applies": "api.applies",
     "bounds": "api.bounds",
+    "by_label": "model.written",
     "certify": "api.certify",
     "check": "api.check",
     "delta": "api.quantities",
     "derive": "api.derive",
     "graph": "api.graph",
+    "inf": "model.written",
     "losses": "api.losses",
     "paper": "api.paper",
     "plot": "api.plot",
     "psi": "api.quantities",
     "risks": "api.risks",
     "show": "api.show",
+    "sup": "model.written",
     "table": "api.table",
 }
 

@@ -38,7 +38,7 @@ def applies(
     values: Assignments = None,
     assume: Sources = None,
     norm: Source | None = None,
-    target: str = "adversarial",
+    target: Source = "adversarial",
     p: Source = 2,
     timeout: float | None = DEFAULT_TIMEOUT,
     seed: int = 0,
@@ -46,6 +46,6 @@ def applies(
     """Test the hypotheses of each of the paper's theorems about calibration. The arguments are `derive`'s."""
     refuse_bad_limits(timeout, seed)
     flags: dict[str, Any] = {"link": link, "weight": weight, "values": values, "assume": assume, "norm": norm}
-    problem, own = read_problem(loss, family, sup=sup, target=target, p=p, **flags)
+    problem, own = read_problem(loss, family, sup=sup, target=target, p=p, plain_for="applies", **flags)
     start = Applicability(problem, tuple(map(Application, applying.theorems())))
     return Applications(answered(partial(applying.applications, problem, seed), timeout, start), own)

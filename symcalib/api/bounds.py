@@ -51,7 +51,9 @@ def bounds(
     The arguments are as in `derive`. The facts about the family get a tenth of the time limit.
     """
     refuse_bad_limits(timeout, seed)
-    problem, own = read_problem(0, family, link=link, weight=weight, values=values, assume=assume, p=p)
+    problem, own = read_problem(
+        0, family, link=link, weight=weight, values=values, assume=assume, p=p, plain_for="bounds"
+    )
     start = BoundsAnswer(problem, problem.assumptions)
     answer = answered(partial(family_survey.ball_bounds, problem, seed), timeout, start)
     if answer.reason:

@@ -67,7 +67,7 @@ def certify(
     values: Assignments = None,
     assume: Sources = None,
     norm: Source | None = None,
-    target: str = "adversarial",
+    target: Source = "adversarial",
     p: Source = 2,
     uniform: bool = False,
     solve_for: Source | None = None,

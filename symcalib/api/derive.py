@@ -133,7 +133,7 @@ def derive(
     values: Assignments = None,
     assume: Sources = None,
     norm: Source | None = None,
-    target: str = "adversarial",
+    target: Source = "adversarial",
     p: Source = 2,
     uniform: bool = False,
     solve_for: Source | None = None,

@@ -13,6 +13,7 @@ from symcalib.model.survey import Failure, Finding, ShapeAnswer
 from symcalib.model.symbols import gamma
 from symcalib.reading.expressions import Source
 from symcalib.reading.problems import Assignments, Sources, read_problem
+from symcalib.reading.settings import needs_the_margin_alone
 from symcalib.report.answers import show as report
 from symcalib.report.notation import as_text
 from symcalib.tasks import show as loss_survey
@@ -60,7 +61,9 @@ def show(
     The arguments are as in `derive`. The properties share the time limit, so that a hard one stops no other.
     """
     refuse_bad_limits(timeout, seed)
-    problem, own = read_problem(loss, values=values, assume=assume)
+    problem, own = read_problem(loss, values=values, assume=assume, plain_for="show")
+    if problem.setting.surrogate.sees_ball:
+        raise needs_the_margin_alone("show")
     started = time.monotonic()
 
     def found_by(job: Job[Finding], sharing: int) -> Finding:

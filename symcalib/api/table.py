@@ -8,12 +8,11 @@ from symcalib.api.results import Exportable, theirs
 from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits, run_batch
 from symcalib.model.errors import InputError
 from symcalib.model.problem import Problem
-from symcalib.model.setting import MARGIN, SUPREMUM
 from symcalib.model.table import Cell
 from symcalib.reading.catalogue import CATALOGUE, catalogue_name
 from symcalib.reading.expressions import Source
 from symcalib.reading.problems import Assignments, Sources, listed
-from symcalib.reading.tables import Question, labelled, read_table
+from symcalib.reading.tables import Question, for_each_surrogate, labelled, read_table
 from symcalib.reading.written_family import Family, FamilySource
 from symcalib.report.answers.table import cell_fields, records, table_document
 from symcalib.report.document import Document
@@ -81,7 +80,7 @@ def table(
     values: Assignments = None,
     assume: Sources = None,
     norm: Source | None = None,
-    target: str = "adversarial",
+    target: Source = "adversarial",
     p: Source = 2,
     solve_for: Source | None = None,
     timeout: float | None = DEFAULT_TIMEOUT,
@@ -104,11 +103,7 @@ def table(
     read = read_table(
         rows, columns, link, listed(weight), values, listed(assume), solve_for, norm=norm, target=target, p=p
     )
-    questions = [
-        replace(asked, problem=replace(asked.problem, setting=replace(asked.problem.setting, surrogate=each)))
-        for asked in read
-        for each in {None: (MARGIN, SUPREMUM), False: (MARGIN,), True: (SUPREMUM,)}[sup]
-    ]
+    questions = for_each_surrogate(read, sup)
     cells = _answered(questions, timeout, seed, jobs)
     width = len(cells) // len(rows)
     cells = [replace(cell, label=names[index // width]) for index, cell in enumerate(cells)]
@@ -134,8 +129,7 @@ def _blank(asked: Question) -> Cell:
     family = _in_one_line(asked.family.expression if isinstance(asked.family, Family) else asked.family)
     if asked.link is not None:
         family = f"glm with {_in_one_line(asked.link)}"
-    sup = asked.problem.setting.surrogate.sees_ball
-    cell = Cell(_in_one_line(asked.loss), family, sup, assumptions=asked.problem.assumptions)
+    cell = Cell(_in_one_line(asked.loss), family, asked.sup, assumptions=asked.problem.assumptions)
     return replace(cell, status="refused", reason=asked.refusal) if asked.refusal else cell
 
 

@@ -53,7 +53,13 @@ parameter_options = _together(
         callback=_assignments,
         help="Fix a parameter; decimals are exact. Repeatable.",
     ),
-    click.option("--assume", multiple=True, metavar="CONDITION", help="Restrict the parameters. Repeatable."),
+    click.option(
+        "--assume",
+        multiple=True,
+        metavar="CONDITION",
+        help="Restrict the parameters; for calibration also eta and the norm t, or say massart or no-noise. "
+        "Repeatable.",
+    ),
 )
 
 written_family_options = _together(
@@ -81,9 +87,10 @@ input_options = _together(
     click.option("--norm", metavar="T", help="Only inputs of this norm, not the whole unit ball."),
     click.option(
         "--target",
-        type=click.Choice(["adversarial", "standard"]),
+        metavar="TARGET",
         default="adversarial",
-        help="The 0/1 loss to calibrate for (default adversarial).",
+        help="The loss to calibrate for: adversarial (default), standard, reject, adversarial-reject, "
+        "cost-sensitive, adversarial-cost-sensitive, or an expression with finitely many values.",
     ),
 )
 

@@ -113,6 +113,7 @@ def _claim(file: str, name: str, kind: str, table: dict[str, Any]) -> WrittenCla
         _text(table.get("loss", 0), "loss"),
         sup=table.get("sup", False),
         values={symbol: _text(value, f"the value of {symbol}") for symbol, value in values.items()},
+        plain_for="a claim on bounds" if kind == "bounds" else None,
         **flags,
     )
     if kind == "claim":

@@ -7,7 +7,7 @@ from abc import abstractmethod
 import sympy as sp
 
 from symcalib import terms
-from symcalib.reading import frameworks, functions
+from symcalib.reading import frameworks, functions, written_calls
 from symcalib.reading.averages import COUNT
 from symcalib.reading.catalogue import CATALOGUE, called_as
 from symcalib.reading.code_conversions import CONVERSIONS, converted
@@ -70,6 +70,8 @@ class Calls(Expressions):
         is_bare = isinstance(node.func, ast.Name) and path not in scope.names
         if is_bare and len(arguments) == 1 and path in _ENTRIES:
             return self._composed(node, _ENTRIES[path], arguments, keywords)
+        if is_bare and (written := written_calls.lookup(path)):
+            return written_calls.call(written, [*map(plain, arguments)], dict.fromkeys(keywords))
         if spelling := path if is_bare else self.library(node.func, scope):
             if spelling.endswith(".piecewise") and len(arguments) == 3 and isinstance(node.args[2], ast.List):
                 pieces = (self.thing(each, scope) for each in node.args[2].elts)

@@ -37,6 +37,15 @@ def by_cases(branches: Sequence[tuple[sp.Expr, Formula]]) -> sp.Expr:
     return result
 
 
+def is_plainly_false(formula: Formula) -> bool:
+    """True only if it holds nowhere."""
+    try:
+        _Coverage([terms.negation(formula)]).refuse_gaps()
+    except Refusal:
+        return False
+    return True
+
+
 def is_array_code(text: str) -> bool:
     return _ARRAYS.search(text) is not None
 

@@ -3,6 +3,7 @@
 What comes out is in the term language, with plain symbols. Every refusal is an `InputError`.
 """
 
+from dataclasses import replace
 from fractions import Fraction
 from typing import TypeAlias
 
@@ -10,19 +11,23 @@ import sympy as sp
 
 from symcalib import terms
 from symcalib.model.problem import Weight
-from symcalib.model.symbols import gamma
+from symcalib.model.symbols import gamma, t
 from symcalib.reading.averages import COMBINES
 from symcalib.reading.draft import SCORE
 from symcalib.reading.from_sympy import convert, plain_name
+from symcalib.reading.kept_ranges import record
 from symcalib.reading.measure import measure, within_limits
+from symcalib.reading.named_calls import NamesParser
+from symcalib.reading.named_settings import ASSUMPTIONS
 from symcalib.reading.notices import notify
-from symcalib.reading.operands import Given, Parser
+from symcalib.reading.operands import Given
 from symcalib.reading.points import ClaimParser
 from symcalib.reading.ranges import weight_of
 from symcalib.reading.refusal import Refusal, explained
 from symcalib.reading.typed_function import function_from_text, refuse_hidden_products, renamed
 from symcalib.reading.values import Value, extended, formula, is_formula, real
 from symcalib.reading.variable import choose_variable, guesses, only_exponents
+from symcalib.reading.written_calls import refuse_written
 from symcalib.terms import Formula
 
 Source: TypeAlias = str | sp.Basic | int | float | Fraction
@@ -36,6 +41,9 @@ def read_function(source: Source, variable: sp.Symbol, what: str = "loss") -> sp
 def read_users_function(source: Source, variable: sp.Symbol, what: str, given: Given) -> sp.Expr:
     """The same, with a notice of what had to be guessed."""
     term, remarks = _reading(source, variable, what, given)
+    if variable != t:
+        with explained(what, source):
+            refuse_written(term)
     if what == "loss" and gamma in term.free_symbols:
         remarks.append("gamma is tied to the radius of the perturbations; if it is not that, call it q")
     notify(what, source, remarks)
@@ -65,7 +73,7 @@ def read_term(source: Source, what: str, infinite: bool = False, is_claimed: boo
         value = _read(source, what, as_conditions=False, is_claimed=is_claimed)
         if is_formula(value):
             raise Refusal("expected a number or an expression, found a condition")
-        return within_limits(extended(value) if infinite else real(value))
+        return refuse_written(within_limits(extended(value) if infinite else real(value)))
 
 
 def read_formula(source: Source, what: str, is_claimed: bool = False) -> Formula:
@@ -73,7 +81,7 @@ def read_formula(source: Source, what: str, is_claimed: bool = False) -> Formula
         condition = within_limits(formula(_read(source, what, as_conditions=True, is_claimed=is_claimed)))
         if measure(condition).infinite:
             raise Refusal("infinity is not a real number")
-        return condition
+        return refuse_written(condition)
 
 
 def read_weight(source: Source) -> Weight:
@@ -86,9 +94,14 @@ def read_weight(source: Source) -> Weight:
 def _read(source: Source, what: str, as_conditions: bool, is_claimed: bool) -> Value:
     if not isinstance(source, str):
         return convert(source)
-    parser = ClaimParser(source) if is_claimed else Parser(source)
+    names = NamesParser(source, ASSUMPTIONS if what == "assumption" else {})
+    parser = ClaimParser(source) if is_claimed else names
     value = parser.assumptions() if as_conditions else parser.cases()
     parser.finish()
+    for use in names.uses:
+        # The ranges are assumptions too, so they go wherever the parts of this one go.
+        value = terms.all_of(value, use.ranges)
+        record(replace(use, ranges=sp.true))
     for _, offset in parser.averages.means.values():
         raise Refusal(COMBINES, offset)
     if SCORE.name in parser.seen:

@@ -9,7 +9,7 @@ from sympy.functions.elementary.piecewise import ExprCondPair
 
 from symcalib import terms
 from symcalib.model.symbols import G, Lambda, W, gamma, t
-from symcalib.reading import arithmetic, functions, names
+from symcalib.reading import arithmetic, functions, names, written_calls
 from symcalib.reading.catalogue import refuse_as_number
 from symcalib.reading.kept_ranges import Ranged, Use, record
 from symcalib.reading.limits import MAX_DEPTH
@@ -104,6 +104,9 @@ class _Conversion:
             record(Use(real(term), ranges))
             return term
         kind = type(node).__name__
+        # SymPy reads sup(t) in our own output as an undefined function of that name.
+        if node.is_Function and (written := written_calls.lookup(kind)):
+            return written_calls.call(written, [self.visit(part, depth + 1) for part in node.args])
         is_built_in = type(node).__module__ is not None and type(node).__module__.startswith("sympy.")
         function = functions.lookup(kind) if is_built_in else None
         if not (function or isinstance(node, ExprCondPair | sp.Rel | sp.ITE)):

@@ -9,6 +9,7 @@ from functools import cache, reduce
 import sympy as sp
 
 from symcalib import terms
+from symcalib.model.written import inf, sup
 from symcalib.reading.measure import measure
 
 _LARGEST = 400  # nodes
@@ -40,7 +41,7 @@ class _Forms:
             return node
         if node in (sp.true, sp.false):
             return sp.Integer(node is sp.true)
-        if not node.args:
+        if not node.args or isinstance(node, inf | sup):  # the ball reaches both sides of zero
             return self.value if node == self.variable else self._name(node)
         if isinstance(node, sp.Piecewise):
             rest = sp.S.Zero

@@ -106,6 +106,16 @@ def _plainly(bound: Formula) -> Formula:
     return compare(sp.Mul(*bound.lhs.as_numer_denom()).as_content_primitive()[1], ">", 0)
 
 
+def remarks_on_shared(uses: Collection[Use], others: Collection[sp.Symbol]) -> Iterator[str]:
+    """The beta of massart is seldom meant to be that of the loss, the family or the target."""
+    for use in uses:
+        for name in sorted_symbols(*use.defaults.intersection(others)):
+            yield (
+                f"{use.entry} shares the parameter {name} with the rest of the problem; "
+                f"to keep them apart, write {use.entry}({name}={name}_2)"
+            )
+
+
 def remarks_on(uses: Collection[Use]) -> Iterator[str]:
     for first, second in combinations(uses, 2):
         for name in sorted_symbols(*first.defaults & second.defaults) if first.entry != second.entry else ():

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 import sympy as sp
 from sympy.functions.elementary.piecewise import ExprCondPair
 
+from symcalib.model.written import by_label, inf, sup
 from symcalib.reading.limits import (
     MAX_COMPOSITION,
     MAX_DEGREE,
@@ -28,6 +29,7 @@ ROOT_TOO_HIGH = f"the denominator of an exponent is above the limit of {MAX_ROOT
 
 _LARGEST = 10**MAX_DIGITS
 _SMOOTH = (sp.exp, sp.log, sp.tanh, sp.atan, sp.erf)
+_WRITTEN = (inf, sup, by_label)
 _NODES = (sp.Add, sp.Mul, sp.Pow, sp.Min, sp.Max, sp.Abs, sp.Piecewise, ExprCondPair, sp.And, sp.Or, sp.Rel)
 
 
@@ -79,7 +81,7 @@ def within_limits(term: sp.Basic) -> sp.Basic:
 
 @lru_cache(maxsize=MAX_SIZE // 4)
 def _measure_node(term: sp.Basic) -> Measure:
-    if not isinstance(term, _NODES + _SMOOTH):
+    if not isinstance(term, _NODES + _SMOOTH + _WRITTEN):
         raise Refusal("this is not a real number")
     columns = zip(*map(measure, term.args), strict=True)
     sizes, depths, compositions, corners, degrees, constants, infinites, needs = columns
@@ -89,7 +91,7 @@ def _measure_node(term: sp.Basic) -> Measure:
         composition=max(compositions) + isinstance(term, _SMOOTH),
         corners=sum(corners) + _own_corners(term),
         degree=_degree(term, degrees),
-        constant=all(constants),
+        constant=all(constants) and not isinstance(term, _WRITTEN),
         infinite=any(infinites),
         needs=_needs(term, frozenset().union(*needs)),
     )

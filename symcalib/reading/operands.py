@@ -10,16 +10,19 @@ from typing import TypeAlias
 import sympy as sp
 
 from symcalib import terms
-from symcalib.reading import arithmetic, frameworks, functions, names
+from symcalib.model.symbols import t
+from symcalib.model.written import by_label, sees_ball
+from symcalib.reading import arithmetic, frameworks, functions, names, written_calls
 from symcalib.reading.averages import Averages
-from symcalib.reading.catalogue import CATALOGUE, refuse_as_number
-from symcalib.reading.composition import AMBIGUOUS, Entry, entry_called
+from symcalib.reading.catalogue import CATALOGUE, catalogue_name, refuse_as_number
+from symcalib.reading.composition import AMBIGUOUS, Entry, NamedSetting, entry_called
 from symcalib.reading.coverage import by_cases
 from symcalib.reading.cursor import at
 from symcalib.reading.draft import SCORE
 from symcalib.reading.grammar import RELATIONS, Grammar
 from symcalib.reading.limits import MAX_PARAMETERS
 from symcalib.reading.measure import needs_of_power
+from symcalib.reading.named_settings import TRADES_MARGIN, TRADES_WEIGHT
 from symcalib.reading.refusal import Refusal, quoted
 from symcalib.reading.scores import Scores
 from symcalib.reading.substitution import with_values
@@ -191,7 +194,17 @@ class Parser(Grammar):
         token = self.advance()
         function = functions.lookup(token.text)
         if token.text.lstrip("\\") in ("max", "sup") and self.sees("_", "{"):
-            raise Refusal("for the worst input nearby, give the loss at x alone, and --sup", token.start)
+            raise Refusal(
+                "for the worst input nearby, give the loss at x alone, and --sup; or put it in sup(...)",
+                token.start,
+            )
+        if written := written_calls.lookup(token.text):
+            if self.token.kind in _BRACKETS:
+                return self._written(token, written)
+            if self.token.kind in NAMED or (token.kind == "command" and self.token.kind == "_"):
+                raise Refusal(f"write {written}(...), with brackets and no subscript", token.start)
+        if token.text.lower() == "trades" and self.token.kind in _BRACKETS:
+            return self._trades(token)
         if self.token.kind in _BRACKETS and (entry := entry_called(token.text)):
             return self._composed(token, entry)
         self._refuse_loss_name(token, function)
@@ -267,12 +280,50 @@ class Parser(Grammar):
         return SCORE
 
     def _composed(self, token: Token, entry: str) -> sp.Expr:
-        term = at(token, read_entry(entry).called, *self._arguments(entry))
-        for symbol in terms.sorted_symbols(term):
-            self.seen.setdefault(symbol.name, token)
+        term = self._met(token, at(token, read_entry(entry).called, *self._arguments(entry)))
         if token.text.lower() in AMBIGUOUS:
             self.remarks.append(f"{token.text}(t) is taken for the catalogue's loss, {CATALOGUE[entry][0]}")
         return term
+
+    def _met(self, token: Token, term: sp.Expr) -> sp.Expr:
+        """The term that a name stands for may have names that the text does not."""
+        for symbol in terms.sorted_symbols(term):
+            self.seen.setdefault(symbol.name, token)
+        return term
+
+    def _written(self, token: Token, function: type) -> sp.Expr:
+        is_unseen = self.latex and self.token.text == "{" and self.peek(1).kind not in CLOSING
+        arguments, keywords = self._arguments(token.text, takes_losses=True)
+        if is_unseen and function is not by_label and self.token.kind == "^":
+            raise Refusal(f"write {function}(a^b) or {function}(a)^b", self.token.start)
+        return at(token, written_calls.call, function, arguments, keywords)
+
+    def _trades(self, token: Token) -> sp.Expr:
+        arguments, keywords = self._arguments("trades", takes_losses=True)
+        phi = at(token, real, arguments[0]) if 1 <= len(arguments) <= 2 else sp.S.Zero
+        if t not in phi.free_symbols or sees_ball(phi):
+            raise Refusal(
+                "trades needs a loss of the margin t alone, and perhaps a weight, as in trades(hinge(t), 2)",
+                token.start,
+            )
+        name, bound = (Parser(text).cases() for text in TRADES_WEIGHT)
+        weight = at(token, NamedSetting("trades", name, (formula(bound),)).called, arguments[1:], keywords)
+        if len(arguments) == 1 and not keywords and name in phi.free_symbols:
+            self.remarks.append(
+                f"trades and its loss share the parameter {name}; to keep them apart, add {name}=k"
+            )
+        robust = at(token, with_values, phi, {t: real(Parser(TRADES_MARGIN).cases())})
+        return self._met(
+            token, at(token, arithmetic.add, phi, at(token, arithmetic.multiply, weight, robust))
+        )
+
+    def _loss_or_value(self) -> Value:
+        """Where an argument is a whole loss, the name of one will do: sup(hinge)."""
+        first, tokens = self.token, self.ahead_until((",", ";", "end"))
+        if not (first.kind in NAMED and (entry := catalogue_name(self.text[first.start : tokens[-1].stop]))):
+            return self.cases()
+        self.advance(len(tokens))
+        return self._met(first, read_entry(entry).called([t], {}))
 
     def _refuse_loss_name(self, token: Token, function: str | None) -> None:
         """Hyphens join a name such as rho-margin, unless a header has named one of its parts."""
@@ -369,7 +420,7 @@ class Parser(Grammar):
             raise Refusal(functions.unknown(token.text), token.start)
         return self.averages.taken(at(token, real, arguments[0]), "sum" in token.text.lower(), token.start)
 
-    def _arguments(self, function: str) -> tuple[list[Value], dict[str, Value]]:
+    def _arguments(self, function: str, takes_losses: bool = False) -> tuple[list[Value], dict[str, Value]]:
         opening = self.advance()
         outer = self.inside_bars, self.after_relation
         self.inside_bars = self.after_relation = False
@@ -386,7 +437,7 @@ class Parser(Grammar):
             elif keywords:
                 raise self.unexpected("another keyword argument")
             else:
-                arguments.append(self.cases())
+                arguments.append(self._loss_or_value() if takes_losses else self.cases())
             if not self.accept(",", ";"):
                 break
         self.inside_bars, self.after_relation = outer

@@ -49,16 +49,19 @@ class OwnSymbols:
     theirs: dict[sp.Symbol, sp.Symbol]  # by plain symbol
 
     @classmethod
-    def of(cls, loss: object, others: Iterable[object], link: object = None) -> "OwnSymbols":
+    def of(
+        cls, loss: object, others: Iterable[object], link: object = None, target: object = None
+    ) -> "OwnSymbols":
         variables = {
             own: variable_of(function, own)
             for function, own in ((loss, t), (link, s))
             if isinstance(function, sp.Basic)
         }
-        sources = [source for source in (loss, link, *others) if isinstance(source, sp.Basic)]
+        of_target = variable_of(target, t) if isinstance(target, sp.Basic) else None
+        sources = [source for source in (loss, link, target, *others) if isinstance(source, sp.Basic)]
         with explained("problem", None):
             symbols = symbols_by_name(*sources)
-            for variable in filter(None, variables.values()):
+            for variable in filter(None, [*variables.values(), of_target]):
                 _refuse_restricted(symbols.get(plain_name(variable), variable))
         theirs = {
             sp.Symbol(name): x for name, x in symbols.items() if name == t.name or x != variables.get(t)

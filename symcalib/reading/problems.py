@@ -1,6 +1,6 @@
 """A whole problem, from the arguments of a command."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Collection, Container, Iterable, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
 
@@ -8,18 +8,32 @@ import sympy as sp
 
 from symcalib.model.errors import InputError
 from symcalib.model.problem import ExpressionFamily, Family, Networks, Problem, Weight
-from symcalib.model.setting import MARGIN, SUPREMUM, TARGETS, Setting, sphere
+from symcalib.model.setting import Setting, sphere
 from symcalib.model.symbols import B, G, Lambda, W, epsilon, eta, gamma, s, t
 from symcalib.reading.expressions import Source, read_formula, read_term, read_users_function
 from symcalib.reading.families import AFFINE, read_family
-from symcalib.reading.kept_ranges import ranges_of, recorded_uses, remarks_on
+from symcalib.reading.kept_ranges import ranges_of, recorded_uses, remarks_on, remarks_on_shared
 from symcalib.reading.limits import MAX_ENTRIES, MAX_LENGTH, MAX_PARAMETERS
 from symcalib.reading.named_losses import written_out
+from symcalib.reading.named_settings import ASSUMPTIONS
+from symcalib.reading.names import GREEK_WORDS
 from symcalib.reading.notices import notify
 from symcalib.reading.operands import Given
 from symcalib.reading.own_symbols import OwnSymbols
 from symcalib.reading.refusal import explained, shortened
+from symcalib.reading.settings import (
+    OF_THE_INPUT,
+    for_both_labels,
+    is_restriction,
+    refuse_empty,
+    refuse_unless_plain,
+    restricted,
+    setting_with_values,
+    settled,
+    with_supremum,
+)
 from symcalib.reading.substitution import with_values
+from symcalib.reading.targets import read_target
 from symcalib.reading.values import relation
 from symcalib.reading.written_family import FamilySource, unpacked
 from symcalib.terms import Formula, compare, conjuncts, sorted_symbols, subterms
@@ -29,6 +43,11 @@ Assignments = Mapping[str | sp.Symbol, Source] | None
 
 # A script may set these for every family, whether or not the family has them.
 _FAMILY_BOUNDS = (G, Lambda, W)
+_OTHER_NAMES = {
+    "eta": " (to ask at one eta, write --assume 'eta = VALUE')",
+    "t": " (to ask at one norm, use --norm)",
+    **dict.fromkeys(("T", "x", "norm"), " (in an assumption, the norm of the input is t)"),
+}
 
 
 def read_problem(
@@ -41,45 +60,62 @@ def read_problem(
     values: Assignments = None,
     assume: Sources = None,
     norm: Source | None = None,
-    target: str = "adversarial",
+    target: Source = "adversarial",
     p: Source = 2,
     to_come: Given | None = None,
+    held: Collection[sp.Symbol] = (),
+    plain_for: str | None = None,
 ) -> tuple[Problem, OwnSymbols]:
     """The problem in plain symbols, and the way back to the caller's.
 
     With `to_come`, the names that may yet be restricted, a parameter that needs a value may still lack it.
+    An assumption on those of η and t that are `held` is left to the caller, unless it has a new parameter.
+    `plain_for` names a command that takes no written loss or target, and no assumption on η or t.
     """
-    if not isinstance(target, str) or target not in TARGETS:
-        raise InputError(f"the target must be adversarial or standard, not {target!r}")
     if not isinstance(sup, bool):
         raise InputError(f"sup must be true or false, not {sup!r}")
     loss, ranges = written_out(loss)
     family, weights = unpacked(family, listed(weight))
     values, assumed = mapped(values), [*ranges, *listed(assume)]
     _refuse_too_many([*weights, *assumed, *values.values()])
-    own = OwnSymbols.of(loss, [family, norm, *weights, *assumed, *values, *values.values()], link)
+    own = OwnSymbols.of(loss, [family, norm, *weights, *assumed, *values, *values.values()], link, target)
     with recorded_uses() as uses:
         stated = [part for source in assumed for part in read_assumption(source)]
+        named = [use for use in uses if use.entry in ASSUMPTIONS]
+        restrictions = list(filter(is_restriction, stated))
+        stated = [part for part in stated if not is_restriction(part)]
         fixed = {_read_name(name): read_term(value, f"value of {name}") for name, value in values.items()}
-        given = {name: name for name in sorted_symbols(*stated)} | _equated(stated) | fixed
+        mentioned = [x for x in sorted_symbols(*stated, *restrictions) if x not in OF_THE_INPUT]
+        given = {name: name for name in mentioned} | _equated(stated) | fixed
         problem = Problem(
             loss=read_users_function(loss, t, "loss", to_come or given),
             family=read_family(family, link, weights),
             setting=Setting(
-                SUPREMUM if sup else MARGIN,
-                TARGETS[target],
-                sphere(None if norm is None else read_term(norm, "norm")),
+                target=read_target(target, to_come or given),
+                norms=sphere(None if norm is None else read_term(norm, "norm")),
             ),
             p=_read_exponent(p),
         )
-    notify("loss", loss, remarks_on(uses))
-    kept = ranges_of(uses, [*problem.parameters, *sorted_symbols(*fixed.values(), *stated)])
+    problem = with_supremum(problem) if sup else problem
+    notify("loss", loss, remarks_on([use for use in uses if use not in named]))
+    notify("loss", loss, remarks_on_shared(named, problem.parameters))
+    kept = for_both_labels(
+        ranges_of(uses, [*problem.parameters, *mentioned, *sorted_symbols(*fixed.values())])
+    )
     problem, stated = replace(problem, assumptions=tuple(kept)), [*kept, *stated]
     if problem.family == AFFINE and B in problem.loss.free_symbols:
         notify("loss", loss, ["B is the bound on the bias of the family; rename it if it is another number"])
-    problem = _without_name_clash(problem)
     known = set(problem.parameters).union(*(value.free_symbols for value in fixed.values()))
-    _refuse_reserved(problem, [*stated, *fixed.values()])
+    old = {*held, *known, *_beside(known, stated), *{*fixed, *sorted_symbols(*stated)} & {*_FAMILY_BOUNDS}}
+    restrictions = [part for part in restrictions if not part.free_symbols <= old]
+    brought = set(sorted_symbols(*restrictions)) - OF_THE_INPUT
+    problem = restricted(
+        problem, [*restrictions, *own.assumptions(OF_THE_INPUT & {*sorted_symbols(*restrictions)})]
+    )
+    problem = _without_name_clash(problem)
+    _refuse_reserved(problem, [*stated, *brought, *fixed.values()])
+    _refuse_unknown(_slips(brought, known), known, "--assume")
+    known |= brought
     _refuse_unknown(fixed, known, "--set")
     _refuse_unknown([x for part in stated for x in _suspect_names(part, known)], known, "--assume")
     if len(known.union(sorted_symbols(*stated)) - {gamma}) > MAX_PARAMETERS:
@@ -93,7 +129,11 @@ def read_problem(
         if isinstance(problem.family, ExpressionFamily):
             own.refuse_unmet_ranges(problem.family.weights, problem.assumed)
         own.refuse_unmet_kinds(equated | dict(problem.values), only=own.theirs)
-    return _with_exponents(problem, equated), own
+    problem = settled(_with_exponents(problem, equated))
+    if plain_for:
+        refuse_unless_plain(problem, plain_for)
+    refuse_empty(problem.setting)
+    return problem, own
 
 
 def solving_for(problem: Problem, name: Source | None) -> Problem:
@@ -135,13 +175,19 @@ def _refuse_too_many(entries: list[Source]) -> None:
 def _suspect_names(assumption: Formula, known: set[sp.Symbol]) -> list[sp.Symbol]:
     """An assumption may bring in a name of its own, as rho > c does, unless it looks like a slip."""
     names = sorted_symbols(assumption)
-    if known.isdisjoint(names):
-        return names
-    return [new for new in names if any(_is_slip(new.name, old.name) for old in known)]
+    return names if known.isdisjoint(names) else _slips(names, known)
+
+
+def _beside(known: set[sp.Symbol], assumptions: Iterable[Formula]) -> list[sp.Symbol]:
+    return sorted_symbols(*(each for each in assumptions if each.free_symbols & known))
+
+
+def _slips(names: Iterable[sp.Symbol], known: set[sp.Symbol]) -> list[sp.Symbol]:
+    return [new for new in sorted_symbols(*names) if any(_is_slip(new.name, old.name) for old in known)]
 
 
 def _is_slip(new: str, old: str) -> bool:
-    is_variant = new.startswith(f"{old}_") or any(letter.isdigit() for letter in new)
+    is_variant = new in GREEK_WORDS or new.startswith(f"{old}_") or any(letter.isdigit() for letter in new)
     return len(old) > 2 and not is_variant and bool(get_close_matches(new, [old], cutoff=0.66))
 
 
@@ -180,10 +226,11 @@ def _without_name_clash(problem: Problem) -> Problem:
 def _refuse_reserved(problem: Problem, others: list[sp.Basic]) -> None:
     family = problem.family
     in_loss = problem.loss.free_symbols - {t}
+    in_target = problem.setting.target.expression.free_symbols - {t}
     elsewhere = {*family.parameters, *sorted_symbols(*others, problem.norm or sp.S.Zero)}
-    for symbol in sorted(in_loss | elsewhere, key=str):
+    for symbol in sorted(in_loss | in_target | elsewhere, key=str):
         if symbol in (t, eta, epsilon) or (
-            symbol == s and (symbol in elsewhere or problem.family.name != "all")
+            symbol == s and (symbol in elsewhere | in_target or problem.family.name != "all")
         ):
             raise InputError(f"{symbol} is a reserved name and cannot be a parameter; give it another name")
     for weight in getattr(family, "weights", ()):
@@ -204,6 +251,7 @@ def _unknown(name: str, known: Iterable[sp.Symbol], flag: str) -> InputError:
     close = get_close_matches(name, names, n=1) or [n for n in names if n.lower() == name.lower()]
     hint = f"the parameters are {', '.join(names)}" if names else "it has none"
     hint = f"did you mean {close[0]}?" if close else hint
+    hint += _OTHER_NAMES.get(name, "")
     return InputError(f"{flag} names {name}, which is no parameter of this problem; {hint}")
 
 
@@ -249,7 +297,10 @@ def _with_values(problem: Problem, fixed: dict[sp.Symbol, sp.Expr]) -> Problem:
                 f"{_setting(fixed, broken.free_symbols)} is out of range: it must satisfy {broken}"
             )
         loss = with_values(problem.loss, fixed)
-        norm = None if problem.norm is None else with_values(problem.norm, fixed)
+        for restriction in problem.setting.restrictions:
+            if with_values(restriction, fixed) is sp.false:
+                raise InputError(f"with {setting}, no eta and no norm satisfy {restriction}")
+        fixed_setting = setting_with_values(problem.setting, fixed)
     return replace(
         problem,
         loss=loss,
@@ -259,7 +310,7 @@ def _with_values(problem: Problem, fixed: dict[sp.Symbol, sp.Expr]) -> Problem:
             dict.fromkeys(part for assumption in assumptions for part in conjuncts(assumption))
         ),
         values=tuple(fixed.items()),
-        setting=replace(problem.setting, norms=sphere(norm)),
+        setting=fixed_setting,
     )
 
 
@@ -272,12 +323,20 @@ def _equated(assumptions: Iterable[Formula]) -> dict[sp.Symbol, sp.Expr]:
 
 def _with_exponents(problem: Problem, equated: Mapping[sp.Symbol, sp.Expr]) -> Problem:
     """A negative number has a power only for a whole exponent, which no assumption can express."""
-    functions = [problem.loss, getattr(problem.family, "expression", sp.S.Zero)]
+    functions = [
+        problem.loss,
+        problem.setting.target.expression,
+        getattr(problem.family, "expression", sp.S.Zero),
+    ]
     exponents = sorted_symbols(*(node.exp for each in functions for node in subterms(each) if node.is_Pow))
     fixed = {name: value for name, value in equated.items() if name in exponents}
     with explained(f"problem with {_setting(fixed, fixed)}", None):
+        setting = replace(problem.setting, target=setting_with_values(problem.setting, fixed).target)
         return replace(
-            problem, loss=with_values(problem.loss, fixed), family=_substituted(problem.family, fixed)
+            problem,
+            loss=with_values(problem.loss, fixed),
+            family=_substituted(problem.family, fixed),
+            setting=setting,
         )
 
 

@@ -9,11 +9,13 @@ from symcalib.model.errors import InputError
 from symcalib.model.quantity import Question
 from symcalib.model.symbols import epsilon, eta, t
 from symcalib.reading.expressions import Source, read_term
+from symcalib.reading.notices import each_notice_once
 from symcalib.reading.own_symbols import OwnSymbols
 from symcalib.reading.problems import Assignments, Sources, listed, mapped, read_assumption, read_problem
+from symcalib.reading.settings import OF_THE_INPUT
 from symcalib.reading.values import relation
 from symcalib.reading.written_family import FamilySource
-from symcalib.terms import Formula, between, compare, conjuncts, substitute
+from symcalib.terms import Formula, between, compare, conjuncts, sorted_symbols, substitute
 
 _RANGES = {
     epsilon: conjuncts(compare(epsilon, ">", 0)) + conjuncts(compare(epsilon, "<=", 1)),
@@ -22,6 +24,7 @@ _RANGES = {
 }
 
 
+@each_notice_once()
 def read_question(
     name: Literal["delta", "psi"],
     loss: Source,
@@ -40,13 +43,19 @@ def read_question(
         if (symbol := read_term(key, "name in --set")) in _RANGES:
             fixed[symbol] = _read_value(name, symbol, values.pop(key))
     stated: list[Formula] = []
-    about_parameters: list[Source] = []
+    handed_on: list[Source] = []
+    # The loss may have a t of its own, which is not the norm.
+    of_parameters = OwnSymbols({plain: x for plain, x in own.theirs.items() if plain not in _RANGES})
     for source in listed(assume):
         parts = read_assumption(source)
         ours = [part for part in parts if part.free_symbols & set(_RANGES)]
-        about_parameters += [own.restore(part) for part in parts if part not in ours] if ours else [source]
+        others = [of_parameters.restore(part) for part in parts if epsilon not in part.free_symbols]
+        is_whole = not ours or (isinstance(source, str) and len(others) == len(parts))
+        handed_on += [source] if is_whole else others
         stated += ours
-    problem, theirs = read_problem(loss, family, values=values, assume=about_parameters, **setting)
+    held = {*fixed, *kept, *([] if setting.get("norm") is None else [t])} & OF_THE_INPUT
+    handed_on += own.assumptions(OF_THE_INPUT.intersection(sorted_symbols(*stated)) - held)
+    problem, theirs = read_problem(loss, family, values=values, assume=handed_on, held=held, **setting)
     if problem.norm is not None:
         fixed[t] = problem.norm
     for symbol in kept:
@@ -60,6 +69,8 @@ def read_question(
         restriction = substitute(assumption, fixed | dict(problem.values))
         if restriction is sp.false:
             raise InputError(f"the fixed values break the assumption {assumption}")
+        if epsilon not in assumption.free_symbols and (restriction.free_symbols & OF_THE_INPUT) - held:
+            continue  # the setting has it, and the infimum keeps to it
         for symbol in sorted(restriction.free_symbols - {*free, *problem.parameters}, key=str):
             cause = "over which the infimum is taken" if symbol in _RANGES else "which is no parameter"
             hint = f"; add --keep {symbol}" * (symbol in _RANGES and name == "delta")

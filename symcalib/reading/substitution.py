@@ -7,7 +7,7 @@ from functools import cache
 import sympy as sp
 
 from symcalib import terms
-from symcalib.reading import arithmetic
+from symcalib.reading import arithmetic, written_calls
 from symcalib.reading.measure import measure
 from symcalib.reading.refusal import Cancellation
 from symcalib.reading.values import relation
@@ -18,6 +18,7 @@ _OPERATIONS: dict[type, Callable[..., sp.Expr]] = {
     sp.Pow: arithmetic.power,
     sp.exp: arithmetic.exp,
     sp.log: arithmetic.log,
+    **written_calls.CONSTRUCTORS,
 }
 
 

@@ -8,9 +8,12 @@ from typing import Any
 from symcalib.model.errors import InputError
 from symcalib.model.problem import Problem
 from symcalib.model.symbols import G, Lambda, W, gamma
+from symcalib.model.written import sees_ball
 from symcalib.reading.expressions import Source, read_term, read_weight
 from symcalib.reading.families import NAMES
-from symcalib.reading.notices import each_notice_once
+from symcalib.reading.kept_ranges import recorded_uses, remarks_on_shared
+from symcalib.reading.named_settings import ASSUMPTIONS
+from symcalib.reading.notices import each_notice_once, notify
 from symcalib.reading.own_symbols import OwnSymbols
 from symcalib.reading.problems import (
     Assignments,
@@ -21,7 +24,9 @@ from symcalib.reading.problems import (
     read_problem,
     solving_for,
 )
+from symcalib.reading.settings import OF_THE_INPUT, is_restriction, with_supremum
 from symcalib.reading.written_family import Family, FamilySource
+from symcalib.terms import sorted_symbols
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,7 @@ class Question:
     problem: Problem
     own: OwnSymbols
     refusal: str | None = None  # why the shared values do not suit this cell
+    sup: bool = False  # whether it stands among the surrogates that see the ball
 
 
 def labelled(
@@ -62,21 +68,27 @@ def read_table(
     solve_for: Source | None,
     **shared: Any,
 ) -> list[Question]:
-    """Row by row. A value or an assumption goes to the cells that have its parameters."""
+    """Row by row. A value or an assumption goes to the cells that have its parameters.
+
+    An assumption on η or the norm goes to every cell, so its parameters are those of every cell.
+    """
     if not (losses and families):
         raise InputError("a table needs at least one loss and one family")
     values = mapped(values)
     pairs = list(product(losses, _columns(families, link, weights)))
     names = {name: read_term(name, "name in --set").free_symbols for name in values}
-    parts = [part for source in assume for part in read_assumption(source)]
-    mentions = [*(("--set", each) for each in names.values()), *(("--assume", x.free_symbols) for x in parts)]
-    given = {name: name for _, symbols in mentions for name in symbols}
+    with recorded_uses() as uses:
+        parts = [part for source in assume for part in read_assumption(source)]
+    everywhere = set(sorted_symbols(*filter(is_restriction, parts))) - OF_THE_INPUT
+    mentions = [("--set", each) for each in names.values()]
+    mentions += [("--assume", part.free_symbols) for part in parts if not is_restriction(part)]
+    given = {name: name for name in everywhere.union(*(symbols for _, symbols in mentions))}
     bare = [read_problem(loss, family, link=link, to_come=given, **shared) for loss, (family, link) in pairs]
-    known = {G, Lambda, W}.union(*(problem.parameters for problem, _ in bare))
+    known = {G, Lambda, W, *everywhere}.union(*(problem.parameters for problem, _ in bare))
     for flag, symbols in mentions:
-        if not any(symbols & known <= {G, Lambda, W, *problem.parameters} for problem, _ in bare) or not (
-            symbols & known
-        ):
+        if not any(
+            symbols & known <= {G, Lambda, W, *everywhere, *problem.parameters} for problem, _ in bare
+        ) or not (symbols & known):
             unknown = ", ".join(sorted(map(str, symbols))) or "no parameter"
             raise InputError(f"{flag} names {unknown}, which no cell of the table has")
     # All cells have one radius, so the caller's symbol for it comes back in every row.
@@ -85,7 +97,10 @@ def read_table(
     declared = {plain: symbol for plain, symbol in theirs.items() if symbol != plain}
     questions = []
     for (loss, (family, link)), (problem, own) in zip(pairs, bare, strict=True):
-        missing = known - set(problem.parameters)
+        notify(
+            "loss", loss, remarks_on_shared([x for x in uses if x.entry in ASSUMPTIONS], problem.parameters)
+        )
+        missing = known - everywhere - set(problem.parameters)
         fixed = {name: value for name, value in values.items() if not names[name] & missing}
         own = OwnSymbols(own.theirs | declared)
         try:
@@ -98,6 +113,28 @@ def read_table(
     if all(question.refusal for question in questions):
         raise InputError(questions[0].refusal)
     return _solving_for(questions, solve_for)
+
+
+def for_each_surrogate(questions: list[Question], sup: bool | None) -> list[Question]:
+    """A loss with its own sup or inf stays as it is, and stands among the supremum-based ones."""
+    kinds = [False, True] if sup is None else [sup]
+    if all(sees_ball(each.problem.surrogate) for each in questions):
+        kinds = [True]
+    cells = [_with_surrogate(each, kind, is_asked_for=bool(sup)) for each in questions for kind in kinds]
+    if all(cell.refusal for cell in cells):
+        raise InputError(cells[0].refusal)
+    return cells
+
+
+def _with_surrogate(question: Question, sup: bool, is_asked_for: bool) -> Question:
+    question, is_robust = replace(question, sup=sup), sees_ball(question.problem.surrogate)
+    try:
+        if is_robust and not sup:
+            raise InputError("a loss with its own sup(...) or inf(...) has no margin-based form")
+        is_applied = sup and (is_asked_for or not is_robust)
+        return replace(question, problem=with_supremum(question.problem)) if is_applied else question
+    except InputError as error:
+        return replace(question, refusal=question.refusal or str(error))
 
 
 def _solving_for(questions: list[Question], name: Source | None) -> list[Question]:
