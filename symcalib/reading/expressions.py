@@ -20,7 +20,7 @@ from symcalib.reading.measure import measure, within_limits
 from symcalib.reading.named_calls import NamesParser
 from symcalib.reading.named_settings import ASSUMPTIONS
 from symcalib.reading.notices import notify
-from symcalib.reading.operands import Given
+from symcalib.reading.operands import Given, Parser
 from symcalib.reading.points import ClaimParser
 from symcalib.reading.ranges import weight_of
 from symcalib.reading.refusal import Refusal, explained
@@ -94,11 +94,14 @@ def read_weight(source: Source) -> Weight:
 def _read(source: Source, what: str, as_conditions: bool, is_claimed: bool) -> Value:
     if not isinstance(source, str):
         return convert(source)
-    names = NamesParser(source, ASSUMPTIONS if what == "assumption" else {})
-    parser = ClaimParser(source) if is_claimed else names
+    parser = (
+        NamesParser(source, ASSUMPTIONS)
+        if what == "assumption"
+        else (ClaimParser if is_claimed else Parser)(source)
+    )
     value = parser.assumptions() if as_conditions else parser.cases()
     parser.finish()
-    for use in names.uses:
+    for use in parser.uses if isinstance(parser, NamesParser) else ():
         # The ranges are assumptions too, so they go wherever the parts of this one go.
         value = terms.all_of(value, use.ranges)
         record(replace(use, ranges=sp.true))

@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Mapping
+from difflib import get_close_matches
 
 from symcalib.reading.catalogue import normalised
 from symcalib.reading.composition import NamedSetting
 from symcalib.reading.cursor import at
 from symcalib.reading.kept_ranges import Use
 from symcalib.reading.operands import Parser
+from symcalib.reading.refusal import Refusal, quoted
 from symcalib.reading.tokens import NAMED
 from symcalib.reading.values import Value, formula
 
 _WORDS = re.compile(r"[A-Za-z]+(?:(?:[-_]| (?!and\b|or\b))[A-Za-z]+){0,2}")
+_ONLY_A_NAME = re.compile(rf"\s*({_WORDS.pattern})\s*(?:\([^()]*\)\s*)?")
 # Before anything else, as in massart > 0, the word is a parameter.
 _AFTER_A_NAME = re.compile(r"\s*(?:[(),;&|∧∨]|and\b|or\b|\.?\s*\Z)")
 
@@ -32,6 +35,7 @@ class NamesParser(Parser):
     def operand(self) -> Value:
         first, words = self.token, self.name_ahead()
         if words is None:
+            self._refuse_slip()
             return super().operand()
         while self.token.kind != "end" and self.token.start < words.end():
             self.advance()
@@ -42,3 +46,9 @@ class NamesParser(Parser):
             at(first, NamedSetting(name, term, tuple(map(formula, ranges))).use, arguments, keywords)
         )
         return self.uses[-1].term
+
+    def _refuse_slip(self) -> None:
+        """Words alone are no condition, so they were meant for a name."""
+        words = _ONLY_A_NAME.fullmatch(self.text) if self.index == 0 else None
+        if words and (close := get_close_matches(normalised(words[1]), self.entries, n=1, cutoff=0.7)):
+            raise Refusal(f"{quoted(words[1])} is no known name; did you mean {close[0]}?", self.token.start)

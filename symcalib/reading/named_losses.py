@@ -7,6 +7,8 @@ from symcalib.model.errors import InputError
 from symcalib.model.symbols import t
 from symcalib.reading.catalogue import CATALOGUE, catalogue_name, normalised
 from symcalib.reading.expressions import Source, read_function
+from symcalib.reading.kept_ranges import record
+from symcalib.reading.operands import read_entry
 
 _WORDS = re.compile(r"[^\W\d_]+(?:[-_ ][^\W\d_]+)*")
 _LONGEST = 60  # characters
@@ -18,7 +20,10 @@ def written_out(loss: Source) -> tuple[Source, list[str]]:
         return loss, []
     if name := catalogue_name(loss):
         formula, *ranges = CATALOGUE[name]
+        record(read_entry(name).use([t], {}))
         return formula, ranges
+    if normalised(loss) == "trades":
+        raise InputError("trades is built on another loss; write trades(logistic), or trades(EXPRESSION)")
     if len(loss) < _LONGEST and _WORDS.fullmatch(loss.strip()) and (meant := _meant(loss)):
         raise InputError(
             f"no loss is called {loss.strip()!r}; did you mean {' or '.join(meant)}? "

@@ -20,6 +20,7 @@ from symcalib.reading.coverage import by_cases
 from symcalib.reading.cursor import at
 from symcalib.reading.draft import SCORE
 from symcalib.reading.grammar import RELATIONS, Grammar
+from symcalib.reading.kept_ranges import Use, record
 from symcalib.reading.limits import MAX_PARAMETERS
 from symcalib.reading.measure import needs_of_power
 from symcalib.reading.named_settings import TRADES_MARGIN, TRADES_WEIGHT
@@ -307,14 +308,15 @@ class Parser(Grammar):
                 token.start,
             )
         name, bound = (Parser(text).cases() for text in TRADES_WEIGHT)
-        weight = at(token, NamedSetting("trades", name, (formula(bound),)).called, arguments[1:], keywords)
-        if len(arguments) == 1 and not keywords and name in phi.free_symbols:
+        weight = at(token, NamedSetting("trades", name, (formula(bound),)).use, arguments[1:], keywords)
+        record(Use(weight.term, weight.ranges))
+        if weight.defaults & phi.free_symbols:
             self.remarks.append(
                 f"trades and its loss share the parameter {name}; to keep them apart, add {name}=k"
             )
         robust = at(token, with_values, phi, {t: real(Parser(TRADES_MARGIN).cases())})
         return self._met(
-            token, at(token, arithmetic.add, phi, at(token, arithmetic.multiply, weight, robust))
+            token, at(token, arithmetic.add, phi, at(token, arithmetic.multiply, weight.term, robust))
         )
 
     def _loss_or_value(self) -> Value:

@@ -2,24 +2,30 @@
 
 from collections.abc import Collection, Container, Iterable, Mapping
 from dataclasses import replace
-from difflib import get_close_matches
 
 import sympy as sp
 
 from symcalib.model.errors import InputError
 from symcalib.model.problem import ExpressionFamily, Family, Networks, Problem, Weight
 from symcalib.model.setting import Setting, sphere
-from symcalib.model.symbols import B, G, Lambda, W, epsilon, eta, gamma, s, t
+from symcalib.model.symbols import B, Lambda, W, epsilon, eta, gamma, s, t
 from symcalib.reading.expressions import Source, read_formula, read_term, read_users_function
 from symcalib.reading.families import AFFINE, read_family
 from symcalib.reading.kept_ranges import ranges_of, recorded_uses, remarks_on, remarks_on_shared
 from symcalib.reading.limits import MAX_ENTRIES, MAX_LENGTH, MAX_PARAMETERS
 from symcalib.reading.named_losses import written_out
 from symcalib.reading.named_settings import ASSUMPTIONS
-from symcalib.reading.names import GREEK_WORDS
 from symcalib.reading.notices import notify
 from symcalib.reading.operands import Given
 from symcalib.reading.own_symbols import OwnSymbols
+from symcalib.reading.parameter_names import (
+    brought_in,
+    notify_of_norms,
+    refuse_unknown,
+    slips,
+    suspect_names,
+    unknown,
+)
 from symcalib.reading.refusal import explained, shortened
 from symcalib.reading.settings import (
     OF_THE_INPUT,
@@ -40,14 +46,6 @@ from symcalib.terms import Formula, compare, conjuncts, sorted_symbols, subterms
 
 Sources = Source | Iterable[Source] | None
 Assignments = Mapping[str | sp.Symbol, Source] | None
-
-# A script may set these for every family, whether or not the family has them.
-_FAMILY_BOUNDS = (G, Lambda, W)
-_OTHER_NAMES = {
-    "eta": " (to ask at one eta, write --assume 'eta = VALUE')",
-    "t": " (to ask at one norm, use --norm)",
-    **dict.fromkeys(("T", "x", "norm"), " (in an assumption, the norm of the input is t)"),
-}
 
 
 def read_problem(
@@ -74,7 +72,8 @@ def read_problem(
     """
     if not isinstance(sup, bool):
         raise InputError(f"sup must be true or false, not {sup!r}")
-    loss, ranges = written_out(loss)
+    with recorded_uses() as by_name:
+        loss, ranges = written_out(loss)
     family, weights = unpacked(family, listed(weight))
     values, assumed = mapped(values), [*ranges, *listed(assume)]
     _refuse_too_many([*weights, *assumed, *values.values()])
@@ -97,7 +96,7 @@ def read_problem(
             p=_read_exponent(p),
         )
     problem = with_supremum(problem) if sup else problem
-    notify("loss", loss, remarks_on([use for use in uses if use not in named]))
+    notify("loss", loss, remarks_on([use for use in (*by_name, *uses) if use not in named]))
     notify("loss", loss, remarks_on_shared(named, problem.parameters))
     kept = for_both_labels(
         ranges_of(uses, [*problem.parameters, *mentioned, *sorted_symbols(*fixed.values())])
@@ -106,18 +105,17 @@ def read_problem(
     if problem.family == AFFINE and B in problem.loss.free_symbols:
         notify("loss", loss, ["B is the bound on the bias of the family; rename it if it is another number"])
     known = set(problem.parameters).union(*(value.free_symbols for value in fixed.values()))
-    old = {*held, *known, *_beside(known, stated), *{*fixed, *sorted_symbols(*stated)} & {*_FAMILY_BOUNDS}}
-    restrictions = [part for part in restrictions if not part.free_symbols <= old]
+    familiar = {*held, *known, *brought_in(stated, known)}
+    restrictions = [part for part in restrictions if not part.free_symbols <= familiar]
     brought = set(sorted_symbols(*restrictions)) - OF_THE_INPUT
-    problem = restricted(
-        problem, [*restrictions, *own.assumptions(OF_THE_INPUT & {*sorted_symbols(*restrictions)})]
-    )
-    problem = _without_name_clash(problem)
+    restrictions += own.assumptions(OF_THE_INPUT.intersection(sorted_symbols(*restrictions)))
+    problem = _without_name_clash(restricted(problem, restrictions))
     _refuse_reserved(problem, [*stated, *brought, *fixed.values()])
-    _refuse_unknown(_slips(brought, known), known, "--assume")
-    known |= brought
-    _refuse_unknown(fixed, known, "--set")
-    _refuse_unknown([x for part in stated for x in _suspect_names(part, known)], known, "--assume")
+    refuse_unknown(slips(brought, known), known, "--assume")
+    new, known = set(mentioned) - known, known | brought
+    refuse_unknown(fixed, known, "--set")
+    refuse_unknown([x for part in stated for x in suspect_names(part, known)], known, "--assume")
+    notify_of_norms(new)
     if len(known.union(sorted_symbols(*stated)) - {gamma}) > MAX_PARAMETERS:
         raise InputError(f"the problem has more parameters than the limit of {MAX_PARAMETERS}")
     if sp.false in stated:
@@ -143,7 +141,7 @@ def solving_for(problem: Problem, name: Source | None) -> Problem:
     if symbol in dict(problem.values):
         raise InputError(f"--solve-for names {symbol}, which --set has fixed")
     if symbol not in problem.parameters:
-        raise _unknown(str(symbol), problem.parameters, "--solve-for")
+        raise unknown(str(symbol), problem.parameters, "--solve-for")
     return replace(problem, solve_for=symbol)
 
 
@@ -170,25 +168,6 @@ def _refuse_too_many(entries: list[Source]) -> None:
         raise InputError(f"{what} number {len(entries):,}; the limit is {MAX_ENTRIES}")
     if (length := sum(len(entry) for entry in entries if isinstance(entry, str))) > MAX_LENGTH:
         raise InputError(f"{what} have {length:,} characters; the limit is {MAX_LENGTH:,}")
-
-
-def _suspect_names(assumption: Formula, known: set[sp.Symbol]) -> list[sp.Symbol]:
-    """An assumption may bring in a name of its own, as rho > c does, unless it looks like a slip."""
-    names = sorted_symbols(assumption)
-    return names if known.isdisjoint(names) else _slips(names, known)
-
-
-def _beside(known: set[sp.Symbol], assumptions: Iterable[Formula]) -> list[sp.Symbol]:
-    return sorted_symbols(*(each for each in assumptions if each.free_symbols & known))
-
-
-def _slips(names: Iterable[sp.Symbol], known: set[sp.Symbol]) -> list[sp.Symbol]:
-    return [new for new in sorted_symbols(*names) if any(_is_slip(new.name, old.name) for old in known)]
-
-
-def _is_slip(new: str, old: str) -> bool:
-    is_variant = new in GREEK_WORDS or new.startswith(f"{old}_") or any(letter.isdigit() for letter in new)
-    return len(old) > 2 and not is_variant and bool(get_close_matches(new, [old], cutoff=0.66))
 
 
 def _read_name(name: str | sp.Symbol) -> sp.Symbol:
@@ -238,21 +217,6 @@ def _refuse_reserved(problem: Problem, others: list[sp.Basic]) -> None:
             raise InputError(
                 f"{weight.symbol} is a weight, which the learner chooses; restrict its range instead"
             )
-
-
-def _refuse_unknown(symbols: Iterable[sp.Symbol], known: set[sp.Symbol], flag: str) -> None:
-    for symbol in symbols:
-        if symbol not in known and symbol not in _FAMILY_BOUNDS:
-            raise _unknown(symbol.name, known, flag)
-
-
-def _unknown(name: str, known: Iterable[sp.Symbol], flag: str) -> InputError:
-    names = sorted(map(str, known))
-    close = get_close_matches(name, names, n=1) or [n for n in names if n.lower() == name.lower()]
-    hint = f"the parameters are {', '.join(names)}" if names else "it has none"
-    hint = f"did you mean {close[0]}?" if close else hint
-    hint += _OTHER_NAMES.get(name, "")
-    return InputError(f"{flag} names {name}, which is no parameter of this problem; {hint}")
 
 
 def _standing(problem: Problem) -> list[Formula]:

@@ -7,7 +7,17 @@ import sympy as sp
 
 from symcalib.model.errors import InputError
 from symcalib.model.problem import Problem
-from symcalib.model.setting import MARGIN, SUPREMUM, TARGETS, WRITTEN, Setting, Target, sphere
+from symcalib.model.setting import (
+    EVERY_ETA,
+    MARGIN,
+    SUPREMUM,
+    TARGETS,
+    UNIT_BALL,
+    WRITTEN,
+    Setting,
+    Target,
+    sphere,
+)
 from symcalib.model.symbols import eta, t
 from symcalib.model.written import LABELS, for_label, inf, is_written, sees_ball, sup
 from symcalib.reading.coverage import is_plainly_false
@@ -15,7 +25,7 @@ from symcalib.reading.measure import measure
 from symcalib.reading.refusal import explained
 from symcalib.reading.substitution import with_values
 from symcalib.reading.targets import recognised
-from symcalib.terms import Formula, all_of, rewrite, substitute
+from symcalib.terms import Formula, all_of, negation, rewrite, substitute
 
 OF_THE_INPUT = frozenset({eta, t})
 
@@ -28,6 +38,8 @@ def is_restriction(assumption: Formula) -> bool:
 def restricted(problem: Problem, restrictions: Iterable[Formula]) -> Problem:
     setting = problem.setting
     for each in restrictions:
+        if _always_holds(each):  # so that 0 <= t leaves the setting plain
+            continue
         if eta in each.free_symbols or setting.norm is not None:
             setting = replace(setting, etas=all_of(setting.etas, each))
         else:
@@ -78,17 +90,13 @@ def refuse_empty(setting: Setting) -> None:
     if not setting.restrictions:
         return
     etas = setting.etas if setting.norm is None else substitute(setting.etas, {t: setting.norm})
+    if is_plainly_false(setting.norms):
+        raise InputError("the assumptions allow no norm t in [0, 1]")
     if is_plainly_false(all_of(setting.norms, etas)):
-        raise InputError(nothing_allowed(setting))
-
-
-def nothing_allowed(setting: Setting) -> str:
-    symbols = all_of(*setting.restrictions).free_symbols
-    if t not in symbols or is_plainly_false(setting.norms):
-        what = "norm t" if is_plainly_false(setting.norms) else "eta"
-        return f"the assumptions allow no {what} in [0, 1]"
-    what = "norm t and eta" if eta in symbols else "norm t"
-    return f"the assumptions allow no {what} " + ("in [0, 1]" if setting.norm is None else "beside --norm")
+        symbols = all_of(*setting.restrictions).free_symbols
+        what = " and no ".join(name for x, name in ((eta, "eta"), (t, "norm t")) if x in symbols) or "input"
+        where = "in [0, 1]" if setting.norm is None else f"with --norm {setting.norm}"
+        raise InputError(f"the assumptions allow no {what} {where}")
 
 
 def refuse_unless_plain(problem: Problem, command: str) -> None:
@@ -109,6 +117,11 @@ def needs_the_margin_alone(command: str) -> InputError:
         f"{command} needs a loss that is a function of the margin alone, "
         "without inf(...), sup(...) or by_label(...); use derive"
     )
+
+
+def _always_holds(restriction: Formula) -> bool:
+    fails = all_of(UNIT_BALL, EVERY_ETA, negation(restriction))
+    return restriction.free_symbols <= OF_THE_INPUT and is_plainly_false(fails)
 
 
 def _tidied(term: sp.Expr, what: str) -> sp.Expr:

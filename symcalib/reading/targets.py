@@ -20,7 +20,7 @@ from symcalib.reading.refusal import explained, quoted
 from symcalib.reading.values import real
 from symcalib.terms import greatest, least, substitute, subterms
 
-_NAME = re.compile(r"\s*([^\W\d][-\w ]*?)\s*(\(.*)?", re.DOTALL)
+_NAME = re.compile(r"([^\W\d][-\w ]*)(\(.*)?", re.DOTALL)
 _CHOICES = f"use {', '.join(named_settings.TARGETS)}, or an expression such as 1[inf(t) <= 0]"
 
 
@@ -52,7 +52,7 @@ def recognised(expression: sp.Expr) -> Target:
 
 def _named(text: str) -> sp.Expr | None:
     with explained("target", text):
-        if not (head := _NAME.fullmatch(text)):
+        if not (head := _NAME.fullmatch(text.strip())):
             return None
         parser = NamesParser(text, named_settings.TARGETS)
         if parser.name_ahead():
@@ -70,10 +70,16 @@ def _named(text: str) -> sp.Expr | None:
 
 def _sees_only_signs(expression: sp.Expr) -> bool:
     return all(
-        is_step_function(node) or (node.lhs - node.rhs).as_coeff_Mul()[1] in (t, inf(t), sup(t))
+        is_step_function(node) or _is_a_margin(node.lhs - node.rhs)
         for node in subterms(expression)
         if node.is_Relational
     )
+
+
+def _is_a_margin(term: sp.Expr) -> bool:
+    """t, inf(t) or sup(t), up to a number as a factor."""
+    rest = term.as_coeff_Mul()[1]
+    return _is_a_margin(rest.args[0]) if isinstance(rest, inf | sup) else bool(rest == t)
 
 
 def _costs_by_signs(expression: sp.Expr) -> list[sp.Basic]:
