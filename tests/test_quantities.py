@@ -232,7 +232,7 @@ def test_psi_states_the_risk_bound_with_its_gaps():
         (("delta", "--set", "t=1"), "fix it with --norm"),
         (("delta", "--keep", "gamma"), "--keep takes eta or t"),
         (("delta", "--keep", "t", "--norm", "1"), "t is fixed at 1"),
-        (("delta", "--assume", "eta > 1/2"), "add --keep eta"),
+        (("delta", "--assume", "eta > epsilon"), "add --keep eta"),
         (("delta", "--assume", "epsilon > 2"), "contradict"),
         (("psi", "--plot", "graph.bmp"), ".png, .svg or .pdf"),
     ],

@@ -42,7 +42,8 @@ def released(name):
 def test_a_command_keeps_its_flags(command):
     then, now = released("commands")[command], recording.flags(main.commands[command])
     for name, flag in then.items():
-        assert set(flag.pop("choices")) <= set(now[name].pop("choices")), name
+        old, choices = flag.pop("choices"), now[name].pop("choices")
+        assert set(old) <= set(choices or old), name  # with no choices, any text is taken
         assert now[name].pop("required") <= flag.pop("required"), name
         assert json.loads(json.dumps(now[name])) == flag, name
     assert not [name for name in now.keys() - then if now[name]["required"]]

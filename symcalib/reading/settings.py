@@ -95,7 +95,7 @@ def refuse_empty(setting: Setting) -> None:
     if is_plainly_false(all_of(setting.norms, etas)):
         symbols = all_of(*setting.restrictions).free_symbols
         what = " and no ".join(name for x, name in ((eta, "eta"), (t, "norm t")) if x in symbols) or "input"
-        where = "in [0, 1]" if setting.norm is None else f"with --norm {setting.norm}"
+        where = "in [0, 1]" if setting.norm is None or t not in symbols else f"with --norm {setting.norm}"
         raise InputError(f"the assumptions allow no {what} {where}")
 
 
