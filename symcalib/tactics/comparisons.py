@@ -53,6 +53,8 @@ def _tidied(
 
 def _risks_by_name(facts: Facts) -> dict[sp.Expr, sp.Expr]:
     """Each inner risk that the criterion may hold, and the same with φ not written out."""
+    if facts.losses:
+        return {}
     abstract = replace(facts, window=None, problem=replace(facts.problem, loss=sp.Function("phi")(t)))
     norm = {} if facts.problem.norm is None else {t: facts.problem.norm}
     uses = [

@@ -61,10 +61,14 @@ def whole_cells(facts: Facts, ledger: Ledger) -> Facts:
     return _reaching(facts, ledger, part)
 
 
+def value_name(facts: Facts) -> sp.Symbol:
+    return facts.fresh("v" if facts.fresh("u") in facts.charts[0].variables else "u")
+
+
 @step(needs=_NEEDS, gives="reach")
 def values_in_cells(facts: Facts, ledger: Ledger) -> Facts:
     """A loss that sees only f(x) needs only the set of values in each cell."""
-    (chart,), u = facts.charts, facts.fresh("u'" if facts.fresh("u") in facts.charts[0].variables else "u")
+    (chart,), u = facts.charts, value_name(facts)
     require(len(chart.variables) > 1, "variables to remove")
     require(not sp.Tuple(*facts.losses).has(ANY.lower, ANY.upper), "a loss that sees only f(x)")
 

@@ -1,4 +1,4 @@
-"""A range of η is settled at its ends, where hypotheses that must lose there lie between the bad and the good."""
+"""A range of η is settled at its ends, if what must lose there lies between the bad and the good."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -57,8 +57,8 @@ def nearest_eta(facts: Facts, ledger: Ledger, plans: Sequence[tuple[Gap, Sequenc
         ranges[gap] = ledger.ask("this is the rest of the range", "condition", rest, facts.given)
     kept = [(gap, replace(gap.inequality, where=where)) for gap, where in ranges.items()]
     kept = sorted([*kept, *added], key=lambda pair: pair[1].where.has(eta))
-    found = ((replace(gap.goal, is_settled=True), x) for gap, x in kept if x.where is not sp.false)
-    return reduced_to(facts, *found)
+    reduced = ((replace(gap.goal, is_settled=True), x) for gap, x in kept if x.where is not sp.false)
+    return reduced_to(facts, *reduced)
 
 
 def _at_the_end(facts: Facts, ledger: Ledger, gap: Gap, end: End) -> Inequality:
