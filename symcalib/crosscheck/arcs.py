@@ -21,7 +21,9 @@ from symcalib.crosscheck.intervals import (
     interior_point,
     least,
 )
+from symcalib.crosscheck.partitions import overlay
 from symcalib.crosscheck.pieces import Piece, Ratio, number
+from symcalib.crosscheck.piecewise import Function
 
 Losses = tuple[Interval, Interval]  # for y = +1 and for y = −1
 Vertex = tuple[fmpq, fmpq]
@@ -109,6 +111,10 @@ class Arc:
 
     def at(self, end: End) -> Losses:
         return self.plus.limit(end), self.minus.limit(end)
+
+
+def arcs_of(plus: Function, minus: Function) -> list[Arc]:
+    return [Arc(low, high, *both) for low, high, both in overlay(plus, minus)]
 
 
 class TwoValued:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import chain, islice, product
 from random import Random
 from typing import Literal
 
@@ -17,6 +17,7 @@ from symcalib.crosscheck.instance import Instance, Regions
 from symcalib.crosscheck.intervals import HALF, PRECISION, Interval
 from symcalib.crosscheck.parameters import Point, Sampler
 from symcalib.crosscheck.pieces import Ratio
+from symcalib.crosscheck.regions import instance_of
 from symcalib.crosscheck.ties import looks_tied, settled
 from symcalib.crosscheck.vectors import impossible_hypothesis
 from symcalib.model.evidence import RandomCheck
@@ -33,6 +34,7 @@ _TIES = 3  # looked at with high precision, at each parameter point
 _POINTS = {True: 6, False: 3}  # drawn at random, by the truth of the condition
 _CROSSINGS = 8
 _ATTEMPTS = 24
+_ALTERNATIVES, _ON_EQUATIONS = 4, 3
 _ORDINARY, _FAR_POINTS = 4, 4
 
 
@@ -54,7 +56,7 @@ def check_condition(
     failure = None
     for point, on_boundary, claimed in points:
         counts["boundary" if on_boundary else "inside" if claimed else "outside"] += 1
-        instance = Instance(problem, point)
+        instance = instance_of(problem, point)
         if claimed:
             failure = trial.expect_calibration(instance)
         elif seen := trial.first_failure(instance):
@@ -80,6 +82,7 @@ class _Trial:
         self._ties: Counter[Instance] = Counter()
 
     def expect_calibration(self, instance: Instance) -> str | None:
+        before = self.points
         for norm, regions in self._inputs(instance):
             for eta, finding in self._findings(instance, norm, regions):
                 self.inconclusive += finding is Finding.INCONCLUSIVE
@@ -91,6 +94,9 @@ class _Trial:
                     )
             if reason := self.try_real_hypotheses(instance, norm, regions):
                 return reason
+        if self.points == before:  # With nothing allowed the claim is vacuously true.
+            self.points += 1
+            self.inconclusive += not instance.allowed.is_surely_empty
         return None
 
     def first_failure(self, instance: Instance) -> tuple[sp.Expr, Regions] | None:
@@ -98,17 +104,19 @@ class _Trial:
         pieces = [part.label for part in instance.loss]
         if all(isinstance(x, Ratio) and x.top.degree() <= 2 and not x.bottom.degree() for x in pieces):
             return None
-        norm, regions = next(self._inputs(instance))
-        found = self._finding(instance, norm, regions, Interval(HALF), _STEPS) is Finding.NO_GAP
-        self.conclusive += found
-        return (norm, regions) if found else None
+        for norm, regions in islice(self._inputs(instance), 1):
+            if instance.allowed.has(evaluate(norm, instance.values), half := Interval(HALF)):
+                found = self._finding(instance, norm, regions, half, _STEPS) is Finding.NO_GAP
+                self.conclusive += found
+                return (norm, regions) if found else None
+        return None
 
     def expect_failure(self, instance: Instance, offered: Offer) -> str | None:
         if not isinstance(offered, tuple):
             before = self.points
             if self._finds_failure(instance):
                 return None
-            self.inconclusive += self.points - before
+            self.inconclusive += max(1, self.points - before)
             return offered and "the condition fails, yet the criterion holds and no failure can be found"
         norm, eta = (evaluate(number, instance.values) for number in offered)
         claim = f"the condition fails and calibration is said to fail at t = {norm}, η = {eta}"
@@ -150,7 +158,7 @@ class _Trial:
     ) -> Iterator[tuple[Interval, Finding]]:
         # One input stands for all where the family is that of all functions, so it can take longer.
         steps = _STEPS if instance.hypotheses else 4 * _STEPS
-        for eta in revealing_etas(instance, regions, self._random):
+        for eta in revealing_etas(instance, evaluate(norm, instance.values), regions, self._random):
             yield eta, self._finding(instance, norm, regions, eta, steps)
 
     def _finding(
@@ -190,7 +198,7 @@ def _parameter_points(problem: Problem, condition: Boolean, random: Random) -> l
         if (claimed := holds(condition, fixed | point)) is not None:
             chosen.setdefault(describe(point), (point, on_boundary, claimed))
 
-    for start in sampler.points(_ATTEMPTS):
+    for start in chain(_on_equations(problem, condition, random), sampler.points(_ATTEMPTS)):
         claimed = holds(condition, fixed | start)
         if claimed is not None and wanted[claimed]:
             wanted[claimed] -= 1
@@ -216,8 +224,28 @@ def _parameter_points(problem: Problem, condition: Boolean, random: Random) -> l
     return list(chosen.values())
 
 
+def _on_equations(problem: Problem, condition: Boolean, random: Random) -> Iterator[Point]:
+    """Points of each alternative that holds an equation. Ordinary draws never meet one."""
+    for alternative in islice(_alternatives(condition), _ALTERNATIVES):
+        if any(isinstance(atom, sp.Eq) for atom in alternative):
+            sampler = Sampler(problem.parameters, [*problem.assumptions, *alternative], random)
+            yield from islice(sampler.points(_ATTEMPTS // 2), _ON_EQUATIONS)
+
+
+def _alternatives(formula: Boolean) -> Iterator[tuple[Boolean, ...]]:
+    """Conjunctions that imply the formula. A part without an equation is left whole."""
+    if isinstance(formula, sp.Or) and formula.has(sp.Eq):
+        for part in formula.args:
+            yield from _alternatives(part)
+    elif isinstance(formula, sp.And):
+        each = (islice(_alternatives(part), _ALTERNATIVES) for part in formula.args)
+        yield from (tuple(chain(*choice)) for choice in product(*each))
+    else:
+        yield (formula,)
+
+
 def _largest_constant(problem: Problem) -> int:
-    terms = [problem.loss, *(value for _, value in problem.values)]
+    terms = [problem.loss, problem.setting.target.expression, *(value for _, value in problem.values)]
     if isinstance(family := problem.family, ExpressionFamily):
         terms += [family.expression, *(end for weight in family.weights for end in (weight.low, weight.high))]
     return max((int(abs(number)) for term in terms for number in term.atoms(sp.Rational)), default=0)

@@ -6,19 +6,25 @@ with the norm.
 
 from collections.abc import Callable, Iterable
 from functools import cache
-from itertools import pairwise, permutations
+from itertools import groupby, pairwise, permutations, product
 from typing import NamedTuple
 
 from flint import fmpq
 
+from symcalib.crosscheck.allowed import ends
 from symcalib.crosscheck.gaps import enclose_gap
 from symcalib.crosscheck.infima import Search, lower_hull
 from symcalib.crosscheck.instance import Instance
 from symcalib.crosscheck.intervals import ONE, TOP, ZERO, End, Interval, least, negligible
+from symcalib.crosscheck.piecewise import Truth
 from symcalib.crosscheck.target import Outcome
 
 Corner = tuple[fmpq, fmpq]  # an excess for the target, and one for the surrogate
+Stretch = tuple[fmpq, fmpq]
+Quantity = Callable[[list[Corner]], Callable[[fmpq], End]]
 
+_UNKNOWN = Interval(ZERO, TOP)
+_INSET = fmpq(1, 10**6)
 _SHARE_SPLIT = 3  # each round splits the worst third of the cells
 
 
@@ -33,15 +39,18 @@ class _Cell(NamedTuple):
     high: fmpq
 
     def loss(self, eta: fmpq) -> fmpq:
-        return self.bad.inner_risk(eta) - self.rival.inner_risk(eta)
+        return _fraction((self.bad.inner_risk(Interval(eta)) - self.rival.inner_risk(Interval(eta))).low)
 
 
 class Excesses:
-    """At one norm, or over all of them. `steps` limits the search for each single infimum."""
+    """At one norm, or over all that are allowed. `steps` limits the search for each single infimum."""
 
     def __init__(self, instance: Instance, norm: Interval | None, steps: int) -> None:
-        self._norms = (ZERO, ONE) if norm is None and instance.hypotheses else (ONE, ONE)
-        self._regions = cache(lambda place: instance.regions(norm or Interval(place)))
+        self._allowed, self._norm = instance.allowed, norm or instance.allowed.norm
+        self._norms = [(ONE, ONE)] if self._norm else _stretches(instance.allowed.norms())
+        if instance.hypotheses is None and not (self._norm or instance.allowed.ties_eta_to_norm):
+            self._norms = [(x, x) for x in ends(instance.allowed.norms(), _INSET)[-1:]] or self._norms
+        self._regions = cache(lambda place: instance.regions(self._norm or Interval(place)))
         self._steps = steps
         self._infima: dict[tuple[Outcome, fmpq, fmpq], Interval] = {}
 
@@ -52,9 +61,12 @@ class Excesses:
 
     def delta(self, epsilon: Interval, eta: Interval | None, budget: int) -> Interval:
         """`budget` limits the points."""
-        if eta is not None and self._norms[0] == self._norms[1]:
-            self._least(ONE, _fraction(eta.low))
-            return enclose_gap(self._regions(ONE), eta, epsilon).size
+        if eta is not None and len(self._norms) == 1 and (norm := self._norms[0][0]) == self._norms[0][1]:
+            self._least(norm, _fraction(eta.low))
+            is_allowed = self._allowed.has(self._norm or Interval(norm), eta)
+            return enclose_gap(self._regions(norm), eta, epsilon).size if is_allowed else _UNKNOWN
+        if not self._has_exact_costs:
+            return _UNKNOWN
         if not epsilon.exact:
             lower, upper = (self.delta(Interval(end), eta, budget) for end in (epsilon.low, epsilon.high))
             return Interval(lower.low, upper.high)
@@ -63,37 +75,52 @@ class Excesses:
             value = min((excess for _, excess in corners), default=TOP)
             return lambda _: value
 
-        cells = self._cells(_fraction(epsilon.low), eta or Interval(ZERO, ONE))
-        found = self._narrowed(cells, lowest, budget)(ZERO)
+        etas = self._etas if eta is None else [(_fraction(eta.low), _fraction(eta.high))]
+        found = self._narrowed(self._cells(_fraction(epsilon.low), etas), lowest, lowest, budget)(ZERO)
         return found if eta is None or eta.exact else Interval(found.low, TOP)
 
     def psi(self, budget: int) -> Callable[[Interval], Interval]:
-        at = self._narrowed(self._cells(ZERO, Interval(ZERO, ONE)), _envelope, budget)
+        """Where a target's excess passes 1, this encloses the envelopes on [0, 1] and on the half-line."""
+        if not self._has_exact_costs:
+            return lambda _: _UNKNOWN
+        at = self._narrowed(self._cells(ZERO, self._etas), _envelope, _envelope_up_to_one, budget)
         return lambda epsilon: Interval(at(_fraction(epsilon.low)).low, at(_fraction(epsilon.high)).high)
 
-    def _cells(self, epsilon: fmpq, etas: Interval) -> list[_Cell]:
+    @property
+    def _has_exact_costs(self) -> bool:
+        return all(outcome.exact for _, far in self._norms for outcome in self._regions(far))
+
+    @property
+    def _etas(self) -> list[Stretch]:
+        return _stretches(self._allowed.etas(self._norm or Interval(ZERO, ONE)))
+
+    def _cells(self, epsilon: fmpq, etas: list[Stretch]) -> list[_Cell]:
+        """Those parts on which the target's excess is at least ε, and not 0 throughout."""
         cells = []
-        for bad, rival in permutations(self._regions(self._norms[1]), 2):
-            cell = _Cell(bad, rival, *self._norms, _fraction(etas.low), _fraction(etas.high))
-            if rival is not Outcome.STRADDLES:
-                slope = cell.loss(ONE) - cell.loss(ZERO)
-                edge = (epsilon - cell.loss(ZERO)) / slope
-                low, high = (
-                    (max(edge, cell.low), cell.high) if slope > 0 else (cell.low, min(edge, cell.high))
-                )
-                cells += [cell._replace(low=low, high=high)] * (low <= high)
+        for norms, stretch in product(self._norms, etas):
+            for bad, rival in permutations(self._regions(norms[1]), 2):
+                cell = _Cell(bad, rival, *norms, *stretch)
+                first, last = cell.loss(cell.low), cell.loss(cell.high)
+                if max(first, last) > ZERO and max(first, last) >= epsilon:
+                    if min(first, last) < epsilon:
+                        edge = cell.low + (cell.high - cell.low) * (epsilon - first) / (last - first)
+                        cell = cell._replace(low=edge) if first < last else cell._replace(high=edge)
+                    cells.append(cell)
         return cells
 
+    def _is_allowed(self, norms: Stretch, etas: Stretch) -> bool | None:
+        return self._allowed.has(self._norm or Interval(*norms), Interval(*etas))
+
     def _narrowed(
-        self, cells: list[_Cell], under: Callable[[list[Corner]], Callable[[fmpq], End]], budget: int
+        self, cells: list[_Cell], at_least: Quantity, at_most: Quantity, budget: int
     ) -> Callable[[fmpq], Interval]:
-        """`under` makes the quantity of a set of excesses, and never makes more of lower ones."""
+        """The two bound the quantity of a set of excesses, and never make more of lower ones."""
         budget += self.points
         floors = {cell: self._floor(cell) for cell in cells}
         reached = {corner for cell in cells for corner in self._reached(cell)}
         # Halving a cell may meet only points that are known, so the rounds are limited too.
         for _ in range(budget):
-            ceiling = under(list(reached))
+            ceiling = at_least(list(reached))
             doubts = {cell: _doubt(corners, ceiling) for cell, corners in floors.items()}
             worst = [cell for cell in floors if doubts[cell] > negligible() and self._can_split(cell)]
             if not worst or self.points >= budget:
@@ -105,7 +132,7 @@ class Excesses:
                     for half in self._halves(cell):
                         floors[half] = self._floor(half)
                         reached.update(self._reached(half))
-        floor, ceiling = under([x for corners in floors.values() for x in corners]), under(list(reached))
+        floor, ceiling = at_least([x for corners in floors.values() for x in corners]), at_most(list(reached))
         return lambda epsilon: Interval(max(ZERO, floor(epsilon)), ceiling(epsilon))
 
     def _infimum(self, outcome: Outcome, norm: fmpq, eta: fmpq) -> Interval:
@@ -120,7 +147,8 @@ class Excesses:
 
     def _floor(self, cell: _Cell) -> list[Corner]:
         """The corners of a polyline that no excess in the cell falls below."""
-        if not {cell.bad, cell.rival} <= self._regions(cell.far).keys():
+        is_barred = self._is_allowed((cell.near, cell.far), (cell.low, cell.high)) is False
+        if is_barred or not {cell.bad, cell.rival} <= self._regions(cell.far).keys():
             return []
         etas = _nodes(cell)
         bad = [self._infimum(cell.bad, cell.far, eta).low for eta in etas]
@@ -138,7 +166,11 @@ class Excesses:
             rival = self._regions(norm).get(cell.rival)
             for eta in _nodes(cell) if rival and rival.inhabited else ():
                 bad, best = self._infimum(cell.bad, norm, eta).high, self._least(norm, eta).low
-                if isinstance(bad, fmpq) and isinstance(best, fmpq):
+                if (
+                    isinstance(bad, fmpq)
+                    and isinstance(best, fmpq)
+                    and self._is_allowed((norm, norm), (eta, eta))
+                ):
                     yield cell.loss(eta), bad - best
 
     def _can_split(self, cell: _Cell) -> bool:
@@ -153,6 +185,18 @@ class Excesses:
             norm = (cell.near + cell.far) / 2
             return [cell._replace(far=norm), cell._replace(near=norm)]
         return [cell._replace(high=_nodes(cell)[1]), cell._replace(low=_nodes(cell)[1])]
+
+
+def _stretches(allowed: Truth) -> list[Stretch]:
+    """Closed ones that hold all that may be allowed. Next to an open end is a thin one, for its inner end."""
+    inner = ends(allowed, _INSET)
+    found: list[Stretch] = []
+    for is_possible, group in groupby(allowed, key=lambda part: part.label is not False):
+        if is_possible:
+            parts = list(group)
+            low, high = _fraction(parts[0].low), _fraction(parts[-1].high)
+            found += pairwise([low, *sorted(x for x in inner if low < x < high), high])
+    return found
 
 
 def _nodes(cell: _Cell) -> tuple[fmpq, fmpq, fmpq]:
@@ -176,6 +220,11 @@ def _envelope(corners: list[Corner]) -> Callable[[fmpq], End]:
         return hull[0][1] if x == 0 else TOP
 
     return at
+
+
+def _envelope_up_to_one(corners: list[Corner]) -> Callable[[fmpq], End]:
+    clipped, whole = _envelope([(min(loss, ONE), excess) for loss, excess in corners]), _envelope(corners)
+    return lambda x: clipped(x) if x <= ONE else whole(x)
 
 
 def _fraction(end: End) -> fmpq:

@@ -9,9 +9,10 @@ from flint import ctx, fmpq
 
 from symcalib.crosscheck.evaluation import evaluate
 from symcalib.crosscheck.infima import Search
-from symcalib.crosscheck.instance import Instance, Regions
+from symcalib.crosscheck.instance import Regions
 from symcalib.crosscheck.intervals import ANYTHING, BOTTOM, ONE, PRECISION, TOP, ZERO, Interval, least
-from symcalib.crosscheck.target import Outcome, bad_outcomes
+from symcalib.crosscheck.regions import instance_of
+from symcalib.crosscheck.target import Outcome, excesses
 from symcalib.model.problem import Problem
 
 STEPS_TO_ENCLOSE = 200
@@ -46,16 +47,13 @@ def bad_sets(
     regions: Regions, eta: Interval, epsilon: Interval | None = None
 ) -> tuple[set[Outcome], set[Outcome]]:
     """The outcomes that are surely bad, and those that may be."""
-    if not isinstance(eta.low, fmpq) or not isinstance(eta.high, fmpq):
-        return set(), set(regions)
-    least_excess, most_excess = (None, None) if epsilon is None else (epsilon.low, epsilon.high)
     inhabited = [outcome for outcome, region in regions.items() if region.inhabited]
-    ends = [eta.low] if eta.exact else [eta.low, eta.high]
-    surely = [bad_outcomes(regions, inhabited, end, most_excess) for end in ends]
-    if len(inhabited) == len(regions) and eta.exact and epsilon is None:
-        return surely[0], surely[0]
-    possibly = [bad_outcomes(regions, regions, end, least_excess) for end in ends]
-    return surely[0] & surely[-1], possibly[0] | possibly[-1]
+    at_most = excesses(regions, regions, eta)
+    at_least = at_most if len(inhabited) == len(regions) else excesses(regions, inhabited, eta)
+    return (
+        {x for x, by in at_least.items() if (by.low > ZERO if epsilon is None else by.low >= epsilon.high)},
+        {x for x, by in at_most.items() if (by.high > ZERO if epsilon is None else by.high >= epsilon.low)},
+    )
 
 
 @ctx.workprec(PRECISION)
@@ -70,7 +68,9 @@ def gap(
 
     A hypothesis is bad if the target's excess inner risk is positive or, given `epsilon`, at least that.
     """
-    instance = Instance(problem, {symbol: evaluate(sp.S(value), {}) for symbol, value in parameters.items()})
+    instance = instance_of(
+        problem, {symbol: evaluate(sp.S(value), {}) for symbol, value in parameters.items()}
+    )
     norm, probability = evaluate(sp.S(t), instance.values), evaluate(sp.S(eta), instance.values)
     if not instance.admits(norm, probability):
         raise ValueError(f"t = {t}, η = {eta} is outside the problem")

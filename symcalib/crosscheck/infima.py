@@ -34,8 +34,7 @@ class Region:
 
     @cached_property
     def changes(self) -> list[fmpq]:
-        """The values of η at which the best vertex gives way to the next."""
-        return [(c - a) / (c - a + b - d) for (a, b), (c, d) in pairwise(self._corners) if d < b]
+        return changes_of_best(self._corners)
 
     def best_vertex(self, eta: fmpq) -> End:
         if not self._corners:
@@ -92,6 +91,11 @@ class Search:
                 self._settled = min(self._settled, infimum.low)
             else:
                 heapq.heappush(self._open, (infimum.low, next(self._order), patch, reached))
+
+
+def changes_of_best(hull: list[Vertex]) -> list[fmpq]:
+    """The η at which each corner of a lower hull of losses, those for y = −1 first, gives way to the next."""
+    return [(c - a) / (c - a + b - d) for (a, b), (c, d) in pairwise(hull) if d < b]
 
 
 def lower_hull(points: Iterable[Vertex]) -> list[Vertex]:

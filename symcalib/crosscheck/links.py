@@ -17,6 +17,7 @@ from symcalib.model.symbols import s
 
 Entry = TypeVar("Entry", covariant=True)
 Other = TypeVar("Other")
+Signed = TypeVar("Signed", Interval, Piece)
 
 
 class Triple(NamedTuple, Generic[Entry]):
@@ -28,6 +29,11 @@ class Triple(NamedTuple, Generic[Entry]):
 
     def map(self, change: Callable[[Entry], Other]) -> "Triple[Other]":
         return Triple(change(self.lower), change(self.value), change(self.upper))
+
+
+def mirrored(triple: Triple[Signed]) -> Triple[Signed]:
+    """The triple of −f, which holds the margins for y = −1."""
+    return Triple(-triple.upper, -triple.value, -triple.lower)
 
 
 Path = Part[Triple[Piece]]  # hypotheses that depend continuously on one number

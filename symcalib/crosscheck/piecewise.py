@@ -99,7 +99,7 @@ def maximum(first: Function, second: Function) -> Function:
     return coalesce(larger)
 
 
-def _pointwise(operation: Callable[[Piece, Piece], Piece]) -> Callable[[Function, Function], Function]:
+def pointwise(operation: Callable[[Piece, Piece], Piece]) -> Callable[[Function, Function], Function]:
     return lambda first, second: [
         Part(low, high, operation(*both)) for low, high, both in overlay(first, second)
     ]
@@ -112,9 +112,9 @@ def _power(base: Piece, exponent: Piece) -> Piece:
 
 
 _MERGES: dict[type, Callable[[Function, Function], Function]] = {
-    sp.Add: _pointwise(operator.add),
-    sp.Mul: _pointwise(operator.mul),
-    sp.Pow: _pointwise(_power),
+    sp.Add: pointwise(operator.add),
+    sp.Mul: pointwise(operator.mul),
+    sp.Pow: pointwise(_power),
     sp.Max: maximum,
     sp.Min: lambda first, second: negated(maximum(negated(first), negated(second))),
 }

@@ -12,12 +12,14 @@ from symcalib.crosscheck.evaluation import as_term, describe, evaluate
 from symcalib.crosscheck.excesses import Excesses
 from symcalib.crosscheck.gaps import infimum
 from symcalib.crosscheck.instance import Instance
-from symcalib.crosscheck.intervals import HALF, ONE, PRECISION, ZERO, End, Interval
+from symcalib.crosscheck.intervals import HALF, ONE, PRECISION, ZERO, End, Interval, least
 from symcalib.crosscheck.parameters import Point, Sampler
+from symcalib.crosscheck.regions import instance_of
 from symcalib.model.evidence import RandomCheck, Witness
 from symcalib.model.problem import Problem
 from symcalib.model.quantity import Enclosure, Question, uniform_delta
 from symcalib.model.symbols import eta, gamma, t
+from symcalib.terms import substitute
 
 # Budgets are counts, so that a seed fixes the result.
 _DRAWS, _CROSSINGS = 6, 4
@@ -33,12 +35,12 @@ def check_quantity(
     question: Question, assumptions: Sequence[Boolean], value: sp.Expr, seed: int
 ) -> RandomCheck:
     def compare(point: Point) -> Iterator[Comparison]:
-        instance = Instance(question.problem, point)
+        instance = instance_of(question.problem, point)
         excesses = _excesses(question, instance, _STEPS_TO_CHECK)
         found = _enclosing(question, instance, excesses, _POINTS_TO_CHECK)
         yield evaluate(value, point), found(evaluate(question.epsilon, point)), excesses.points
 
-    return _check(question, [*assumptions, *question.restrictions], value, compare, seed)
+    return _check(question, [*assumptions, *question.restrictions, *_allowed(question)], value, compare, seed)
 
 
 def check_least_risks(
@@ -46,24 +48,32 @@ def check_least_risks(
 ) -> RandomCheck:
     def compare(point: Point) -> Iterator[Comparison]:
         norm, probability = (evaluate(x if fixed is None else fixed, point) for x, fixed in places)
-        regions = Instance(question.problem, point).regions(norm)
+        regions = instance_of(question.problem, point).regions(norm)
         yield evaluate(surrogate, point), infimum(regions, regions, probability), 1
-        if (number := probability.rational) is not None and all(x.inhabited for x in regions.values()):
-            yield evaluate(target, point), Interval(min(x.inner_risk(number) for x in regions)), 0
+        if all(x.inhabited for x in regions.values()):
+            yield evaluate(target, point), least(x.inner_risk(probability) for x in regions), 0
 
     places = ((t, question.norm), (eta, question.eta))
     ranges = [bound for x, fixed in places if fixed is None for bound in (x >= 0, x <= 1)]
-    return _check(question, [*assumptions, *question.restrictions, *ranges], target, compare, seed)
+    return _check(
+        question,
+        [*assumptions, *question.restrictions, *ranges, *_allowed(question, t, eta)],
+        target,
+        compare,
+        seed,
+    )
 
 
 def check_uniformity(problem: Problem, condition: Boolean, vanishing: Boolean, seed: int) -> RandomCheck:
     """Test that δ is positive where the condition holds, and 0 even at ε = 1 where `vanishing` does."""
     counts, points, inconclusive, conclusive = {"inside": 0, "outside": 0}, 0, 0, 0
+    if not problem.setting.is_plain:  # No mistake need cost the target as much as 1.
+        vanishing = sp.false
     with ctx.workprec(PRECISION):
         for region, where, place in (("inside", condition, HALF), ("outside", vanishing, ONE)):
             sampler = Sampler(problem.parameters, [*problem.assumptions, where], Random(seed))
             for point in islice(sampler.points(4 * _DRAWS * (where is not sp.false)), _DRAWS // 2):
-                excesses = _excesses(uniform_delta(problem), Instance(problem, point), _STEPS_TO_CHECK)
+                excesses = _excesses(uniform_delta(problem), instance_of(problem, point), _STEPS_TO_CHECK)
                 found = excesses.delta(Interval(place), None, _POINTS_TO_CHECK)
                 counts[region] += 1
                 points += excesses.points
@@ -82,20 +92,22 @@ def check_uniformity(problem: Problem, condition: Boolean, vanishing: Boolean, s
 def check_limit_witness(problem: Problem, witness: Witness) -> str | None:
     """None if the risk is the minimal one, and mistakes come as close to it as the definition can tell."""
     with ctx.workprec(PRECISION):
-        instance = Instance(problem, {x: evaluate(value, {}) for x, value in witness.parameters.items()})
+        instance = instance_of(problem, {x: evaluate(value, {}) for x, value in witness.parameters.items()})
         norm, probability, risk = (evaluate(x, {}) for x in (witness.t, witness.eta, witness.risk))
         regions = instance.regions(norm)
         if not infimum(regions, regions, probability).meets(risk):
             return f"{witness.risk} is not the minimal inner risk"
-        least = Excesses(instance, None, _STEPS_TO_CHECK).delta(Interval(ONE), probability, _POINTS_TO_CHECK)
-        return f"every mistake has an excess of at least {least.low}" if least.low > ZERO else None
+        if not problem.setting.is_plain:
+            return None
+        found = Excesses(instance, None, _STEPS_TO_CHECK).delta(Interval(ONE), probability, _POINTS_TO_CHECK)
+        return f"every mistake has an excess of at least {found.low}" if found.low > ZERO else None
 
 
 def enclosures(question: Question, places: Sequence[sp.Expr]) -> Iterator[Enclosure]:
     """Bounds at these values of ε, rounded outwards, for a question with no other symbol."""
     with ctx.workprec(PRECISION):
         # A radius that is still a symbol plays no part.
-        instance = Instance(
+        instance = instance_of(
             question.problem, {gamma: Interval(HALF)} if question.problem.radius == gamma else {}
         )
         excesses = _excesses(question, instance, _STEPS_TO_BOUND)
@@ -104,6 +116,17 @@ def enclosures(question: Question, places: Sequence[sp.Expr]) -> Iterator[Enclos
         for place in places:
             bounds = found(evaluate(place, {}))
             yield Enclosure(place, _rounded(bounds, bounds.low, -1), _rounded(bounds, bounds.high, 1))
+
+
+def _allowed(question: Question, *also: sp.Symbol) -> list[Boolean]:
+    """The setting's restrictions on the norm and η, as far as no infimum runs over them."""
+    places = {x: x for x in also} | {
+        x: y for x, y in ((t, question.norm), (eta, question.eta)) if y is not None
+    }
+    bound = {t, eta} - places.keys()
+    return [
+        substitute(x, places) for x in question.problem.setting.restrictions if not x.free_symbols & bound
+    ]
 
 
 def _rounded(bounds: Interval, end: End, direction: int) -> sp.Expr:

@@ -1,8 +1,12 @@
 """The supremum of a function over a closed window, which may move. It gives M̲, M̄ and the loss on a ball."""
 
 from bisect import bisect_left
-from functools import reduce
+from functools import cached_property, reduce
+from itertools import pairwise
 
+from flint import fmpq
+
+from symcalib.crosscheck.evaluation import possible_signs
 from symcalib.crosscheck.intervals import ZERO, End, Interval, greatest, hull
 from symcalib.crosscheck.partitions import Part, overlay
 from symcalib.crosscheck.pieces import Piece, constant
@@ -14,21 +18,21 @@ class Suprema:
     """A function on an open interval, cut into parts that rise (+1), fall (−1) or are enclosed flat (0)."""
 
     def __init__(self, function: Function) -> None:
-        self._parts: Function = []
+        self.parts: Function = []
         self._directions: list[int] = []
         for low, high, piece in function:
             for part in signs(piece.derivative, low, high, weak=True):
                 direction = 0 if part.is_point else part.label or 0
                 flat = not direction and piece.fixed is None
-                self._parts.append(
+                self.parts.append(
                     Part(part.low, part.high, constant(piece.over(part.closure)) if flat else piece)
                 )
                 self._directions.append(direction)
-        self._cuts = [part.low for part in self._parts[1::2]]
+        self._cuts = [part.low for part in self.parts[1::2]]
         self._peaks: dict[tuple[int, int], Interval] = {}
 
     def value(self, x: Interval) -> Interval:
-        parts = self._parts[self._index(x.low) : self._index(x.high) + 1]
+        parts = self.parts[self._index(x.low) : self._index(x.high) + 1]
         return hull(piece.over(Interval(max(low, x.low), min(high, x.high))) for low, high, piece in parts)
 
     def between(self, left: Interval, right: Interval) -> Interval:
@@ -46,12 +50,38 @@ class Suprema:
             if first is None or last is None or first > last:
                 candidates = [constant(self.between(left.over(part.closure), right.over(part.closure)))]
             else:
-                candidates = [constant(peak) for peak in self._inside(first, last)]
-                candidates += [self._parts[first].label.after(left)] if self._directions[first] < 0 else []
-                candidates += [self._parts[last].label.after(right)] if self._directions[last] > 0 else []
+                candidates = [piece.after((left, right)[end]) for piece, end in self.candidates(first, last)]
             functions: list[Function] = [[Part(part.low, part.high, piece)] for piece in candidates]
             found.extend(reduce(maximum, functions))
         return found
+
+    def candidates(self, first: int, last: int) -> list[tuple[Piece, int]]:
+        """Functions of the left (0) or right (1) end of a window between two parts. The largest wins."""
+        found = [(constant(peak), 0) for peak in self._inside(first, last)]
+        found += [(self.parts[first].label, 0)] * (self._directions[first] < 0)
+        return found + [(self.parts[last].label, 1)] * (self._directions[last] > 0)
+
+    @cached_property
+    def trend(self) -> int | None:
+        """1 if the function surely never falls, and −1 if it surely never rises."""
+        possible = {sign for move in self._moves for sign in possible_signs(move)}
+        return 1 if -1 not in possible else -1 if 1 not in possible else None
+
+    @property
+    def surely_turns(self) -> bool:
+        return {move.sign for move in self._moves} >= {-1, 1}
+
+    @cached_property
+    def _moves(self) -> list[Interval]:
+        """Each has the sign of the change along a part, or from one to the next."""
+        along = [
+            piece.fixed - piece.fixed if piece.fixed is not None else Interval(fmpq(direction))
+            for (_, _, piece), direction in zip(self.parts, self._directions, strict=True)
+        ]
+        return along + [
+            after.label.limit(after.low) - before.label.limit(after.low)
+            for before, after in pairwise(self.parts)
+        ]
 
     def _index(self, x: End) -> int:
         """Open parts have even indices and the cuts between them odd ones."""
@@ -70,7 +100,7 @@ class Suprema:
             return [Part(low, high, first if first == last else None)]
         cut = (first + last - 1) // 2 | 1
         visits: list[Part[int | None]] = []
-        for start, stop, sign in signs(path - constant(Interval(self._parts[cut].low)), low, high):
+        for start, stop, sign in signs(path - constant(Interval(self.parts[cut].low)), low, high):
             if sign:
                 among = (cut + 1, last) if sign > 0 else (first, cut - 1)
                 visits += self._visits_among(path, start, stop, *among)
@@ -92,7 +122,7 @@ class Suprema:
         """The supremum over `count` parts, a power of two so that windows share their work."""
         if (first, count) not in self._peaks:
             if count == 1:
-                low, high, piece = self._parts[first]
+                low, high, piece = self.parts[first]
                 peak = piece.limit((ZERO, high, low)[self._directions[first]])
             else:
                 peak = greatest([self._peak(first, count // 2), self._peak(first + count // 2, count // 2)])

@@ -13,17 +13,20 @@ import sympy as sp
 from flint import ctx, fmpq
 
 from symcalib.crosscheck.arcs import Arc, Patch, inner_risk
+from symcalib.crosscheck.charges import Charge
 from symcalib.crosscheck.evaluation import FUNCTIONS, Values, as_term, evaluate
 from symcalib.crosscheck.gaps import Finding, bad_sets, compare
 from symcalib.crosscheck.infima import Search
 from symcalib.crosscheck.instance import Instance, Regions
 from symcalib.crosscheck.intervals import ONE, ZERO, End, Interval, hull
 from symcalib.crosscheck.pieces import constant, number
-from symcalib.crosscheck.target import outcomes_along
+from symcalib.crosscheck.regions import instance_of
+from symcalib.model.setting import ANY
 from symcalib.model.symbols import s, t
 
 _ROUGH, _ROUGH_STEPS = fmpq(1, 2**30), 40
 _LEAST_BITS, _MOST_BITS = 128, 1536  # of the difference below which a gap counts as 0
+_CONTACT = 4  # next to a tie in η, a gap may be as small as this power of the distance
 _PROBES = fmpq(377, 1009), fmpq(823, 1013)  # shares of an arc that no symmetry relates
 
 
@@ -35,11 +38,11 @@ def looks_tied(regions: Regions, eta: fmpq) -> bool:
 
 def settled(instance: Instance, norm: sp.Expr, eta: fmpq) -> Finding:
     """The finding at a precision that resolves every number which the problem can make."""
-    bits = _LEAST_BITS + 2 * _depth_of_loss(instance, norm) + eta.height_bits()
+    bits = _LEAST_BITS + 2 * _depth_of_loss(instance, norm) + _CONTACT * eta.height_bits()
     if bits > _MOST_BITS:
         return Finding.INCONCLUSIVE
     with ctx.workprec(2 * bits):
-        finer = Instance(instance.problem, instance.parameters)
+        finer = instance_of(instance.problem, instance.parameters)
         regions = finer.regions(evaluate(norm, finer.values))
         # Next to a minimum, each step gains about one bit.
         if _tied(regions, eta, fmpq(1, 2**bits), steps=bits + _ROUGH_STEPS):
@@ -112,19 +115,30 @@ def _depth_of_loss(instance: Instance, norm: sp.Expr) -> int:
         depths[t] = _depth(hypotheses.family.expression, values, depths)
     reach = max(_margins(instance, evaluate(norm, instance.values)), default=ONE)
     values[t] = Interval(-ONE, ONE) * Interval(max(ONE, reach))
-    return _depth(instance.problem.loss, values, depths)
+    values |= dict.fromkeys(ANY, values[t])
+    depths |= dict.fromkeys(ANY, depths[t])
+    return max(_depth_of_charge(x, values, depths) for x in (*instance.charges, *instance.costs.charges))
+
+
+def _depth_of_charge(charge: Charge, values: Values, depths: Mapping[sp.Symbol, int]) -> int:
+    return _depth(
+        charge.term,
+        {**values, **{x: evaluate(inside, values) for x, inside in charge.inside.items()}},
+        {**depths, **{x: _depth(inside, values, depths) for x, inside in charge.inside.items()}},
+    )
 
 
 def _margins(instance: Instance, norm: Interval) -> Iterator[End]:
     """The sizes of the finite margins at which the hypotheses of an outcome end, or the loss changes."""
     unbounded = not instance.cases
     for path in (path for case in instance.cases for path in case.hypotheses.paths(norm)):
-        for low, high, _ in outcomes_along(path, instance.target):
+        for low, high, _ in instance.costs.along(path):
             ends = [end for end in (low, high) if isinstance(end, fmpq)]
             unbounded |= len(ends) < 2
             yield from (abs(piece.limit(end)).high for piece in path.label for end in ends)
     if unbounded:
         yield from (abs(part.closure).high for part in instance.loss if part.is_point)
+        yield from (abs(threshold).high for threshold in instance.costs.thresholds)
 
 
 def _depth(term: sp.Basic, values: Values, depths: Mapping[sp.Symbol, int]) -> int:

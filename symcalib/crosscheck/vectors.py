@@ -15,7 +15,7 @@ from symcalib.crosscheck.instance import Instance, Regions
 from symcalib.crosscheck.intervals import HALF, ONE, TOP, ZERO, Interval, greatest, least, power
 from symcalib.crosscheck.links import Triple
 from symcalib.crosscheck.parameters import draw_between
-from symcalib.crosscheck.target import Outcome, possible_outcomes
+from symcalib.crosscheck.target import STRADDLES
 from symcalib.model.problem import Networks
 from symcalib.model.symbols import s
 
@@ -108,9 +108,8 @@ def impossible_hypothesis(instance: Instance, norm: Interval, regions: Regions, 
     if triple is None:
         return f"{where} takes a value that the family's description in s rules out"
     # It may straddle unseen, or share its value with one that does.
-    outcomes = (*possible_outcomes(triple, instance.target), Outcome.STRADDLES)
-    lower, upper = (triple.lower, triple.upper) if instance.on_ball else (triple.value, triple.value)
-    losses = instance.suprema.between(lower, upper), instance.suprema.between(-upper, -lower)
+    outcomes = (*instance.costs.at(triple), STRADDLES)
+    losses = instance.charges[0].at(triple), instance.charges[1].at(triple)
     for eta in (ZERO, HALF, ONE):
         infimum = Search([region for outcome, region in regions.items() if outcome in outcomes], eta)
         if inner_risk(losses, eta).high < infimum.low:

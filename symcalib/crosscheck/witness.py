@@ -6,18 +6,19 @@ from functools import partial
 import sympy as sp
 from flint import ctx, fmpq
 
-from symcalib.crosscheck.arcs import Losses
 from symcalib.crosscheck.evaluation import evaluate, holds
 from symcalib.crosscheck.families import Box, Hypotheses, ScaledLink, halves, simplified
 from symcalib.crosscheck.gaps import bad_sets, infimum
 from symcalib.crosscheck.instance import Instance
 from symcalib.crosscheck.intervals import HUGE, ONE, PRECISION, TOP, ZERO, Interval, greatest
 from symcalib.crosscheck.links import Triple
+from symcalib.crosscheck.partitions import Part
 from symcalib.crosscheck.pieces import Piece, constant
 from symcalib.crosscheck.piecewise import Compiler
-from symcalib.crosscheck.target import possible_outcomes
+from symcalib.crosscheck.regions import instance_of
 from symcalib.model.evidence import Witness
 from symcalib.model.problem import ExpressionFamily, Networks, Problem, Weight
+from symcalib.model.setting import SUPREMUM
 from symcalib.model.symbols import s
 
 _N = sp.Symbol("n")
@@ -38,7 +39,7 @@ def check_witness(problem: Problem, witness: Witness) -> str | None:
     for assumption in problem.assumptions:
         if holds(assumption, values) is False:
             return f"Its parameters do not meet the assumption {assumption}."
-    instance = Instance(problem, values)
+    instance = instance_of(problem, values)
     norm, eta, risk = (evaluate(number, values) for number in (witness.t, witness.eta, witness.risk))
     if not instance.admits(norm, eta):
         return f"t = {norm}, η = {eta} is outside the problem."
@@ -57,7 +58,7 @@ def check_witness(problem: Problem, witness: Witness) -> str | None:
     if not _may_reach(instance, norm, triple):
         return f"No hypothesis of the family has (M̲, f(x), M̄) = {tuple(triple)} at t = {norm}."
     regions = instance.regions(norm)
-    if bad_sets(regions, eta)[1].isdisjoint(possible_outcomes(triple, problem.setting.target)):
+    if bad_sets(regions, eta)[1].isdisjoint(instance.costs.at(triple)):
         return f"Its hypothesis is not bad at η = {eta}."
     if not (actual := _limit_of_inner_risk(instance, terms, eta)).meets(risk):
         return f"The inner risk of its hypothesis is {actual}, not {risk}."
@@ -67,20 +68,13 @@ def check_witness(problem: Problem, witness: Witness) -> str | None:
 
 
 def _limit_of_inner_risk(instance: Instance, terms: Triple[Piece], eta: Interval) -> Interval:
-    if not instance.on_ball:
-        windows = [(terms.value, terms.value)]
-    elif instance.hypotheses is None:
-        windows = [(term, term) for term in terms]  # A function may take these three values and no other.
-    else:
-        windows = [(terms.lower, terms.upper)]
-
-    def loss(left: Piece, right: Piece) -> Interval:
-        return instance.suprema.along(left, right, HUGE, TOP)[-1].label.limit(TOP)
-
-    losses: Losses = (
-        greatest(loss(left, right) for left, right in windows),
-        greatest(loss(-right, -left) for left, right in windows),
-    )
+    triples = [terms]
+    if instance.hypotheses is None and instance.problem.setting.surrogate == SUPREMUM:
+        triples = [Triple(x, x, x) for x in terms]  # A function may take these three values and no other.
+    losses = [
+        greatest(charge.along(Part(HUGE, TOP, triple))[-1].label.limit(TOP) for triple in triples)
+        for charge in instance.charges
+    ]
     weighted = zip((eta, Interval(ONE) - eta), losses, strict=True)
     return sum((weight * loss for weight, loss in weighted if weight.sign != 0), Interval(ZERO))
 
