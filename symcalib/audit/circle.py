@@ -1,20 +1,20 @@
 """The unit circle in rational coordinates, and bounds on an infimum over it by interval arithmetic."""
 
-from heapq import heappop, heappush
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import sympy as sp
 from flint import ctx, fmpq
 
+from symcalib.audit.bisection import Bisection
 from symcalib.crosscheck.evaluation import evaluate, holds
 from symcalib.crosscheck.intervals import PRECISION, TOP, End, Interval
 from symcalib.model.distribution import Bounds, Vector
 from symcalib.terms import Formula
-from symcalib.terms.errors import Undecided
 
 W1, W2 = sp.symbols("w_1 w_2")
 
 _SPLITS = 600
-_DIGITS = 10**5
 
 
 def direction(u: sp.Expr, half: int) -> Vector:
@@ -22,40 +22,47 @@ def direction(u: sp.Expr, half: int) -> Vector:
     return half * (1 - u**2) / (1 + u**2), half * 2 * u / (1 + u**2)
 
 
-def enclosed_infimum(term: sp.Expr, where: Formula) -> Bounds:
-    """The arc with the least lower bound is split, over and over."""
-    arcs: list[tuple[End, fmpq, fmpq, int]] = []
-    upper: End = TOP
+class Arc(NamedTuple):
+    """Part of a quadrant, between two values of u."""
 
-    def consider(start: fmpq, stop: fmpq, half: int) -> None:
-        nonlocal upper
-        ends = [direction(u, half) for u in (start, stop)]
-        for end in ends:
+    start: fmpq
+    stop: fmpq
+    half: int
+
+    @property
+    def ends(self) -> list[Vector]:
+        return [direction(u, self.half) for u in (self.start, self.stop)]
+
+    @property
+    def apex(self) -> Vector:
+        """Where the tangents at the ends meet. The arc lies in the triangle of these three points."""
+        product = self.start * self.stop
+        return self.half * (1 - product) / (1 + product), self.half * (self.start + self.stop) / (1 + product)
+
+    def halves(self) -> tuple["Arc", "Arc"]:
+        middle = (self.start + self.stop) / 2
+        return self._replace(stop=middle), self._replace(start=middle)
+
+
+QUADRANTS = [Arc(fmpq(start), fmpq(start + 1), half) for half in (1, -1) for start in (-1, 0)]
+
+
+def enclosed_infimum(term: sp.Expr, where: Formula) -> Bounds:
+    def samples(arc: Arc) -> Iterator[tuple[End, Vector]]:
+        for end in arc.ends:
             point = {W1: Interval(end[0]), W2: Interval(end[1])}
             if holds(where, point):
-                upper = min(upper, evaluate(term, point).high)
+                yield evaluate(term, point).high, end
+
+    def floor(arc: Arc) -> End:
         # Within a quadrant both weights are monotone in u.
-        box = {w: Interval(*sorted(pair)) for w, pair in zip((W1, W2), zip(*ends, strict=True), strict=True)}
-        if holds(where, box) is not False:
-            heappush(arcs, (evaluate(term, box).low, start, stop, half))
+        ranges = zip(*arc.ends, strict=True)
+        box = {w: Interval(*sorted(pair)) for w, pair in zip((W1, W2), ranges, strict=True)}
+        return TOP if holds(where, box) is False else evaluate(term, box).low
 
     with ctx.workprec(PRECISION):
-        for half in (1, -1):
-            consider(fmpq(-1), fmpq(0), half)
-            consider(fmpq(0), fmpq(1), half)
+        search = Bisection(QUADRANTS, floor, samples)
         for _ in range(_SPLITS):
-            if not arcs or arcs[0][0] >= upper:
+            if not search.split():
                 break
-            _, start, stop, half = heappop(arcs)
-            consider(start, (start + stop) / 2, half)
-            consider((start + stop) / 2, stop, half)
-    lower = min(arcs[0][0], upper) if arcs else upper
-    if not isinstance(lower, fmpq) and lower is not TOP:
-        raise Undecided("interval arithmetic gives no bound on this risk")
-    return Bounds(_rounded(lower, -1), _rounded(upper, 1))
-
-
-def _rounded(number: End, side: int) -> sp.Expr:
-    if not isinstance(number, fmpq):
-        return sp.oo
-    return sp.Rational(side * int((side * number * _DIGITS).ceil()), _DIGITS)
+    return search.bounds

@@ -1,27 +1,31 @@
 """A finite distribution against the theorems on consistency."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import sympy as sp
 
 from symcalib.audit import library
+from symcalib.audit.affine import AffinePlane
 from symcalib.audit.comparison import derivation
 from symcalib.audit.plane import Plane
 from symcalib.audit.setting import Setting, admissible
-from symcalib.model.distribution import Met, PlaneRisks
+from symcalib.audit.survey import Survey
+from symcalib.model.distribution import Atom, Met, PlaneRisks
 from symcalib.model.sentence import Sentence, say
 from symcalib.model.statement import PREMISES, Consistency
 from symcalib.report.statements import supposed
 from symcalib.tasks.worker import Progress
 from symcalib.terms.errors import Undecided
 
+FAMILIES: dict[str, Callable[[Setting, tuple[Atom, ...]], Survey]] = {"linear": Plane, "affine": AffinePlane}
+
 
 def risks(known: PlaneRisks, seed: int) -> Iterator[Progress[PlaneRisks]]:
     try:
         yield Progress("checking the loss", known)
         setting = admissible(known.problem)
-        plane = Plane(setting, known.atoms)
+        plane = FAMILIES[str(known.problem.family.name)](setting, known.atoms)
         known = replace(known, hypothesis=plane.risks_of(known.w) if known.w else {})
         yield Progress("minimising the risks", known)
         known = replace(plane.survey(), w=known.w, hypothesis=known.hypothesis)

@@ -92,7 +92,12 @@ def applies(**arguments: Any) -> Outcome:
     metavar="X1,X2,Y[,MASS]",
     help="A labelled point of the unit disc. Repeatable.",
 )
-@click.option("--w", metavar="W1,W2", help="Also compute the risks of this hypothesis, scaled to norm 1.")
+@click.option("--family", default="linear", metavar="FAMILY", help="linear (default) or affine.")
+@click.option(
+    "--w",
+    metavar="W1,W2[,BIAS]",
+    help="Also compute the risks of this hypothesis: scaled to norm 1 if linear, with a bias if affine.",
+)
 @sup_option
 @parameter_options
 @printed_as("text", "json")
@@ -100,7 +105,8 @@ def applies(**arguments: Any) -> Outcome:
 def risks(**arguments: Any) -> Outcome:
     """Decide whether LOSS is consistent on a finite distribution.
 
-    The points lie in the plane, and the hypotheses are linear.
+    The points lie in the plane, and the hypotheses are linear or affine. The affine family needs --set for
+    W and B.
 
     \b
     Example:

@@ -1,4 +1,4 @@
-"""Finite distributions in the plane, and the risks of linear hypotheses on them."""
+"""Finite distributions in the plane, and the risks of linear or affine hypotheses on them."""
 
 from dataclasses import dataclass, field, replace
 
@@ -10,6 +10,7 @@ from symcalib.model.sentence import Sentence
 from symcalib.model.statement import Premise
 
 Vector = tuple[sp.Expr, sp.Expr]
+Weights = tuple[sp.Expr, ...]  # of a hypothesis: two, and then the bias if the family is affine
 
 
 @dataclass(frozen=True)
@@ -42,15 +43,19 @@ class PlaneRisks:
 
     problem: Problem
     atoms: tuple[Atom, ...]
-    w: Vector | None = None  # the weights of the hypothesis
+    w: Weights | None = None
     hypothesis: dict[str, Bounds] = field(default_factory=dict)
     minimal: dict[str, Bounds] = field(default_factory=dict)  # also bayes: margin-based, over all functions
     premises: dict[Premise, bool | None] = field(default_factory=dict)
     consistent: bool | None = None
-    witness: Vector | None = None  # not optimal for the target, at or beside a minimiser of the surrogate
+    witness: Weights | None = None  # where the surrogate risk is low and the adversarial one not minimal
     best_optimal: Bounds | None = None  # the least surrogate risk among the adversarially optimal hypotheses
     theorems: dict[str, Met] = field(default_factory=dict)
     reason: str | None = None
+
+    @property
+    def has_bias(self) -> bool:
+        return self.problem.family.name == "affine"
 
     def stopped(self, cause: str) -> "PlaneRisks":
         known = PlaneRisks(self.problem, self.atoms, self.w) if is_internal(cause) else self

@@ -1,10 +1,10 @@
-"""Labelled points of the plane, and the weights of a linear hypothesis."""
+"""Labelled points of the plane, and the weights of a linear or affine hypothesis."""
 
 from collections.abc import Iterable, Sequence
 
 import sympy as sp
 
-from symcalib.model.distribution import Atom, Vector
+from symcalib.model.distribution import Atom, Vector, Weights
 from symcalib.model.errors import InputError
 from symcalib.reading.expressions import Source, read_term
 
@@ -34,6 +34,21 @@ def read_direction(source: Numbers) -> Vector:
         raise InputError(f"the hypothesis {source!r} must be two weights that are not both 0, as in '3, 4'")
     norm = sp.sqrt(numbers[0] ** 2 + numbers[1] ** 2)
     return numbers[0] / norm, numbers[1] / norm
+
+
+def read_affine(source: Numbers, largest_norm: sp.Expr, largest_bias: sp.Expr) -> Weights:
+    """Not scaled, since the surrogate risk depends on the scale."""
+    numbers = _numbers(source, "hypothesis")
+    if len(numbers) != 3:
+        raise InputError(
+            f"the affine hypothesis {source!r} must be two weights and a bias, as in '1, 0, -0.5'"
+        )
+    outside = f"the hypothesis {source!r} lies outside the family"
+    if (norm := sp.sqrt(numbers[0] ** 2 + numbers[1] ** 2)) > largest_norm:
+        raise InputError(f"{outside}: its weights have norm {norm}, and W = {largest_norm}")
+    if abs(numbers[2]) > largest_bias:
+        raise InputError(f"{outside}: its bias is {numbers[2]}, and B = {largest_bias}")
+    return tuple(numbers)
 
 
 def _point(source: Numbers) -> list[sp.Expr]:

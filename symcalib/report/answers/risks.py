@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import sympy as sp
 
-from symcalib.model.distribution import Atom, Bounds, Met, PlaneRisks, Vector
+from symcalib.model.distribution import Atom, Bounds, Met, PlaneRisks, Weights
 from symcalib.model.sentence import Sentence, joined, say
 from symcalib.model.setting import MARGIN
 from symcalib.report import prose
@@ -32,12 +32,17 @@ def masses(atoms: Sequence[Atom]) -> Sentence:
     template = "{mass} at x = {x} with y = {y}"
     labels = {1: "+1", -1: "−1"}
     return joined(
-        [say(template, mass=each.mass, x=pair(each.x), y=labels[each.label]) for each in atoms], "; "
+        [say(template, mass=each.mass, x=coordinates(each.x), y=labels[each.label]) for each in atoms], "; "
     )
 
 
-def pair(vector: Vector) -> Sentence:
-    return say("({first}, {second})", first=vector[0], second=vector[1])
+def coordinates(vector: Weights) -> Sentence:
+    return say("({entries})", entries=joined([Sentence((each,)) for each in vector], ", "))
+
+
+def _hypothesis(w: Weights) -> Sentence:
+    weights = say("w = {w}", w=coordinates(w[:2]))
+    return joined([weights, *(say("b = {b}", b=bias) for bias in w[2:])], ", ")
 
 
 def document(found: PlaneRisks) -> Document:
@@ -50,15 +55,20 @@ def document(found: PlaneRisks) -> Document:
 
     minimal = rows(found.minimal | ({"optimal": found.best_optimal} if found.best_optimal else {}))
     if found.witness:
-        template = "At or near w = {w} the surrogate risk is minimal and the adversarial risk is not."
-        minimal.append(say(template, w=pair(found.witness)))
+        template = (
+            "The hypothesis {w} is not adversarially optimal, and no optimal one has less surrogate risk."
+            if found.has_bias
+            else "At or near {w} the surrogate risk is minimal and the adversarial risk is not."
+        )
+        minimal.append(say(template, w=_hypothesis(found.witness)))
     family = say(
-        "Family: linear, in the plane, with {values}.", values=prose.assignments(dict(problem.values))
+        f"Family: {problem.family.name}, in the plane, with {{values}}.",
+        values=prose.assignments(dict(problem.values)),
     )
     return [
         Headline(headline(found)),
         Section("Problem", [prose.loss(problem), family, say("Mass: {masses}.", masses=masses(atoms))]),
-        Section(f"Risks of w = {w and sentence_text(pair(w))}", rows(found.hypothesis)),
+        Section(f"Risks of {w and sentence_text(_hypothesis(w))}", rows(found.hypothesis)),
         Section("Minimal risks", minimal),
         Section("Theorems", [_theorem(name, met) for name, met in found.theorems.items()]),
         Section("Stopped", [f"{found.reason}."]) if found.reason and found.consistent is not None else None,
