@@ -9,10 +9,11 @@ from flint import ctx, fmpq
 
 from symcalib.audit.arrangement import Arrangement, BrokenLine, Candidate, best
 from symcalib.audit.bisection import DIGITS, Bisection, rounded
-from symcalib.audit.cylinder import Block, Cylinder, Span
+from symcalib.audit.cylinder import Block, Cylinder
 from symcalib.audit.margins import GREATEST, LEAST, MARGIN, ORIGIN, Margins, Point
 from symcalib.audit.robust_sets import RobustSets
 from symcalib.audit.setting import Setting
+from symcalib.audit.slopes import Span
 from symcalib.audit.survey import Minimum, Survey, Verdict
 from symcalib.crosscheck.evaluation import as_term, evaluate
 from symcalib.crosscheck.intervals import PRECISION

@@ -10,14 +10,14 @@ from flint import fmpq
 from symcalib.audit.bisection import Bisection
 from symcalib.audit.circle import QUADRANTS, Arc
 from symcalib.audit.margins import LEAST, ORIGIN, SIDES, Margins, Point
+from symcalib.audit.slopes import Slopes, Span
 from symcalib.crosscheck.evaluation import evaluate, slope
 from symcalib.crosscheck.intervals import BOTTOM, TOP, ZERO, End, Interval
 
-Span = tuple[fmpq, fmpq]
 # Whether a set of hypotheses may meet a block, given the range there of each least margin. Sure at a point.
 Region = Callable[[Sequence[Span]], bool]
 
-_BESIDE = Interval(-fmpq(1, 2**40), fmpq(1, 2**40))
+_BESIDE = fmpq(1, 2**40)
 
 
 class Block(NamedTuple):
@@ -67,7 +67,7 @@ class Cylinder:
         self._is_continuous, self._is_convex = is_continuous, is_convex
         sides = {side: margins.at(side) for side in SIDES if cost.has(side)}
         self._forms = [{side: forms[i] for side, forms in sides.items()} for i in range(len(margins.masses))]
-        self._least = margins.at(LEAST)
+        self._least, self._slopes = margins.at(LEAST), Slopes(cost)
         self._estimate, self.risk = cache(self._estimated), cache(self._risk)
 
     def search(self, region: Region, skips_rises: bool = False) -> Bisection[Block, Point]:
@@ -114,20 +114,20 @@ class Cylinder:
         rates: list[tuple[Interval, Point]] = []
         for mass, forms in zip(self._margins.masses, self._forms, strict=True):
             margins = {side: [form.dot(vertex) for vertex in hull] for side, form in forms.items()}
-            box = {side: Interval(min(each), max(each)) for side, each in margins.items()}
-            separately += evaluate(self._cost, box).low * mass
+            box = {side: (min(each), max(each)) for side, each in margins.items()}
+            separately += (
+                evaluate(self._cost, {side: Interval(*span) for side, span in box.items()}).low * mass
+            )
             if not self._is_continuous:
                 continue
-            centre = {side: Interval((each.low + each.high) * fmpq(1, 2)) for side, each in box.items()}
-            start = evaluate(self._cost, centre).low * mass
+            centre = {side: (low + high) / 2 for side, (low, high) in box.items()}
+            start = evaluate(self._cost, {side: Interval(x) for side, x in centre.items()}).low * mass
             at_vertices = [each + start for each in at_vertices]
-            # A convex cost lies above its tangents, so only the slopes beside the centre matter.
-            sloped = {side: each + _BESIDE for side, each in centre.items()} if self._is_convex else box
             for side, form in forms.items():
-                rate, middle = slope(self._cost, side, sloped).times(mass), centre[side].low
+                rate = self._rate(side, box, centre).times(mass)
                 rates.append((rate, form))
                 for i, margin in enumerate(margins[side]):
-                    step = margin - middle
+                    step = margin - centre[side]
                     at_vertices[i] += (rate.low if step > ZERO else rate.high) * step
         ranked = sorted(zip(at_vertices, block.corners(), strict=False))
         least = ([form.dot(vertex) for vertex in hull] for form in self._least)
@@ -138,6 +138,12 @@ class Cylinder:
             [(min(each), max(each)) for each in least],
             has_every_rate and not block.norms[0] and _rises_with_norm(block.arc, rates),
         )
+
+    def _rate(self, side: sp.Symbol, box: dict[sp.Symbol, Span], centre: dict[sp.Symbol, fmpq]) -> Interval:
+        if not self._is_convex:
+            return self._slopes.over(side, box)
+        # A convex cost lies above its tangents, so only the slopes beside the centre matter.
+        return slope(self._cost, side, {y: Interval(x - _BESIDE, x + _BESIDE) for y, x in centre.items()})
 
 
 def _rises_with_norm(arc: Arc, rates: list[tuple[Interval, Point]]) -> bool:
