@@ -106,7 +106,7 @@ class AffinePlane(Survey):
         return arrangement if arrangement and arrangement.is_small else None
 
     def _enclosed(self, cost: sp.Expr) -> Cylinder:
-        return Cylinder(self._margins, cost, self._is_continuous, self._is_convex)
+        return Cylinder(self._margins, cost, self._setting.problem.loss, self._is_continuous, self._is_convex)
 
     def _searched(self, cost: sp.Expr) -> Bisection[Block, Point]:
         search = self._cylinder(cost).search(lambda _: True)

@@ -9,20 +9,20 @@ from flint import fmpq
 
 from symcalib.audit.bisection import Bisection
 from symcalib.audit.circle import QUADRANTS, Arc
-from symcalib.audit.margins import LEAST, ORIGIN, SIDES, Margins, Point
+from symcalib.audit.margins import LEAST, MARGIN, ORIGIN, SIDES, Margins, Point
 from symcalib.audit.slopes import Slopes, Span
-from symcalib.crosscheck.evaluation import evaluate, slope
+from symcalib.crosscheck.evaluation import evaluate
 from symcalib.crosscheck.intervals import BOTTOM, TOP, ZERO, End, Interval
+from symcalib.model.symbols import t
 
 # Whether a set of hypotheses may meet a block, given the range there of each least margin. Sure at a point.
 Region = Callable[[Sequence[Span]], bool]
-
-_BESIDE = fmpq(1, 2**40)
 
 
 class Block(NamedTuple):
     """The hypotheses whose direction, norm and bias lie in three ranges."""
 
+    depth: int  # first, so that of blocks with equal floors the largest is split
     arc: Arc
     norms: Span
     biases: Span
@@ -40,12 +40,13 @@ class Block(NamedTuple):
         # Beside v = 0 arcs are short, but the direction still decides whether the risk rises with the norm.
         across = (2 * (self.arc.stop - self.arc.start)) ** 2 * high * (high if low else self.largest_norm)
         along, upwards = (high - low) ** 2, (biases[1] - biases[0]) ** 2
+        deeper = self._replace(depth=self.depth + 1)
         if across > max(along, upwards):
-            first, second = (self._replace(arc=arc) for arc in self.arc.halves())
+            first, second = (deeper._replace(arc=arc) for arc in self.arc.halves())
         elif along > upwards:
-            first, second = (self._replace(norms=span) for span in _halves(self.norms))
+            first, second = (deeper._replace(norms=span) for span in _halves(self.norms))
         else:
-            first, second = (self._replace(biases=span) for span in _halves(biases))
+            first, second = (deeper._replace(biases=span) for span in _halves(biases))
         return first, second
 
     def _points(self, directions: list[tuple[fmpq, fmpq]]) -> list[Point]:
@@ -60,14 +61,16 @@ class _Estimate(NamedTuple):
 
 
 class Cylinder:
-    """The risk is the mean of `cost`, a term in the `SIDES` of a point's margin."""
+    """The risk is the mean of `cost`: the loss at a point's margin or its supremum, in the `SIDES`."""
 
-    def __init__(self, margins: Margins, cost: sp.Expr, is_continuous: bool, is_convex: bool) -> None:
-        self._margins, self._cost = margins, cost
+    def __init__(
+        self, margins: Margins, cost: sp.Expr, loss: sp.Expr, is_continuous: bool, is_convex: bool
+    ) -> None:
+        self._margins, self._cost, self._loss = margins, cost, loss
         self._is_continuous, self._is_convex = is_continuous, is_convex
-        sides = {side: margins.at(side) for side in SIDES if cost.has(side)}
+        sides = {side: margins.at(side) for side in [x for x in SIDES if cost.has(x)] or [MARGIN]}
         self._forms = [{side: forms[i] for side, forms in sides.items()} for i in range(len(margins.masses))]
-        self._least, self._slopes = margins.at(LEAST), Slopes(cost)
+        self._least, self._slopes = margins.at(LEAST), Slopes(loss)
         self._estimate, self.risk = cache(self._estimated), cache(self._risk)
 
     def search(self, region: Region, skips_rises: bool = False) -> Bisection[Block, Point]:
@@ -86,7 +89,7 @@ class Cylinder:
                         return
 
         norm, bias = self._margins.largest_norm, self._margins.largest_bias
-        blocks = [Block(arc, (ZERO, norm), (-bias, bias), norm) for arc in QUADRANTS]
+        blocks = [Block(0, arc, (ZERO, norm), (-bias, bias), norm) for arc in QUADRANTS]
         search = Bisection(blocks, floor, samples)
         if self.lies_in(region, ORIGIN):
             search.offer(self.risk(ORIGIN).high, ORIGIN)
@@ -115,20 +118,21 @@ class Cylinder:
         for mass, forms in zip(self._margins.masses, self._forms, strict=True):
             margins = {side: [form.dot(vertex) for vertex in hull] for side, form in forms.items()}
             box = {side: (min(each), max(each)) for side, each in margins.items()}
-            separately += (
-                evaluate(self._cost, {side: Interval(*span) for side, span in box.items()}).low * mass
-            )
+            floor = evaluate(self._cost, {side: Interval(*span) for side, span in box.items()}).low
+            separately += floor * mass
             if not self._is_continuous:
                 continue
-            centre = {side: (low + high) / 2 for side, (low, high) in box.items()}
-            start = evaluate(self._cost, {side: Interval(x) for side, x in centre.items()}).low * mass
-            at_vertices = [each + start for each in at_vertices]
-            for side, form in forms.items():
-                rate = self._rate(side, box, centre).times(mass)
-                rates.append((rate, form))
-                for i, margin in enumerate(margins[side]):
-                    step = margin - centre[side]
-                    at_vertices[i] += (rate.low if step > ZERO else rate.high) * step
+            # The cost is at least the loss at each of its sides, so the highest may stand for it.
+            centres = {side: (low + high) / 2 for side, (low, high) in box.items()}
+            heights = {side: evaluate(self._loss, {t: Interval(x)}).low for side, x in centres.items()}
+            side = max(heights, key=heights.__getitem__)
+            # A convex loss lies above its tangents, so only the slopes at the centre matter.
+            rate = self._slopes.beside(centres[side]) if self._is_convex else self._slopes.over(box[side])
+            rates.append((rate.times(mass), forms[side]))
+            for i, margin in enumerate(margins[side]):
+                step = margin - centres[side]
+                sloping = heights[side] + (rate.low if step > 0 else rate.high) * step
+                at_vertices[i] += (sloping if floor < heights[side] else floor) * mass
         ranked = sorted(zip(at_vertices, block.corners(), strict=False))
         least = ([form.dot(vertex) for vertex in hull] for form in self._least)
         has_every_rate = self._is_continuous and not self._is_convex
@@ -139,15 +143,9 @@ class Cylinder:
             has_every_rate and not block.norms[0] and _rises_with_norm(block.arc, rates),
         )
 
-    def _rate(self, side: sp.Symbol, box: dict[sp.Symbol, Span], centre: dict[sp.Symbol, fmpq]) -> Interval:
-        if not self._is_convex:
-            return self._slopes.over(side, box)
-        # A convex cost lies above its tangents, so only the slopes beside the centre matter.
-        return slope(self._cost, side, {y: Interval(x - _BESIDE, x + _BESIDE) for y, x in centre.items()})
-
 
 def _rises_with_norm(arc: Arc, rates: list[tuple[Interval, Point]]) -> bool:
-    """Each rate encloses the slope of the risk in one margin, which has that form."""
+    """Each rate encloses the slope of one point's share in a margin, which has that form."""
     for w1, w2 in (*arc.ends, arc.apex):
         outwards = Point(w1, w2, fmpq(1))
         if sum((rate.times(form.dot(outwards)) for rate, form in rates), Interval(ZERO)).low < ZERO:

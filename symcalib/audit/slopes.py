@@ -1,7 +1,4 @@
-"""Enclosures of a term's slope, joined from short stretches of a grid.
-
-Interval arithmetic overstates a slope in proportion to the width it is given, and neighbours share stretches.
-"""
+"""Bounds on the slope of a continuous loss, with which lines are drawn below it."""
 
 from functools import cache
 
@@ -10,32 +7,31 @@ from flint import fmpq
 
 from symcalib.crosscheck.evaluation import slope
 from symcalib.crosscheck.intervals import Interval, hull
+from symcalib.model.symbols import t
 
 Span = tuple[fmpq, fmpq]
 
 _FINENESS = 3  # a span has about 2³ stretches
+_BESIDE = fmpq(1, 2**40)
 
 
 class Slopes:
-    """Of a continuous term."""
+    def __init__(self, loss: sp.Expr) -> None:
+        self._loss = loss
+        self._on_stretch = cache(self._enclosed)
 
-    def __init__(self, term: sp.Expr) -> None:
-        self._term = term
-        self._on_grid = cache(self._enclosed)
-
-    def over(self, x: sp.Symbol, box: dict[sp.Symbol, Span]) -> Interval:
-        width = box[x][1] - box[x][0]
+    def over(self, span: Span) -> Interval:
+        """Joined from stretches of a grid, which neighbours share. One wide enclosure would be far looser."""
+        width = span[1] - span[0]
         level = _FINENESS + width.q.bit_length() - width.p.bit_length()
         scale = fmpq(2) ** level
-        steps = {
-            y: (int((low * scale).floor()), int((high * scale).ceil())) for y, (low, high) in box.items()
-        }
-        first, last = steps[x]
-        stretches = (steps | {x: (i, i + 1)} for i in range(first, max(last, first + 1)))
-        return hull(self._on_grid(x, level, tuple(each.items())) for each in stretches)
+        first, last = int((span[0] * scale).floor()), int((span[1] * scale).floor())
+        return hull(self._on_stretch(level, index) for index in range(first, last + 1))
 
-    def _enclosed(
-        self, x: sp.Symbol, level: int, steps: tuple[tuple[sp.Symbol, tuple[int, int]], ...]
-    ) -> Interval:
+    def beside(self, place: fmpq) -> Interval:
+        """It holds the slopes on both sides of a kink."""
+        return slope(self._loss, t, {t: Interval(place - _BESIDE, place + _BESIDE)})
+
+    def _enclosed(self, level: int, index: int) -> Interval:
         unit = fmpq(2) ** -level
-        return slope(self._term, x, {y: Interval(low * unit, high * unit) for y, (low, high) in steps})
+        return slope(self._loss, t, {t: Interval(index * unit, (index + 1) * unit)})
