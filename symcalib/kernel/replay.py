@@ -13,6 +13,7 @@ from symcalib.kernel.lemmas import (  # noqa: F401 (importing declares them)
     cell_criterion,
     cells,
     conclusion,
+    contenders,
     criterion,
     domain,
     extremes,

@@ -1,6 +1,7 @@
 """Tactics that part the hypotheses into the cells of the target, and state the criterion with them."""
 
 from functools import partial
+from itertools import combinations
 
 import sympy as sp
 
@@ -15,7 +16,9 @@ from symcalib.solver.solver import Claim
 from symcalib.solver.transcendental.kernels import is_transcendental
 from symcalib.tactics.narrowest_curves import covering_curves
 from symcalib.tactics.rule import Attempt, Handlers, Move, answer, rule
-from symcalib.terms import Formula, all_of, any_of, compare, sorted_symbols
+from symcalib.terms import Formula, Values, all_of, any_of, compare, implies, sorted_symbols
+from symcalib.terms.branches import defined
+from symcalib.terms.roots import explicit_roots
 
 SPOKEN = Triple(sp.Symbol("M̲"), sp.Symbol("f(x)"), sp.Symbol("M̄"))
 
@@ -23,6 +26,12 @@ SPOKEN = Triple(sp.Symbol("M̲"), sp.Symbol("f(x)"), sp.Symbol("M̄"))
 def cell_name(cell: Cell) -> Sentence:
     """By its costs, which no other cell has."""
     return say("({plus}, {minus})", plus=sp.S(cell.costs[0]), minus=sp.S(cell.costs[1]))
+
+
+def triple_of(patch: Patch, at: Values) -> Sentence:
+    return say(
+        "({lower}, {value}, {upper})", **Triple(patch.left, patch.centre, patch.right).at(at)._asdict()
+    )
 
 
 @rule
@@ -61,8 +70,7 @@ def _listed(move: Move, opening: str, **terms: sp.Basic) -> Move:
         where = say("any values") if each.where is sp.true else say("{x}", x=each.where)
         if each.chart in facts.charts:
             return where
-        template = "(M̲, f(x), M̄) = ({lower}, {value}, {upper}) for {where}"
-        return say(template, lower=each.left, value=each.centre, upper=each.right, where=where)
+        return say("(M̲, f(x), M̄) = {triple} for {where}", triple=triple_of(each, {}), where=where)
 
     cells = [
         say("Cell {name}: {sets}.", name=cell_name(x), sets=joined([*map(patch, facts.reach[x])], "; "))
@@ -107,7 +115,8 @@ def cell_criterion(facts: Facts, attempt: Attempt) -> Move:
     while (point := solver.counterexample(covered())) is not None:
         at = {x: point.get(x, sp.S.Zero) for x in sorted_symbols(given)}
         cases.append(tuple(x for x in facts.cells if solver.search(is_optimal(facts, x), at, []) is not None))
-    move = attempt(tuple(sorted(cases, key=len, reverse=True)), first=[eta, t])
+    tied = [(x, _tie(facts, attempt, x, given)) for x in sorted(cases, key=len, reverse=True)]
+    move = attempt(tuple(tied), first=[eta, t])
     if not cases:
         return move.saying("At no allowed norm and η does one cell cost the target more than another.")
     is_halved = any(x.about.startswith("1 − η") for x in move.leaves)
@@ -117,6 +126,16 @@ def cell_criterion(facts: Facts, attempt: Attempt) -> Move:
         half="By symmetry it is enough to take η ≥ ½. " if is_halved else "",
         cases=joined([_case(facts, gap) for gap in move.result.criterion], "; "),
     )
+
+
+def _tie(facts: Facts, attempt: Attempt, best: tuple[Cell, ...], given: Formula) -> sp.Expr:
+    """The one η at which these cells are optimal together, if it has a formula for all parameters."""
+    for first, second in combinations(best, 2):
+        for root, _ in explicit_roots(sp.expand(first.risk - second.risk), eta):
+            is_it = implies(are_optimal(facts, best), compare(eta, "==", place := sp.cancel(root)))
+            if attempt.solver.proves(defined(place), facts.given) and attempt.solver.proves(is_it, given):
+                return place
+    return eta
 
 
 def _case(facts: Facts, gap: Gap) -> Sentence:

@@ -1,12 +1,13 @@
 """The tactic that settles each range of η at its ends."""
 
-from collections.abc import Iterator
+from dataclasses import replace
 
 import sympy as sp
 
 from symcalib.kernel.facts import Facts, Gap
 from symcalib.kernel.lemmas.nearest_eta import End, separations, trends
 from symcalib.model.sentence import joined, say
+from symcalib.model.setting import EVERY_ETA
 from symcalib.model.symbols import eta, t
 from symcalib.solver.transcendental.kernels import is_transcendental
 from symcalib.tactics.rule import Attempt, Move, rule
@@ -24,7 +25,10 @@ def nearest_eta(facts: Facts, attempt: Attempt) -> Move | None:
     if not all(attempt.proves(x, facts.given) for x in trends(facts)):
         return None
     plans = [
-        (gap, ends) for gap in facts.criterion if gap.eta == eta and (ends := _plan(facts, attempt, gap))
+        (gap, ends)
+        for gap in facts.criterion
+        for options in (_options(facts, attempt, gap) if gap.eta == eta else ())
+        if (ends := _plan(facts, attempt, gap, options))
     ]
     if not plans:
         return None
@@ -36,10 +40,11 @@ def nearest_eta(facts: Facts, attempt: Attempt) -> Move | None:
     )
 
 
-def _plan(facts: Facts, attempt: Attempt, gap: Gap) -> tuple[End, ...]:
+def _plan(facts: Facts, attempt: Attempt, gap: Gap, options: list[End]) -> tuple[End, ...]:
     """Ends that serve every bad group between them, or none."""
     left, chosen = list(gap.bad), []
-    for place, side, tie in _ends(facts, attempt, gap):
+    for end in options:
+        tie = end.tie
         where = all_of(facts.given, gap.inequality.where if tie is None else tie.inequality.where)
         between = gap.bad if tie is None else tie.bad
         served = [
@@ -47,33 +52,35 @@ def _plan(facts: Facts, attempt: Attempt, gap: Gap) -> tuple[End, ...]:
             for group in left
             if all(
                 attempt.solver.proves(x, relevant_to(where, x))
-                for x in separations(facts, End(place, side, (group,)), gap.good, between)
+                for x in separations(facts, replace(end, bad=(group,)), gap.good, between)
             )
         ]
-        chosen += [End(place, side, tuple(served), tie)] if served else []
+        chosen += [replace(end, bad=tuple(served))] if served else []
         if not (left := [group for group in left if group not in served]):
             return tuple(chosen)
     return ()
 
 
-def _ends(facts: Facts, attempt: Attempt, gap: Gap) -> Iterator[tuple[sp.Expr, int, Gap | None]]:
-    """Ties first. Polynomial infima are written out once for all η, so a closed end would only add work."""
+def _options(facts: Facts, attempt: Attempt, gap: Gap) -> list[list[End]]:
+    """The ends that the range holds, and then those at which the target ties."""
     where = gap.inequality.where
+    # Polynomial infima are written out once for all η, and it is dearer to do so again at each end.
+    is_crowded = not is_transcendental(facts.problem.loss) and any(x[1:] for x in facts.reach.values())
+    if is_crowded and facts.setting.etas != EVERY_ETA:
+        return []
 
-    def is_end(place: sp.Expr, side: int) -> bool:
-        inside = all_of(limit(where, eta, place, side), negation(limit(where, eta, place, -side)))
-        return not attempt.solver.proves(negation(inside), facts.given)
+    def ends(place: sp.Expr, tie: Gap | None) -> list[End]:
+        there = limit(where, eta, place, 0) if tie is None else tie.inequality.where
+        beside = {side: limit(where, eta, place, side) for side in (1, -1)}
+        claims = {side: negation(all_of(there, beside[side], negation(beside[-side]))) for side in beside}
+        return [
+            End(place, side, (), tie)
+            for side, x in claims.items()
+            if not attempt.solver.proves(x, facts.given)
+        ]
 
-    ties = [x for x in facts.criterion if x.eta != eta]
-    options: list[tuple[sp.Expr, Gap | None]] = [(x.eta, x) for x in ties]
-    if is_transcendental(facts.problem.loss):
-        roots = (
-            root for x in switches(where, eta) for root, real in explicit_roots(x, eta) if real is sp.true
-        )
-        closed = (
-            x for x in roots if not attempt.solver.proves(negation(limit(where, eta, x, 0)), facts.given)
-        )
-        options = [*((x, None) for x in closed), *options]
-    elif facts.setting.restrictions and any(x.has(eta) for x in facts.setting.restrictions):
-        return
-    yield from ((place, side, tie) for place, tie in options for side in (1, -1) if is_end(place, side))
+    roots = dict.fromkeys(
+        x for y in switches(where, eta) for x, real in explicit_roots(y, eta) if real is sp.true
+    )
+    held = [end for place in roots if place not in (0, 1) for end in ends(place, None)]
+    return [held, [end for tie in facts.criterion if tie.eta != eta for end in ends(tie.eta, tie)]]

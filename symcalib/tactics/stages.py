@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 
-from symcalib.model.setting import Setting
+from symcalib.model.problem import ExpressionFamily, Problem
+from symcalib.model.setting import EVERY_ETA
+from symcalib.solver.transcendental.kernels import is_transcendental
 from symcalib.tactics import (
     calibration_function,
     cells,
     conclusion,
+    contenders,
     criterion,
     domain,
     extremes,
@@ -104,9 +107,20 @@ CELLS = (
 )
 
 
-def preparation(setting: Setting) -> tuple[Stage, ...]:
-    """Calibration, δ, ψ and uniform calibration all start with these. Signs are a short cut to the cells."""
-    return PREPARATION if setting.is_about_signs else CELLS
+def preparation(problem: Problem) -> tuple[Stage, ...]:
+    """Calibration, δ, ψ and uniform calibration all start with these."""
+    return PREPARATION if _goes_by_signs(problem) else CELLS
+
+
+def _goes_by_signs(problem: Problem) -> bool:
+    """Signs are a short cut to the cells. Their sets of balls overlap, which is dear if η cannot go."""
+    setting, family = problem.setting, problem.family
+    has_arcs = (
+        isinstance(family, ExpressionFamily) and family.weights and not is_transcendental(family.expression)
+    )
+    return setting.is_about_signs and not (
+        has_arcs and setting.surrogate.sees_ball and setting.etas != EVERY_ETA
+    )
 
 
 CRITERION = Stage(
@@ -133,6 +147,8 @@ INEQUALITIES = (
             one_half.even_part,
             narrowest.narrowest_curve,
             one_half.balance,
+            contenders.first_appearance,
+            contenders.contenders,
             nearest_eta.nearest_eta,
         ),
         optional=True,
@@ -181,9 +197,9 @@ PSI = Stage("taking the convex envelope", (calibration_function.envelope,))
 _LEAST_RISKS = Stage("writing out the minimal inner risks", (calibration_function.least_risks,))
 
 
-def least_risks(setting: Setting) -> tuple[Stage, ...]:
+def least_risks(problem: Problem) -> tuple[Stage, ...]:
     """Before the norms are sorted the weights are removed at all of them, the vacuous ones included."""
-    return (*((*FAMILY, REACH, *SIGNS, *RISKS) if setting.is_about_signs else CELLS), _LEAST_RISKS)
+    return (*((*FAMILY, REACH, *SIGNS, *RISKS) if _goes_by_signs(problem) else CELLS), _LEAST_RISKS)
 
 
 UNIFORMITY = Stage("testing uniformity", (uniformity.one_input, uniformity.no_sign_appears), optional=True)

@@ -36,7 +36,7 @@ def answer(problem: Problem, seed: int, barred: Collection[str] = ()) -> Reports
 
 
 def _calibrated(run: Run[Answer]) -> Reports:
-    yield from run.through(*stages.preparation(run.facts.setting))
+    yield from run.through(*stages.preparation(run.facts.problem))
     yield from _solved(run)
     yield from run.confirm("calibrated", "condition")
     _test_calibration(run)
@@ -46,7 +46,7 @@ def _calibrated(run: Run[Answer]) -> Reports:
 
 
 def _uniformly_calibrated(run: Run[Answer]) -> Reports:
-    yield from run.through(*stages.preparation(run.facts.setting))
+    yield from run.through(*stages.preparation(run.facts.problem))
     yield from run.claim(stages.UNIFORMITY)
     if run.facts.uniformity is not sp.false:
         yield from _solved(run)

@@ -23,7 +23,7 @@ _TENTHS = [sp.Rational(n, 10) for n in range(1, 11)]
 
 def closed_form(question: Question, seed: int) -> Reports:
     def task(run: Run[QuantityAnswer]) -> Reports:
-        yield from run.through(*stages.preparation(run.facts.setting))
+        yield from run.through(*stages.preparation(run.facts.problem))
         restricted = (*run.facts.assumptions, *question.restrictions)
         refuse_contradictions(question.problem, restricted, run.derivation.solver)
         yield from run.through(*stages.MISTAKES)
@@ -46,7 +46,7 @@ def least_risks(known: QuantityAnswer, seed: int) -> Reports:
     """The answer with its minimal inner risks, if they are found and proved."""
 
     def task(run: Run[QuantityAnswer]) -> Reports:
-        yield from run.claim(*stages.least_risks(run.facts.setting))
+        yield from run.claim(*stages.least_risks(run.facts.problem))
         yield from run.confirm("surrogate_risk", "target_risk")
         risks = run.known.surrogate_risk, run.known.target_risk
         run.checks.append(partial(check_least_risks, known.question, run.facts.assumptions, *risks, seed))

@@ -10,7 +10,7 @@ from symcalib.kernel.lemma import Ledger, require
 from symcalib.kernel.lemmas.criterion import mirrors_eta, reduced_to
 from symcalib.model.setting import Cell
 from symcalib.model.symbols import eta
-from symcalib.terms import Formula, all_of, any_of, compare, conjuncts, negation, substitute
+from symcalib.terms import Formula, all_of, any_of, compare, negation, substitute
 
 
 def is_optimal(facts: Facts, cell: Cell) -> Formula:
@@ -33,26 +33,28 @@ def in_question(facts: Facts, ledger: Ledger) -> Formula:
 
 
 @step("lemma-cell-criterion", needs=("cells", "bounded below"), gives="criterion")
-def cell_criterion(facts: Facts, ledger: Ledger, cases: Sequence[Sequence[Cell]]) -> Facts:
-    """Wherever just some cells are optimal, the infimum over the others must exceed that over them."""
-    asked, gaps = in_question(facts, ledger), []
-    covered = any_of(*(are_optimal(facts, best) for best in cases))
+def cell_criterion(facts: Facts, ledger: Ledger, cases: Sequence[tuple[Sequence[Cell], sp.Expr]]) -> Facts:
+    """Wherever just some cells are optimal, the infimum over the others must exceed that over them.
+
+    Each set of cells comes with the one η at which they tie, or else with the symbol.
+    """
+    asked = in_question(facts, ledger)
+    covered = any_of(*(all_of(are_optimal(facts, best), compare(eta, "==", x)) for best, x in cases))
     ledger.require("no other sets of cells are optimal", covered, all_of(facts.given, asked))
-    for best in cases:
-        region = all_of(asked, are_optimal(facts, best))
-        goal = Goal(
-            ledger.ask("just these cells are optimal there", "condition", region, facts.given), False, False
-        )
-        bad, good = (tuple(x for x in facts.cells if (x in best) == is_good) for is_good in (False, True))
-        require(bad and good, "both optimal cells and others")
-        gaps.append(_gap(facts, goal, bad, good))
-    return reduced_to(replace(facts, criterion=tuple(gaps)), *((gap.goal, gap.inequality) for gap in gaps))
+    gaps = tuple(_gap(facts, ledger, asked, *case) for case in cases)
+    return reduced_to(replace(facts, criterion=gaps), *((gap.goal, gap.inequality) for gap in gaps))
 
 
-def _gap(facts: Facts, goal: Goal, bad: tuple[Cell, ...], good: tuple[Cell, ...]) -> Gap:
-    """With η written in, if the region has just one."""
-    fixed = (x.rhs for x in conjuncts(goal.where) if isinstance(x, sp.Eq) and x.lhs == eta)
-    place = next((x for x in fixed if not x.has(eta)), eta)
-    holds = compare(facts.least_risk(goal, *bad), ">", facts.least_risk(goal, *good))
-    inequality = facts.inequality(*(substitute(x, {eta: place}) for x in (goal.where, holds)))
-    return Gap(inequality, goal, bad, place, good=good)
+def _gap(facts: Facts, ledger: Ledger, asked: Formula, best: Sequence[Cell], place: sp.Expr) -> Gap:
+    bad, good = (tuple(x for x in facts.cells if (x in best) == is_good) for is_good in (False, True))
+    require(bad and good, "both optimal cells and others")
+    require(place == eta or place.free_symbols <= set(facts.problem.parameters), "a fixed η")
+    ledger.require_real(facts.given, place)
+    region = substitute(all_of(asked, are_optimal(facts, best)), {eta: place})
+    goal = Goal(
+        ledger.ask("just these cells are optimal there", "condition", region, facts.given), False, False
+    )
+    risks = (facts.least_risk(goal, *cells, weights=(place, 1 - place)) for cells in (bad, good))
+    return Gap(
+        facts.inequality(goal.where, compare(next(risks), ">", next(risks))), goal, bad, place, good=good
+    )

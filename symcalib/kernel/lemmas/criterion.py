@@ -61,6 +61,12 @@ def reduced_to(facts: Facts, *reduced: tuple[Goal, Inequality]) -> Facts:
     return replace(facts, reduced=reduced, inequalities=tuple(each for _, each in reduced))
 
 
+def as_stated(facts: Facts) -> tuple[Gap, ...]:
+    """The criterion, if no lemma has reduced it yet."""
+    require([x for _, x in facts.reduced] == [x.inequality for x in facts.criterion], "the whole criterion")
+    return facts.criterion
+
+
 def open_goals(facts: Facts) -> list[Goal]:
     """Those with both signs whose criterion no lemma has settled yet."""
     goals = [goal for goal in dict(facts.reduced) if goal.has_both_signs and not goal.is_settled]

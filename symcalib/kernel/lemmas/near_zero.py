@@ -32,7 +32,7 @@ from symcalib.terms.shape import continuous_at
 Limit = list[tuple[sp.Expr, Formula]]  # its values, which may be infinite, each with its parameters
 
 
-def _limit(facts: Facts, ledger: Ledger, about: str, term: sp.Expr, place: sp.Expr) -> Limit:
+def limit_by_cases(facts: Facts, ledger: Ledger, about: str, term: sp.Expr, place: sp.Expr) -> Limit:
     """As u falls to 0, or rises to ∞."""
     side = -1 if place is sp.oo else 1
     found = ledger.ask(about, "limit by cases", sp.Tuple(term, facts.fresh("u"), place, side), facts.given)
@@ -40,7 +40,7 @@ def _limit(facts: Facts, ledger: Ledger, about: str, term: sp.Expr, place: sp.Ex
     return [(x, all_of(guards[i], *map(negation, guards[:i]))) for i, x in enumerate(values)]
 
 
-def _is(limit: Limit, relation: str, other: sp.Expr | int) -> Formula:
+def has_limit(limit: Limit, relation: str, other: sp.Expr | int) -> Formula:
     return any_of(*(all_of(where, _compared(value, relation, sp.S(other))) for value, where in limit))
 
 
@@ -64,7 +64,7 @@ def _rates(facts: Facts, ledger: Ledger, order: sp.Expr) -> list[Limit]:
     ledger.require("the order is positive", compare(order, ">", 0), facts.given)
     power = facts.fresh("u") ** order
     return [
-        _limit(facts, ledger, "φ sets out from 0 at these rates", x / power, sp.S.Zero)
+        limit_by_cases(facts, ledger, "φ sets out from 0 at these rates", x / power, sp.S.Zero)
         for x in _changes(facts)
     ]
 
@@ -79,12 +79,12 @@ def slopes_at_zero(facts: Facts, ledger: Ledger, order: sp.Expr, by_signs: bool)
         _is_a_cone(facts, ledger, all_of(facts.given, where))
     falls_on_the_left(facts, ledger)
     gain, cost = _rates(facts, ledger, order)
-    holds = all_of(_is(gain, ">", 0), _is(cost, "==", 0))
-    fails = all_of(_is(gain, "<", sp.oo), _is(cost, ">", 0))
+    holds = all_of(has_limit(gain, ">", 0), has_limit(cost, "==", 0))
+    fails = all_of(has_limit(gain, "<", sp.oo), has_limit(cost, ">", 0))
     if by_signs:
         about = "φ sets out from 0 in these directions"
         ones = (cases((1, compare(x, ">", 0)), (0, sp.true)) for x in _changes(facts))
-        gains, costs = (_is(_limit(facts, ledger, about, x, sp.S.Zero), ">", 0) for x in ones)
+        gains, costs = (has_limit(limit_by_cases(facts, ledger, about, x, sp.S.Zero), ">", 0) for x in ones)
         holds, fails = any_of(holds, all_of(gains, negation(costs))), any_of(fails, negation(gains))
     ledger.require("the rates at 0 settle the matter", any_of(holds, fails), facts.given)
     holds = ledger.ask("this is where φ has such rates", "condition", holds, facts.given)
@@ -137,9 +137,9 @@ def right_sign(facts: Facts, ledger: Ledger, is_mirrored: bool, leans: bool, ord
         stays_high_on_the_left(facts, ledger)
     if order is not None:
         gain, cost = _rates(facts, ledger, order)
-        cheap = any_of(*(all_of(x, _is(gain, ">=", value)) for value, x in cost if value is not sp.oo))
+        cheap = any_of(*(all_of(x, has_limit(gain, ">=", value)) for value, x in cost if value is not sp.oo))
         steep = ledger.ask(
-            "this is where φ has such rates", "condition", all_of(_is(gain, ">", 0), cheap), facts.given
+            "this is where φ has such rates", "condition", all_of(has_limit(gain, ">", 0), cheap), facts.given
         )
         where = all_of(where, negation(steep))
     claims += _zero_is_beaten(facts, ledger, replace(goal, where=where), is_mirrored)
@@ -159,9 +159,11 @@ def _leans(facts: Facts, ledger: Ledger) -> None:
     ledger.require("φ(u) < φ(−u) for u > 0", leaning, given)
     if not all(chart.is_bounded for chart in facts.charts):
         terms = (loss_at(-u) - loss_at(u), _changes(facts)[1])
-        gap, cost = (_limit(facts, ledger, "φ has these limits", x, sp.oo) for x in terms)
+        gap, cost = (limit_by_cases(facts, ledger, "φ has these limits", x, sp.oo) for x in terms)
         ledger.require(
-            "the signs do not tie at infinity", any_of(_is(gap, ">", 0), _is(cost, ">=", 0)), given
+            "the signs do not tie at infinity",
+            any_of(has_limit(gap, ">", 0), has_limit(cost, ">=", 0)),
+            given,
         )
 
 

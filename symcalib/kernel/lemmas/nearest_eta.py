@@ -7,7 +7,7 @@ import sympy as sp
 
 from symcalib.kernel.facts import Facts, Gap, Group, Patch, step
 from symcalib.kernel.lemma import Ledger, require
-from symcalib.kernel.lemmas.criterion import reduced_to
+from symcalib.kernel.lemmas.criterion import as_stated, reduced_to
 from symcalib.model.derivation import Inequality
 from symcalib.model.setting import ANY, Triple
 from symcalib.model.symbols import eta, t
@@ -39,10 +39,9 @@ class End:
 @step("lemma-nearest-eta", needs=("criterion",))
 def nearest_eta(facts: Facts, ledger: Ledger, plans: Sequence[tuple[Gap, Sequence[End]]]) -> Facts:
     """If the losses are monotone, what is beaten at one η is beaten wherever its label is less likely."""
-    require([x for _, x in facts.reduced] == [x.inequality for x in facts.criterion], "the whole criterion")
     for claim in trends(facts):
         ledger.require("each loss is monotone in M̲, f(x) and M̄", claim, facts.given)
-    ranges = {gap: gap.inequality.where for gap in facts.criterion}
+    ranges = {gap: gap.inequality.where for gap in as_stated(facts)}
     added: list[tuple[Gap, Inequality]] = []
     for gap, ends in plans:
         require(gap in ranges and gap.eta == eta, "a range of η")
