@@ -18,7 +18,7 @@ from symcalib.crosscheck.intervals import HALF, PRECISION, Interval
 from symcalib.crosscheck.parameters import Point, Sampler
 from symcalib.crosscheck.pieces import Ratio
 from symcalib.crosscheck.regions import instance_of
-from symcalib.crosscheck.ties import looks_tied, settled
+from symcalib.crosscheck.ties import beats_all_others, is_close, looks_tied, settled
 from symcalib.crosscheck.vectors import impossible_hypothesis
 from symcalib.model.evidence import RandomCheck
 from symcalib.model.problem import ExpressionFamily, Networks, Problem
@@ -28,9 +28,11 @@ FindFailure = Callable[[dict[sp.Symbol, sp.Rational]], Offer]
 
 # Budgets are counts, so that a seed fixes the result. A unit of work is about one path, arc or comparison.
 _WORK_WITHOUT_WEIGHTS, _WORK = 900, 4500
+_WORK_FOR_ROUNDS, _WORK_OF_AN_OFFER = 7500, 250  # another round of points begins only below the first
 _NORMS_AT_LEAST = 4
 _STEPS = 10
 _TIES = 3  # looked at with high precision, at each parameter point
+_CLOSE_LOOKS = 2  # at ties of a written setting, whose terms are longer, in all
 _POINTS = {True: 6, False: 3}  # drawn at random, by the truth of the condition
 _CROSSINGS = 8
 _ATTEMPTS = 24
@@ -48,40 +50,62 @@ def check_condition(
     "nowhere" if it has shown that there is none, and None if it cannot tell.
     """
     random = Random(seed)
-    points = _parameter_points(problem, condition, random)
+    trial = _Trial(random, real_hypotheses=12 if isinstance(problem.family, Networks) else 4)
     has_no_weights = isinstance(problem.family, ExpressionFamily) and not problem.family.weights
-    allowance = (_WORK_WITHOUT_WEIGHTS if has_no_weights else _WORK) // max(1, len(points))
-    trial = _Trial(random, allowance, real_hypotheses=12 if isinstance(problem.family, Networks) else 4)
+    is_cheap = has_no_weights and problem.setting.is_about_signs
     counts = dict.fromkeys(("inside", "outside", "boundary"), 0)
+    tested: set[str] = set()
     failure = None
-    for point, on_boundary, claimed in points:
-        counts["boundary" if on_boundary else "inside" if claimed else "outside"] += 1
-        instance = instance_of(problem, point)
-        if claimed:
-            failure = trial.expect_calibration(instance)
-        elif seen := trial.first_failure(instance):
-            failure = trial.try_real_hypotheses(instance, *seen)
-        else:
-            fractions = {symbol: value.rational for symbol, value in point.items()}
-            offered = find_failure({symbol: as_term(x) for symbol, x in fractions.items() if x is not None})
-            failure = trial.expect_failure(instance, offered)
-        if failure is not None:
-            failure = f"At {describe(point)}, {failure}." if point else f"{failure[0].upper()}{failure[1:]}."
+    # A written setting brings more parameters, and so more corners in which a condition can be wrong.
+    for near_ends in (False,) if problem.setting.is_plain else (False, True, False):
+        if failure is not None or trial.work >= _WORK_FOR_ROUNDS:
             break
+        points = [
+            x
+            for x in _parameter_points(problem, condition, random, near_ends)
+            if describe(x[0]) not in tested
+        ]
+        trial.allowance = (_WORK_WITHOUT_WEIGHTS if is_cheap else _WORK) // max(1, len(points))
+        for point, on_boundary, claimed in points:
+            tested.add(describe(point))
+            counts["boundary" if on_boundary else "inside" if claimed else "outside"] += 1
+            if failure := trial.test(instance_of(problem, point), claimed, find_failure):
+                failure = (
+                    f"At {describe(point)}, {failure}." if point else f"{failure[0].upper()}{failure[1:]}."
+                )
+                break
     return RandomCheck(
-        seed, trial.points, counts, trial.inconclusive + (not points), trial.conclusive, failure
+        seed, trial.points, counts, trial.inconclusive + (not tested), trial.conclusive, failure
     )
 
 
 class _Trial:
     """The tests at each parameter point, and their tally."""
 
-    def __init__(self, random: Random, allowance: int, real_hypotheses: int) -> None:
-        self._random, self._allowance, self._real_hypotheses = random, allowance, real_hypotheses
-        self.points = self.inconclusive = self.conclusive = 0
+    def __init__(self, random: Random, real_hypotheses: int) -> None:
+        self._random, self._real_hypotheses = random, real_hypotheses
+        self.allowance = 0  # of work at each parameter point
+        self.points = self.inconclusive = self.conclusive = self.work = 0
+        self._close_looks, self._may_look_closer = 0, True
         self._ties: Counter[Instance] = Counter()
 
-    def expect_calibration(self, instance: Instance) -> str | None:
+    def test(self, instance: Instance, claimed: bool, find_failure: FindFailure) -> str | None:
+        """The refutation, if there is one."""
+        # Where a failure is claimed, a tie can only confirm it.
+        self._may_look_closer = claimed or not self.conclusive or self._close_looks < _CLOSE_LOOKS
+        if claimed:
+            failure = self._expect_calibration(instance)
+        elif seen := self._first_failure(instance):
+            failure = self._try_real_hypotheses(instance, *seen)
+        else:
+            fractions = {symbol: value.rational for symbol, value in instance.parameters.items()}
+            offered = find_failure({symbol: as_term(x) for symbol, x in fractions.items() if x is not None})
+            failure = self._expect_failure(instance, offered)
+            self.work += _WORK_OF_AN_OFFER
+        self.work += instance.work
+        return failure
+
+    def _expect_calibration(self, instance: Instance) -> str | None:
         before = self.points
         for norm, regions in self._inputs(instance):
             for eta, finding in self._findings(instance, norm, regions):
@@ -92,14 +116,14 @@ class _Trial:
                         "the condition holds, yet bad hypotheses reach the minimal inner risk"
                         f" at t = {norm}, η = {eta}"
                     )
-            if reason := self.try_real_hypotheses(instance, norm, regions):
+            if reason := self._try_real_hypotheses(instance, norm, regions):
                 return reason
         if self.points == before:  # With nothing allowed the claim is vacuously true.
             self.points += 1
             self.inconclusive += not instance.allowed.is_surely_empty
         return None
 
-    def first_failure(self, instance: Instance) -> tuple[sp.Expr, Regions] | None:
+    def _first_failure(self, instance: Instance) -> tuple[sp.Expr, Regions] | None:
         """At the least norm and η = ½, if it is there. For a curved loss, an offer takes far longer."""
         pieces = [part.label for part in instance.loss]
         if all(isinstance(x, Ratio) and x.top.degree() <= 2 and not x.bottom.degree() for x in pieces):
@@ -111,7 +135,7 @@ class _Trial:
                 return (norm, regions) if found else None
         return None
 
-    def expect_failure(self, instance: Instance, offered: Offer) -> str | None:
+    def _expect_failure(self, instance: Instance, offered: Offer) -> str | None:
         if not isinstance(offered, tuple):
             before = self.points
             if self._finds_failure(instance):
@@ -133,7 +157,7 @@ class _Trial:
             return f"{claim}, yet no hypothesis is bad there"
         if finding is Finding.POSITIVE_GAP:
             return f"{claim}, yet bad hypotheses stay above the minimal inner risk there"
-        return self.try_real_hypotheses(instance, offered[0], regions)
+        return self._try_real_hypotheses(instance, offered[0], regions)
 
     def _finds_failure(self, instance: Instance) -> bool:
         found = any(
@@ -150,7 +174,8 @@ class _Trial:
                 instance.problem.norm if norm.rational is None else as_term(norm.rational),
                 instance.regions(norm),
             )
-            if count >= _NORMS_AT_LEAST and instance.work >= self._allowance:
+            is_enough = count >= (_NORMS_AT_LEAST if instance.problem.setting.is_about_signs else 2)
+            if is_enough and instance.work >= self.allowance:
                 return
 
     def _findings(
@@ -169,12 +194,15 @@ class _Trial:
         self.points += 1
         if finding is not Finding.INCONCLUSIVE or (number := eta.rational) is None:
             return finding
-        if self._ties[instance] >= _TIES or not looks_tied(regions, number):
+        if self._ties[instance] >= _TIES or not self._may_look_closer or not is_close(regions, number):
+            return finding
+        self._close_looks += not instance.problem.setting.is_about_signs
+        if not looks_tied(regions, number):
             return finding
         self._ties[instance] += 1
-        return settled(instance, norm, number)
+        return Finding.NO_GAP if beats_all_others(regions, number) else settled(instance, norm, number)
 
-    def try_real_hypotheses(self, instance: Instance, norm: sp.Expr, regions: Regions) -> str | None:
+    def _try_real_hypotheses(self, instance: Instance, norm: sp.Expr, regions: Regions) -> str | None:
         for _ in range(min(2, self._real_hypotheses)):
             self._real_hypotheses -= 1
             if reason := impossible_hypothesis(
@@ -184,10 +212,12 @@ class _Trial:
         return None
 
 
-def _parameter_points(problem: Problem, condition: Boolean, random: Random) -> list[tuple[Point, bool, bool]]:
+def _parameter_points(
+    problem: Problem, condition: Boolean, random: Random, near_ends: bool
+) -> list[tuple[Point, bool, bool]]:
     """Distinct points, each with whether it lies on a boundary and whether the condition holds there."""
     fixed = {symbol: evaluate(value, {}) for symbol, value in problem.values}
-    sampler = Sampler(problem.parameters, problem.assumptions, random)
+    sampler = Sampler(problem.parameters, problem.assumptions, random, near_ends=near_ends)
     relations = sorted(condition.atoms(sp.Rel), key=str)
     chosen: dict[str, tuple[Point, bool, bool]] = {}
     wanted = dict(_POINTS) if relations else dict.fromkeys(_POINTS, sum(_POINTS.values()))
@@ -216,6 +246,9 @@ def _parameter_points(problem: Problem, condition: Boolean, random: Random) -> l
                 crossed.append(kind)
                 for point in near:
                     choose(point, on_boundary=point is on)
+    if not problem.setting.is_plain:
+        for point in _on_edges(problem, condition, random):
+            choose(point, on_boundary=True)
     if (scale := _largest_constant(problem)) > _ORDINARY:
         # Answers often change where a parameter passes a constant, and ordinary draws stay below this one.
         far = Sampler(problem.parameters, problem.assumptions, random, 4 * scale)
@@ -225,11 +258,19 @@ def _parameter_points(problem: Problem, condition: Boolean, random: Random) -> l
 
 
 def _on_equations(problem: Problem, condition: Boolean, random: Random) -> Iterator[Point]:
-    """Points of each alternative that holds an equation. Ordinary draws never meet one."""
+    """Points of the condition that meet one of its equations. Ordinary draws never do."""
     for alternative in islice(_alternatives(condition), _ALTERNATIVES):
         if any(isinstance(atom, sp.Eq) for atom in alternative):
             sampler = Sampler(problem.parameters, [*problem.assumptions, *alternative], random)
             yield from islice(sampler.points(_ATTEMPTS // 2), _ON_EQUATIONS)
+
+
+def _on_edges(problem: Problem, condition: Boolean, random: Random) -> Iterator[Point]:
+    """Points of the condition on each closed edge of the assumptions, where a term or a restriction drops out."""
+    for edge in problem.assumptions:
+        if isinstance(edge, sp.Le | sp.Ge):
+            given = [*problem.assumptions, sp.Eq(*edge.args, evaluate=False), condition]
+            yield from islice(Sampler(problem.parameters, given, random).points(3), 1)
 
 
 def _alternatives(formula: Boolean) -> Iterator[tuple[Boolean, ...]]:

@@ -15,7 +15,8 @@ from symcalib.crosscheck.intervals import ANYTHING, BOTTOM, TOP, ZERO, End, hull
 from symcalib.crosscheck.links import Triple
 from symcalib.crosscheck.pieces import EXP, LOG, Piece, power
 from symcalib.crosscheck.piecewise import Compiler, Function
-from symcalib.crosscheck.polytopes import Plane, Polytope, opposite
+from symcalib.crosscheck.polytopes import Polytope, opposite
+from symcalib.crosscheck.signs import sign_of
 from symcalib.crosscheck.suprema import Suprema
 from symcalib.model.setting import ANY
 
@@ -171,32 +172,30 @@ def _has_sign(form: Form, signs: set[int], where: Polytope) -> Truths:
     answers = {sign in signs for sign in possible_signs(form.over(where))}
     if len(answers) == 1:
         return [(where, answers.pop())]
-    found: list[tuple[Polytope, int | None]] = [(where, 1)]
-    for factor in form.factors() if isinstance(form, Polynomial) else [form]:
-        found = [
-            (part, 0 if sign == 0 else sign and so_far and sign * so_far)
-            for outer, so_far in found
-            for part, sign in ([(outer, so_far)] if so_far == 0 else _signs(factor, outer))
-        ]
-    return [(part, None if sign is None else sign in signs) for part, sign in found]
-
-
-def _signs(factor: Form, where: Polytope) -> list[tuple[Polytope, int | None]]:
-    plane: Plane | None = plane_of(factor)
-    if plane is None:
-        return [(where, factor.over(where).sign)]
-    rest, negative = where.split(plane)
-    zero, positive = rest.split(opposite(plane)) if rest else (None, None)
-    return [(part, sign) for part, sign in ((negative, -1), (zero, 0), (positive, 1)) if part]
+    return [(part, None if sign is None else sign in signs) for part, sign in _signs(form, where)]
 
 
 def _larger(first: Form, second: Form, where: Polytope) -> Forms:
-    difference = first - second
-    if plane_of(difference) is None and difference.over(where).high <= ZERO:
-        return [(where, second)]
     return [
-        (part, Larger(first, second) if answer is None else first if answer else second)
-        for part, answer in _has_sign(difference, SATISFYING_SIGNS[">="], where)
+        (part, Larger(first, second) if sign is None else first if sign >= 0 else second)
+        for part, sign in _signs(first - second, where, weak=True)
+    ]
+
+
+def _signs(form: Form, where: Polytope, weak: bool = False) -> list[tuple[Polytope, int | None]]:
+    """The parts between the planes on which the form is 0. A `weak` sign of ±1 allows zeros too."""
+    if (sign := sign_of(form.over(where), weak)) is not None:
+        return [(where, sign)]
+    if (plane := plane_of(form)) is not None:
+        rest, negative = where.split(plane)
+        zero, positive = rest.split(opposite(plane)) if rest and not weak else (None, rest)
+        return [(part, sign) for part, sign in ((negative, -1), (zero, 0), (positive, 1)) if part]
+    if not isinstance(form, Polynomial) or (factors := form.factors()) is None:
+        return [(where, None)]
+    return [
+        (part, 0 if other == 0 else one and other and one * other)
+        for outer, one in _signs(factors[0], where, weak)
+        for part, other in ([(outer, one)] if one == 0 else _signs(factors[1], outer, weak))
     ]
 
 

@@ -77,11 +77,11 @@ class Polynomial(Form):
             coefficients[a + 2 * b + 3 * c] = coefficient
         return tuple(coefficients)
 
-    def factors(self) -> list[Polynomial]:
-        """Each as often as it divides."""
-        content, factors = self._polynomial.factor()
-        repeated = [factor for factor, times in factors for _ in range(times)]
-        return [Polynomial(factor) for factor in (_RING.constant(content), *repeated)]
+    def factors(self) -> tuple[Polynomial, Polynomial] | None:
+        """Two of lower degree whose product it is."""
+        factor = self._polynomial.factor()[1][0][0]
+        rest = self._polynomial / factor
+        return (Polynomial(factor), Polynomial(rest)) if rest.total_degree() else None
 
     def _over(self, where: Polytope) -> Interval:
         if self.plane is not None:
@@ -108,12 +108,9 @@ class Polynomial(Form):
     def through(self, piece: Piece) -> Form:
         if self._polynomial.total_degree() <= 0 and self.plane is not None:
             return level(piece.limit(self.plane[0]))
-        if not isinstance(piece, Ratio) or piece.bottom.degree():
-            return super().through(piece)
-        total = _RING.constant(0)
-        for coefficient in reversed(piece.top.coeffs()):
-            total = total * self._polynomial + coefficient
-        return Polynomial(total)
+        if isinstance(piece, Ratio) and piece.affine:
+            return Polynomial(self._polynomial * piece.top[1] + piece.top[0])
+        return super().through(piece)  # Multiplied out, a power would have far wider enclosures.
 
     def __neg__(self) -> Form:
         return Polynomial(-self._polynomial)

@@ -23,12 +23,17 @@ _SWEEPS = 4
 
 
 class Sampler:
-    """`scale` stretches the draws of a parameter that has no bound."""
+    """`scale` stretches the draws of a parameter that has no bound. `near_ends` draws the others at a side."""
 
     def __init__(
-        self, symbols: Sequence[sp.Symbol], assumptions: Sequence[sp.Basic], random: Random, scale: int = 1
+        self,
+        symbols: Sequence[sp.Symbol],
+        assumptions: Sequence[sp.Basic],
+        random: Random,
+        scale: int = 1,
+        near_ends: bool = False,
     ) -> None:
-        self._random, self._scale = random, scale
+        self._random, self._scale, self._near_ends = random, scale, near_ends
         self._given = [
             part for whole in assumptions for part in (whole.args if isinstance(whole, sp.And) else [whole])
         ]
@@ -96,6 +101,8 @@ class Sampler:
         equal = [value.low for other, value in point.items() if other != symbol and low < value.low < high]
         if equal and self._random.randrange(8) == 0:
             return self._random.choice(equal)
+        if self._near_ends and isinstance(low, fmpq) and isinstance(high, fmpq):
+            low, high = self._random.choice([(low, low + (high - low) / 6), (high - (high - low) / 6, high)])
         return low if low == high else draw_between(low, high, self._random, self._scale)
 
     def _completed(self, point: Point) -> Point | None:

@@ -25,13 +25,13 @@ _NEWTON_STEPS = 24
 def signs(piece: Piece, low: End, high: End, weak: bool = False) -> Signs:
     """A partition of the point or open interval by sign. A `weak` sign of ±1 allows zeros too."""
     if piece.fixed is not None or low == high:
-        return [Part(low, high, _sign(piece.limit(low), weak))]
+        return [Part(low, high, sign_of(piece.limit(low), weak))]
     if isinstance(piece, Ratio):
         return _signs_between_roots(piece, low, high)
     return _signs_by_bisection(piece, low, high, weak)
 
 
-def _sign(value: Interval, weak: bool) -> int | None:
+def sign_of(value: Interval, weak: bool) -> int | None:
     sign = value.sign
     if sign is None and weak:
         return 1 if value.low == ZERO else -1 if value.high == ZERO else None
@@ -68,7 +68,7 @@ def _signs_by_bisection(piece: Piece, low: End, high: End, weak: bool) -> Signs:
     while waiting:
         low, high = waiting.popleft()
         stretch = Interval(low, high)
-        sign = _sign(piece.over(stretch), weak)
+        sign = sign_of(piece.over(stretch), weak)
         if sign is not None or not bisections or stretch.narrow or low > HUGE or high < -HUGE:
             parts.append(Part(low, high, sign))
         elif isinstance(low, fmpq) and isinstance(high, fmpq) and piece.derivative.over(stretch).sign:
@@ -76,7 +76,7 @@ def _signs_by_bisection(piece: Piece, low: End, high: End, weak: bool) -> Signs:
         else:
             bisections -= 1
             middle = interior_point(low, high)
-            parts.append(Part(middle, middle, _sign(piece.limit(middle), weak)))
+            parts.append(Part(middle, middle, sign_of(piece.limit(middle), weak)))
             waiting += [(low, middle), (middle, high)]
     return coalesce(in_order(parts))
 

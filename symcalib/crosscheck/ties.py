@@ -7,7 +7,7 @@ that asks too much, the point stays inconclusive.
 
 from collections.abc import Iterator, Mapping
 from copy import copy
-from math import ceil
+from math import ceil, factorial
 
 import sympy as sp
 from flint import ctx, fmpq
@@ -18,22 +18,33 @@ from symcalib.crosscheck.evaluation import FUNCTIONS, Values, as_term, evaluate
 from symcalib.crosscheck.gaps import Finding, bad_sets, compare
 from symcalib.crosscheck.infima import Search
 from symcalib.crosscheck.instance import Instance, Regions
-from symcalib.crosscheck.intervals import ONE, ZERO, End, Interval, hull
-from symcalib.crosscheck.pieces import constant, number
+from symcalib.crosscheck.intervals import ONE, ZERO, End, Interval, hull, power
+from symcalib.crosscheck.pieces import Piece, constant, number
 from symcalib.crosscheck.regions import instance_of
 from symcalib.model.setting import ANY
 from symcalib.model.symbols import s, t
 
 _ROUGH, _ROUGH_STEPS = fmpq(1, 2**30), 40
+_GLANCE = 12  # steps that bring the upper bounds near the two infima
 _LEAST_BITS, _MOST_BITS = 128, 1536  # of the difference below which a gap counts as 0
 _CONTACT = 4  # next to a tie in η, a gap may be as small as this power of the distance
+_SHORT = fmpq(1, 16)
 _PROBES = fmpq(377, 1009), fmpq(823, 1013)  # shares of an arc that no symmetry relates
 
 
+def is_close(regions: Regions, eta: fmpq) -> bool:
+    """Whether a bad hypothesis seems as good as any. This comes first, and concludes nothing."""
+    return (tolerance := _rough(regions, eta)) is not None and _seems_within(regions, eta, tolerance)
+
+
 def looks_tied(regions: Regions, eta: fmpq) -> bool:
-    """A cheap test that comes first, and concludes nothing."""
-    best = Search(list(regions.values()), eta).high
-    return isinstance(best, fmpq) and _tied(regions, eta, _ROUGH * max(ONE, abs(best)), _ROUGH_STEPS)
+    """The same with lower bounds, at the working precision. It concludes nothing either."""
+    return (tolerance := _rough(regions, eta)) is not None and _tied(regions, eta, tolerance, _ROUGH_STEPS)
+
+
+def beats_all_others(regions: Regions, eta: fmpq) -> bool:
+    """Whether some bad hypothesis is surely the best, by a margin that plain bisection is slow to show."""
+    return _seems_within(regions, eta, -_ROUGH) and _tied(regions, eta, -_ROUGH, _ROUGH_STEPS)
 
 
 def settled(instance: Instance, norm: sp.Expr, eta: fmpq) -> Finding:
@@ -45,17 +56,26 @@ def settled(instance: Instance, norm: sp.Expr, eta: fmpq) -> Finding:
         finer = instance_of(instance.problem, instance.parameters)
         regions = finer.regions(evaluate(norm, finer.values))
         # Next to a minimum, each step gains about one bit.
-        if _tied(regions, eta, fmpq(1, 2**bits), steps=bits + _ROUGH_STEPS):
+        tolerance = fmpq(1, 2**bits)
+        if _seems_within(regions, eta, tolerance) and _tied(regions, eta, tolerance, bits + _ROUGH_STEPS):
             return Finding.NO_GAP
         return compare(regions, Interval(eta), steps=0)[0]
 
 
-def _tied(regions: Regions, eta: fmpq, tolerance: fmpq, steps: int) -> bool:
-    """Whether some bad hypothesis is within the tolerance of the minimal inner risk."""
+def _rough(regions: Regions, eta: fmpq) -> fmpq | None:
+    best = Search(list(regions.values()), eta).high
+    return _ROUGH * max(ONE, abs(best)) if isinstance(best, fmpq) else None
+
+
+def _seems_within(regions: Regions, eta: fmpq, tolerance: fmpq) -> bool:
     surely, _ = bad_sets(regions, Interval(eta))
-    bad, best = (Search([regions[x] for x in regions if x in among], eta).high for among in (surely, regions))
-    if bad > best + tolerance:
-        return False
+    sides = [[regions[x] for x in regions if (x in surely) is is_bad] for is_bad in (True, False)]
+    bad, good = (Search(side, eta).narrowed(_GLANCE).high for side in sides)
+    return bad <= good + tolerance
+
+
+def _tied(regions: Regions, eta: fmpq, tolerance: fmpq, steps: int) -> bool:
+    """Whether some bad hypothesis surely comes within the tolerance of all others."""
     levelled = {outcome: copy(region) for outcome, region in regions.items()}
     for region in levelled.values():
         region.patches = [(_levelled(patch, eta, tolerance / 4), sure) for patch, sure in region.patches]
@@ -73,32 +93,39 @@ def _levelled(patch: Patch, eta: fmpq, tolerance: fmpq) -> Patch:
     for share in (ZERO, ONE, *_PROBES):
         seen.append(inner_risk(patch.at(start + (stop - start) * share), eta))
         if not (risk := hull(seen)).bounded or risk.high - risk.low > tolerance:
-            return _Curved(patch)
+            return _Curved(patch, number(eta) * patch.plus + number(1 - eta) * patch.minus)
     level = constant(risk + Interval(-tolerance, tolerance))
     return Arc(ZERO, ZERO, level, level)
 
 
 class _Curved:
-    """An arc on which a convex risk stays above its tangents. That settles a minimum at an end at once."""
+    """An arc whose risk is also bounded by Taylor's theorem. That settles a minimum at an end at once."""
 
-    def __init__(self, arc: Arc) -> None:
-        self._arc, self.losses = arc, arc.losses
+    def __init__(self, arc: Arc, risk: Piece) -> None:
+        self._arc, self._risk, self.losses = arc, risk, arc.losses
 
     @property
     def halves(self) -> list["_Curved"]:
-        return [_Curved(half) for half in self._arc.halves]
+        return [_Curved(half, self._risk) for half in self._arc.halves]
 
     def infimum(self, eta: fmpq) -> Interval:
         arc, found = self._arc, self._arc.infimum(eta)
         stretch = Interval(arc.low, arc.high)
-        slope = number(eta) * arc.plus.derivative + number(1 - eta) * arc.minus.derivative
-        if found.narrow or not stretch.bounded or slope.derivative.over(stretch).low < ZERO:
+        if found.narrow or not stretch.bounded:
             return found
-        tangents = (
-            inner_risk(losses, eta) + slope.limit(end) * (stretch - Interval(end))
-            for end, losses in zip((arc.low, arc.high), arc.ends, strict=True)
-        )
-        return Interval(max(found.low, *(tangent.low for tangent in tangents)), found.high)
+        derivatives = [self._risk.derivative, self._risk.derivative.derivative]
+        if derivatives[-1].over(stretch).low < ZERO and stretch.high - stretch.low <= _SHORT:
+            # On the boundary of a condition, the minimum is often flat to the fourth order.
+            derivatives += [derivatives[-1].derivative, derivatives[-1].derivative.derivative]
+        floors, remainder = [found.low], derivatives[-1].over(stretch)
+        for end, losses in zip((arc.low, arc.high), arc.ends, strict=True):
+            place, bound = Interval(end), inner_risk(losses, eta)
+            for order, rate in enumerate([*(x.over(place) for x in derivatives[:-1]), remainder], start=1):
+                bound += (rate * power(stretch - place, Interval(fmpq(order)))).times(
+                    fmpq(1, factorial(order))
+                )
+            floors.append(bound.low)
+        return Interval(max(floors), found.high)
 
 
 def _depth_of_loss(instance: Instance, norm: sp.Expr) -> int:
