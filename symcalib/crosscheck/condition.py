@@ -22,6 +22,7 @@ from symcalib.crosscheck.ties import beats_all_others, is_close, looks_tied, set
 from symcalib.crosscheck.vectors import impossible_hypothesis
 from symcalib.model.evidence import RandomCheck
 from symcalib.model.problem import ExpressionFamily, Networks, Problem
+from symcalib.terms import conjuncts
 
 Offer = tuple[sp.Expr, sp.Expr] | Literal["nowhere"] | None
 FindFailure = Callable[[dict[sp.Symbol, sp.Rational]], Offer]
@@ -32,7 +33,7 @@ _WORK_FOR_ROUNDS, _WORK_OF_AN_OFFER = 7500, 250  # another round of points begin
 _NORMS_AT_LEAST = 4
 _STEPS = 10
 _TIES = 3  # looked at with high precision, at each parameter point
-_CLOSE_LOOKS = 2  # at ties of a written setting, whose terms are longer, in all
+_LOOKS_TO_REFUTE, _LOOKS_TO_CONFIRM = 8, 2  # in all, at the ties of a written setting: its terms are longer
 _POINTS = {True: 6, False: 3}  # drawn at random, by the truth of the condition
 _CROSSINGS = 8
 _ATTEMPTS = 24
@@ -86,13 +87,13 @@ class _Trial:
         self._random, self._real_hypotheses = random, real_hypotheses
         self.allowance = 0  # of work at each parameter point
         self.points = self.inconclusive = self.conclusive = self.work = 0
-        self._close_looks, self._may_look_closer = 0, True
+        self._looks = self._most_looks = 0
         self._ties: Counter[Instance] = Counter()
 
     def test(self, instance: Instance, claimed: bool, find_failure: FindFailure) -> str | None:
         """The refutation, if there is one."""
         # Where a failure is claimed, a tie can only confirm it.
-        self._may_look_closer = claimed or not self.conclusive or self._close_looks < _CLOSE_LOOKS
+        self._most_looks = _LOOKS_TO_REFUTE if claimed or not self.conclusive else _LOOKS_TO_CONFIRM
         if claimed:
             failure = self._expect_calibration(instance)
         elif seen := self._first_failure(instance):
@@ -194,9 +195,9 @@ class _Trial:
         self.points += 1
         if finding is not Finding.INCONCLUSIVE or (number := eta.rational) is None:
             return finding
-        if self._ties[instance] >= _TIES or not self._may_look_closer or not is_close(regions, number):
+        if self._ties[instance] >= _TIES or self._looks >= self._most_looks or not is_close(regions, number):
             return finding
-        self._close_looks += not instance.problem.setting.is_about_signs
+        self._looks += not instance.problem.setting.is_about_signs
         if not looks_tied(regions, number):
             return finding
         self._ties[instance] += 1
@@ -267,7 +268,7 @@ def _on_equations(problem: Problem, condition: Boolean, random: Random) -> Itera
 
 def _on_edges(problem: Problem, condition: Boolean, random: Random) -> Iterator[Point]:
     """Points of the condition on each closed edge of the assumptions, where a term or a restriction drops out."""
-    for edge in problem.assumptions:
+    for edge in conjuncts(problem.assumed):
         if isinstance(edge, sp.Le | sp.Ge):
             given = [*problem.assumptions, sp.Eq(*edge.args, evaluate=False), condition]
             yield from islice(Sampler(problem.parameters, given, random).points(3), 1)

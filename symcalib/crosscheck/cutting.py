@@ -11,7 +11,7 @@ from flint import fmpq
 from symcalib.crosscheck.charges import Charge
 from symcalib.crosscheck.evaluation import FUNCTIONS, SATISFYING_SIGNS, connect, evaluate, possible_signs
 from symcalib.crosscheck.forms import Form, Larger, Polynomial, coordinate, level, plane_of
-from symcalib.crosscheck.intervals import ANYTHING, BOTTOM, TOP, ZERO, End, hull
+from symcalib.crosscheck.intervals import ANYTHING, BOTTOM, TOP, ZERO, End, Interval, hull
 from symcalib.crosscheck.links import Triple
 from symcalib.crosscheck.pieces import EXP, LOG, Piece, power
 from symcalib.crosscheck.piecewise import Compiler, Function
@@ -57,7 +57,7 @@ class Cutter:
             return self._first_match(term.args, where)
         found = self._forms(term.args[0], where) if term.args else []
         if kind in FUNCTIONS:
-            return [(part, form.through(FUNCTIONS[kind])) for part, form in found]
+            return [(part, _through(form, FUNCTIONS[kind], part)) for part, form in found]
         if kind is sp.Abs:
             return [x for part, form in found for x in _larger(form, -form, part)]
         if kind not in _MERGES:
@@ -82,7 +82,7 @@ class Cutter:
         for outer, first in _visits(runs, left, where):
             for part, last in _visits(runs, right, outer):
                 one, *others = (
-                    (left, right)[end].through(piece) for piece, end in window.candidates(first, last)
+                    _through((left, right)[end], piece, part) for piece, end in window.candidates(first, last)
                 )
                 best = [(part, one)]
                 for other in others:
@@ -144,7 +144,7 @@ def _runs(function: Function) -> list[_Run]:
 
 
 def _applied(runs: list[_Run], margin: Polynomial, where: Polytope) -> Forms:
-    return [(part, margin.through(runs[index].piece)) for part, index in _visits(runs, margin, where)]
+    return [(part, _through(margin, runs[index].piece, part)) for part, index in _visits(runs, margin, where)]
 
 
 def _visits(runs: list[_Run], margin: Polynomial, where: Polytope) -> Iterator[tuple[Polytope, int]]:
@@ -201,8 +201,19 @@ def _signs(form: Form, where: Polytope, weak: bool = False) -> list[tuple[Polyto
 
 def _power(base: Form, exponent: Form, where: Polytope) -> Forms:
     value = exponent.over(where)
-    is_fixed = value.narrow and not exponent.is_rough
-    return [(where, base.through(power(value)) if is_fixed else (exponent * base.through(LOG)).through(EXP))]
+    if value.narrow and not exponent.is_rough:
+        return [(where, _through(base, power(value), where))]
+    return [(where, (exponent * _through(base, LOG, where)).through(EXP))]
+
+
+def _through(form: Form, piece: Piece, where: Polytope) -> Form:
+    """The composition. At a pole on a face it has no limit, and is only enclosed."""
+    whole = form.through(piece)
+    if isinstance(whole, Polynomial):
+        return whole
+    reach = form.over(where)
+    places = (x for x in (reach.low, ZERO, reach.high) if isinstance(x, fmpq) and reach.meets(Interval(x)))
+    return whole if all(piece.limit(x).bounded for x in places) else level(whole.over(where), is_rough=True)
 
 
 def _merge(operation: Callable[[Form, Form], Form]) -> Merge:

@@ -23,7 +23,7 @@ _NOTHING = Interval(ZERO)
 class Form:
     """It extends to the faces that its polytope lacks, with the limits from inside."""
 
-    is_rough = False  # it stands for cases that only a smaller polytope can tell apart
+    is_rough = False  # it hides cases or a pole, and a smaller polytope may tell more
     _last: tuple[Polytope, Interval] | None = None
 
     def over(self, where: Polytope) -> Interval:

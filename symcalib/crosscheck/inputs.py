@@ -69,7 +69,8 @@ def revealing_etas(instance: Instance, norm: Interval, regions: Regions, random:
     # With a single outcome nothing is bad, and one η shows that.
     etas = [tie + offset for tie in _ties(regions) or [HALF] for offset in offsets] + ends(allowed, tiny)
     for outcome, region in regions.items():
-        etas += region.changes if outcome is not STRADDLES else []
+        is_always_bad = outcome is STRADDLES and instance.problem.setting.is_about_signs
+        etas += [] if is_always_bad else region.changes
     if is_curved and (stretches := [part for part in allowed if part.label and not part.is_point]):
         etas += [draw_between(low, high, random) for low, high, _ in stretches]
         etas.append(random.choice([tiny, 1 - tiny]))
