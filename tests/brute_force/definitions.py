@@ -33,9 +33,7 @@ def failing_eta(loss, setting, t):
     negative, so if it vanishes inside such a stretch it vanishes in the middle.
     """
     candidates = _candidates(loss, setting, rational(t))
-    chain = lower_left_hull([losses for _, losses in candidates])
-    ties = [(a[1] - b[1]) / (a[1] - b[1] + b[0] - a[0]) for a, b in pairwise(chain)]
-    stops = sorted([ZERO, HALF, ONE, *ties])
+    stops = sorted([ZERO, HALF, ONE, *ties([losses for _, losses in candidates])])
     for eta in [HALF, *stops, *((a + b) / 2 for a, b in pairwise(stops))]:
         if _bad_is_minimal(_least_among(candidates, eta), eta):
             return fraction(eta)
@@ -55,6 +53,11 @@ def target_excess(kinds, eta):
     risks = {POSITIVE: 1 - eta, NEGATIVE: eta, STRADDLING: ONE}
     least = min(risks[kind] for kind in kinds)
     return {kind: risks[kind] - least for kind in kinds}
+
+
+def ties(points):
+    """The η at which the least of η·x + (1 − η)·y passes from one point to another."""
+    return [(a[1] - b[1]) / (a[1] - b[1] + b[0] - a[0]) for a, b in pairwise(lower_left_hull(points))]
 
 
 def lower_left_hull(points):

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from flint import fmpq
+from flint import fmpq, fmpq_poly
 
 from .definitions import failing_eta, lower_left_hull
 from .rationals import HALF, ONE, ZERO, fraction, rational
@@ -26,16 +26,20 @@ def find_failure(loss, setting):
     A failure is always a proof. None is a proof too, but for one gap: a critical norm may be
     irrational, and norms within 10⁻¹² of such a one are not examined (those on both sides are).
     """
-    norms = _norms_to_test(tracks(loss, setting)) if setting.norm is None else [setting.norm]
+    norms = norms_to_test(tracks(loss, setting)) if setting.norm is None else [setting.norm]
     for t in norms:
         if (eta := failing_eta(loss, setting, t)) is not None:
             return Failure(fraction(t), eta)
     return None
 
 
-def _norms_to_test(all_tracks):
-    """Every rational norm at which the verdict could change, and one inside each stretch between."""
-    stops = sorted({ZERO, ONE, *(t for track in all_tracks for t in (track.start, track.end) if 0 < t < 1)})
+def norms_to_test(all_tracks, etas=(ZERO, HALF, ONE), more_stops=()):
+    """Every rational norm at which the verdict could change, and one inside each stretch between.
+
+    `etas` are those at which the bad set, or what is asked, changes: numbers, or polynomials in the norm.
+    """
+    ends = [t for track in all_tracks for t in (track.start, track.end)]
+    stops = sorted({ZERO, ONE, *(t for t in (*ends, *more_stops) if 0 < t < 1)})
     yield from reversed(stops)
     stretches = list(pairwise(stops))
     while stretches:
@@ -43,7 +47,7 @@ def _norms_to_test(all_tracks):
         t = (low + high) / 2
         yield t
         present = [track for track in all_tracks if track.exists_at(t)]
-        roots = [root for guard in _guards(present, t) for root in _roots(guard)]
+        roots = [root for guard in _guards(present, t, etas) for root in _roots(guard)]
         # Past a root the hull is another one, with other guards, so each part is examined afresh.
         if roots := sorted({(a, b) for a, b in roots if low < b and a < high}):
             yield from (a for a, b in roots if a == b)
@@ -51,10 +55,10 @@ def _norms_to_test(all_tracks):
             stretches += [(a, b) for (_, a), (b, _) in gaps if a < b]
 
 
-def _guards(present, t):
+def _guards(present, t, etas):
     """Polynomials in the norm. Until one vanishes, the same candidates are minimal as at t.
 
-    They place every candidate against each edge of the hull, and against the best for η = 0, ½ and 1.
+    They place every candidate against each edge of the hull, and against the best for each of `etas`.
     """
     points = [track.losses_at(t) for track in present]
     chain = [present[points.index(point)] for point in lower_left_hull(points)]
@@ -66,8 +70,9 @@ def _guards(present, t):
         )
         for a, b in pairwise(chain)
     ]
-    for eta in (ZERO, HALF, ONE):
-        risks = [eta * plus + (1 - eta) * minus for plus, minus in points]
+    for eta in map(fmpq_poly, etas if present else ()):
+        here = eta(t)
+        risks = [here * plus + (1 - here) * minus for plus, minus in points]
         best = present[risks.index(min(risks))]
         lines.append((eta * best.scale, (1 - eta) * best.scale, (eta - 1) * best.minus - eta * best.plus))
     return [x * track.plus + y * track.minus + z * track.scale for x, y, z in lines for track in present]

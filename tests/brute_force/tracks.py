@@ -35,7 +35,7 @@ class Track(NamedTuple):
         return self.plus(t) / self.scale(t), self.minus(t) / self.scale(t)
 
 
-class _Corner(NamedTuple):
+class Corner(NamedTuple):
     norm: fmpq
     need: fmpq
     supply: fmpq
@@ -49,13 +49,17 @@ def tracks(loss, setting):
         raise ValueError("only a piecewise-linear loss can be searched over all η or all norms")
     resting, moving = [], []
     for cell in cells(loss, setting):
-        norms = [norm for c in cell.corners if (norm := _least_norm(c[NEED], c[SUPPLY])) is not None]
+        norms = [norm for c in cell.corners if (norm := least_norm(c[NEED], c[SUPPLY])) is not None]
         first, last = min(norms, default=ALWAYS), max(norms, default=ALWAYS)
         for polygon in _affine_parts(loss, setting, cell, first):
             # The inside of a cell needs a greater norm than its first corner, unless all corners agree.
             resting += [(c.norm, c.norm == first < last, c.plus, c.minus, cell.kind) for c in polygon]
             moving += [(cell.kind, *sorted(edge)) for edge in edges(polygon) if edge[0].norm != edge[1].norm]
+    return unbeaten_tracks(resting, moving)
 
+
+def unbeaten_tracks(resting, moving):
+    """From corners (norm, only beyond it, plus, minus, kind) and edges (kind, earlier corner, later one)."""
     # Dropping candidates that are no better for either label than an earlier one changes no infimum.
     kept, found = [], []
 
@@ -75,7 +79,7 @@ def tracks(loss, setting):
     return list({str(track): track for track in found}.values())
 
 
-def _least_norm(need, supply):
+def least_norm(need, supply):
     """None where 0 ≤ t·0: such a corner exists as soon as its cell does."""
     if supply == 0:
         return ALWAYS if need < 0 else None
@@ -92,7 +96,7 @@ def _affine_parts(loss, setting, cell, first):
         parts = cut_at_ties(cut_at_ties(parts, range(2, split)), range(split, len(polygon[0])))
 
     def corner(point):
-        norm = _least_norm(*point[:2])
-        return _Corner(first if norm is None else norm, *point[:2], max(point[2:split]), max(point[split:]))
+        norm = least_norm(*point[:2])
+        return Corner(first if norm is None else norm, *point[:2], max(point[2:split]), max(point[split:]))
 
     return [[corner(point) for point in part] for part in parts]
