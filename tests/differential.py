@@ -1,6 +1,7 @@
 """Random problems, each given to symcalib and to the brute force.
 
     python tests/differential.py --count 2000 --timeout 4 --out differential.jsonl
+    python tests/differential.py --written --count 500 --timeout 10 --out written.jsonl
 
 Problem number n is the same in every run, and a run goes on where the last one stopped. Each line of the
 file is one problem's outcome. Those that were not answered and found right also go to a second file, each
@@ -21,11 +22,13 @@ from queue import SimpleQueue
 import click
 from random_problems.cases import Case
 from random_problems.comparison import judge_result
-from random_problems.drawing import KINDS, kind_of
+from random_problems.drawing import FIRST_WRITTEN, KINDS, kind_of
 from random_problems.outcomes import OUT_OF_TIME, lost_row, numbered_row, prepare_process
+from random_problems.written_drawing import WRITTEN_KINDS
 
 import symcalib
 
+ALL_KINDS = (*KINDS, *WRITTEN_KINDS)
 OUTCOMES = ("agreed", "wrong", "undecided", "refused", "not judged", "internal error")
 FAILED = ("wrong", "internal error")
 LISTED = (*FAILED, "not judged", "undecided")
@@ -43,16 +46,18 @@ def compare(case: Case, timeout=None):
 
 
 @click.command(help=__doc__.splitlines()[0])
-@click.option("--count", default=2000, show_default=True, help="Run the problems numbered below this.")
-@click.option("--kind", "kinds", type=click.Choice(KINDS), multiple=True, help="Only those of this kind.")
+@click.option("--count", default=2000, show_default=True, help="Run this many problems, from the first.")
+@click.option("--written", is_flag=True, help="Run the written settings instead of the built-in ones.")
+@click.option("--kind", "kinds", type=click.Choice(ALL_KINDS), multiple=True, help="Only those of this kind.")
 @click.option("--out", type=Path, default="differential.jsonl", show_default=True)
 @click.option("--timeout", default=4.0, show_default=True, help="CPU seconds for each call of symcalib.")
 @click.option("--jobs", default=os.cpu_count(), show_default=True)
 @click.option("--retry", is_flag=True, help="Run the problems of the second file again.")
-def main(count, kinds, out, timeout, jobs, retry):
+def main(count, written, kinds, out, timeout, jobs, retry):
     lines = out.read_text("utf-8").splitlines() if out.exists() else []
     done = {row["number"]: row for row in (json.loads(line) for line in lines if line.endswith("}"))}
-    chosen = [n for n in range(count) if kind_of(n) in (kinds or KINDS)]
+    first = FIRST_WRITTEN if written or set(kinds) & set(WRITTEN_KINDS) else 0
+    chosen = [n for n in range(first, first + count) if kind_of(n) in (kinds or ALL_KINDS)]
     waiting = [n for n in chosen if n not in done or (retry and done[n]["outcome"] in LISTED)]
     faults = out.with_suffix(".faults.txt")
     with out.open("a", encoding="utf-8", buffering=1) as file:
@@ -104,7 +109,7 @@ def _listing(rows, outcomes):
 
 def summary(rows):
     table = []
-    for kind in (*KINDS, "total"):
+    for kind in (*ALL_KINDS, "total"):
         if chosen := [row for row in rows if kind in (row["kind"], "total")]:
             counts = Counter(row["outcome"] for row in chosen)
             line = {"kind": kind, "problems": len(chosen)} | {name: counts[name] for name in OUTCOMES}

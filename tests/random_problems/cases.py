@@ -29,7 +29,7 @@ GRID = list(
 )
 
 
-class _Stated:
+class Stated:
     def command(self):
         stated = self.arguments()
         words = ["symcalib", "derive", *(["--sup"] if stated["sup"] else [])]
@@ -51,7 +51,7 @@ class _Stated:
 
 
 @dataclass(frozen=True)
-class Case(_Stated):
+class Case(Stated):
     """Polynomial pieces, judged exactly. With β, ρ or c free, φ becomes φ((t − β)/ρ) + c·max(0, −t)."""
 
     loss: brute.Piecewise
@@ -103,7 +103,7 @@ class Case(_Stated):
 
 
 @dataclass(frozen=True)
-class FormulaCase(_Stated):
+class FormulaCase(Stated):
     """Any continuous loss, judged numerically. `values` and `ranges` are those of its own parameters."""
 
     loss: str

@@ -36,7 +36,7 @@ def judge_result(case, result, derive):
     sufficient = result.condition if decided else result.sufficient
     necessary = result.condition if decided else result.necessary
     claims = [claim for claim in (sufficient, necessary) if claim is not None]
-    assumed = sp.And(*result.assumptions)
+    assumed = sp.And(*(x for x in result.assumptions if not x.has(*sp.symbols("eta t"))))
     for point in points(case, [*claims, assumed]):
         fixed = case.at(point)
         with findings.at(point) as record:

@@ -9,7 +9,9 @@ import brute_force as brute
 import sympy as sp
 
 from .cases import VALUES, Case, FormulaCase, ShapeCase
+from .written_drawing import WRITTEN_KINDS, written_case
 
+FIRST_WRITTEN = 1_000_000  # the written settings are numbered from here
 KINDS = (
     "polynomial-fixed",
     "polynomial-free",
@@ -71,11 +73,14 @@ RACES = [
 
 
 def kind_of(number):
-    return ROUND[number % len(ROUND)]
+    kinds = WRITTEN_KINDS if number >= FIRST_WRITTEN else ROUND
+    return kinds[number % len(kinds)]
 
 
 def numbered_case(number):
     rng, kind = random.Random(number), kind_of(number)
+    if kind in WRITTEN_KINDS:
+        return written_case(rng, kind)
     if kind == "exponent-show":
         return ShapeCase(*_with_exponent(rng))
     if kind == "exponent":

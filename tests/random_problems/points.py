@@ -9,12 +9,16 @@ import sympy as sp
 from brute_force import holds
 
 from .cases import VALUES
+from .written_cases import WrittenCase
+from .written_points import written_points
 
 _RELATIONS = {ast.Lt: sp.Lt, ast.LtE: sp.Le, ast.Gt: sp.Gt, ast.GtE: sp.Ge}
 
 
 def points(case, formulas=()):
     """At random, and on and beside the edges of the formulas. An exponent takes all its values."""
+    if isinstance(case, WrittenCase):
+        return written_points(case, formulas)
     rng, assumed = random.Random(0), sp.And(*map(_chain, case.arguments()["assume"]))
     values = {name: VALUES[name] for name in case.free}
     if "q" in values:

@@ -74,11 +74,13 @@ class Judge:
         if not bad:
             return False
         least_good, least_bad = (min(kind.least(eta) for kind in side) for side in (good, bad))
-        fails = least_bad <= least_good
-        others, level = (good, least_bad) if fails else (bad, (least_good + least_bad) / 2)
-        if not all(kind.stays_above(eta, level) for kind in others):
+        if least_bad <= least_good and all(kind.stays_above(eta, least_bad) for kind in good):
+            return True
+        # Some good hypothesis is now known to lie below this level.
+        level = least_bad if least_bad <= least_good else (least_good + least_bad) / 2
+        if not all(kind.stays_above(eta, level) for kind in bad):
             raise Unclear(f"the least risks at t = {t}, η = {eta} are known only roughly")
-        return fails
+        return False
 
     def least_risk(self, t, eta, tolerance):
         """At most `tolerance` too high."""

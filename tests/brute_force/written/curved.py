@@ -51,13 +51,13 @@ class Curved:
             # Where it is singular, the boundary does as well.
             if curvature.det() != 0:
                 shares = curvature.solve(slope_plus * -eta + slope_minus * (eta - 1)).entries()
-                if min(shares) > 0 and sum(shares) < 1:
+                if min(shares) >= 0 and sum(shares) <= 1:
                     place = [*shares, ZERO][:3]
                     risks.append(eta * plus(*place) + (1 - eta) * minus(*place))
         return min(risks)
 
     def stays_above(self, eta, level):
-        """Whether no risk is below a level that is at most `least`."""
+        """Whether no risk is below a level that is at most `least`. Either answer is proved."""
         return not any(
             is_negative_somewhere(eta * piece.plus + (1 - eta) * piece.minus - level, piece)
             for piece in self._unproved

@@ -13,12 +13,16 @@ EFFORT = 300_000  # z3 counts steps, so that a verdict does not depend on the ma
 
 
 def is_negative_somewhere(polynomial, piece):
-    """False is a proof. So is True, unless the corners have more dimensions than their triples."""
     solver = z3.SolverFor("QF_NRA")
     solver.set(rlimit=EFFORT)
     solver.add(_term(polynomial) < 0, *(_term(guard) >= 0 for guard in piece.guards))
-    corners = piece.polytope.corners
-    solver.add(*(_term(plane) == 0 for plane in _planes_through(corners)))
+    hull = _planes_through(corners := piece.polytope.corners)
+    solver.add(*(_term(plane) == 0 for plane in hull))
+    if len(hull) == 2:
+        # Where a link is flat, a polygon's triples are a segment, whose ends need not be facets.
+        for axis, x in enumerate(RING.gens()):
+            low, *_, high = sorted(corner[axis] for corner in corners)
+            solver.add(_term(x - low) >= 0, _term(high - x) >= 0)
     for facet in piece.polytope.facets():
         for plane in _planes_through(facet):
             heights = [plane(*corner[:3]) for corner in corners]
