@@ -24,10 +24,10 @@ PRODUCT = "Min(t*inf(t), t*sup(t))"
 
 
 def case(loss, assume="", family="linear", target=None, **starts):
-    """All its parameters are free."""
+    """All the parameters that matter are free."""
     setting = brute.Setting(family, "1/4", G=1 if family == "relu" else None)
     values = {name: F(x) for name, x in starts.items()}
-    free = (*values, "gamma", *(["G"] if family == "relu" else []))
+    free = (*values, *{"linear": ["gamma"], "relu": ["gamma", "G"], "all": []}[family])
     return WrittenCase(loss, setting, target, tuple(assume.split("; ")) if assume else (), values, free)
 
 
