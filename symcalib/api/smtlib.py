@@ -5,9 +5,11 @@ from collections.abc import Iterator
 import sympy as sp
 
 from symcalib.model.derivation import Answer, Obligation
+from symcalib.model.problem import Problem
 from symcalib.model.sentence import say
 from symcalib.report.answers.derive import headline
 from symcalib.report.notation import as_source, sentence_source
+from symcalib.report.written import own_target
 from symcalib.solver.covering.radicals import without_radicals
 from symcalib.solver.polynomial.smtlib import script
 from symcalib.terms import (
@@ -57,8 +59,14 @@ def answer_smtlib(answer: Answer) -> str:
                 queries.append(_queries(label, obligation, bodies))
         if (len(queries), len(uncovered)) == before:
             uncovered.append(f"{place}: its side conditions repeat earlier queries or hold as they stand")
-    heading = [headline(answer), f"Loss: {as_source(answer.problem.loss)}", "", *_GUIDE, "", "Not covered:"]
+    heading = [headline(answer), *_stated(answer.problem), "", *_GUIDE, "", "Not covered:"]
     return "\n\n".join([_comments(*heading, *(f"  {line}" for line in uncovered or ["nothing"])), *queries])
+
+
+def _stated(problem: Problem) -> list[str]:
+    allowed = all_of(*problem.setting.restrictions)
+    terms = {"Loss": problem.loss, "Target": own_target(problem.setting), "Allowed": allowed}
+    return [f"{name}: {as_source(term)}" for name, term in terms.items() if term not in (None, sp.true)]
 
 
 def _owed(answer: Answer) -> Iterator[tuple[str, tuple[Obligation, ...]]]:

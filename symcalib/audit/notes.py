@@ -53,7 +53,7 @@ def on_consistency(answer: Answer) -> Answer:
     )
     if answer.status == "not_calibrated":
         return replace(answer, notes=(*answer.notes, say(f"As it is not calibrated, {fails}")))
-    if problem.setting.target != ADVERSARIAL or problem.p != 2:
+    if problem.setting.target != ADVERSARIAL or not problem.setting.is_plain or problem.p != 2:
         follows = (
             "It does on a distribution for which, for the surrogate and for the target, the minimal risk on "
             "the family is finite and is the mean of the minimal inner risks."
@@ -71,6 +71,8 @@ def on_consistency(answer: Answer) -> Answer:
         )
     if problem.norm is not None:
         follows += " The verdict covers only distributions whose inputs all have this norm."
+    if problem.setting.restrictions:
+        follows += " Its inputs and their η must be among the allowed ones almost surely."
     sentences = [say(f"Calibration alone does not give consistency. {follows}")]
     sentences += [say(f"Where the condition fails, {fails}")] * (answer.status == "conditional")
     return replace(answer, notes=(*answer.notes, joined(sentences)))

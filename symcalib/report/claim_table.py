@@ -8,6 +8,7 @@ from symcalib.model.problem import Problem
 from symcalib.model.symbols import B, G, Lambda, W, gamma
 from symcalib.report.definitions import STANDING
 from symcalib.report.json_fields import Fields, as_json, problem_fields
+from symcalib.terms import sorted_symbols
 
 # The other fixed values stand in the formulas already, in place of their names.
 _BOUNDS = {"relu": (G,), "glm": (G,), "nn": (Lambda, W), "affine": (W, B)}
@@ -24,13 +25,15 @@ def claim_table(answer: Answer, names: Fields) -> str:
 def _flags(problem: Problem) -> Fields:
     flags, family = problem_fields(problem), problem.family
     settable = (gamma, *_BOUNDS.get(family.name or "", ()))
-    used = {gamma, *problem.loss.free_symbols, *family.parameters, *problem.setting.norms.free_symbols}
-    used |= problem.radius.free_symbols
+    terms = (problem.loss, problem.setting.target.expression, problem.setting.allowed, problem.radius)
+    used = {gamma, *family.parameters, *sorted_symbols(*terms)}
+    assumed = [x for x in problem.assumptions if x not in STANDING and x.free_symbols & used]
+    restrictions = flags.pop("restrictions")
     return flags | {
         "weight": [] if family.name else flags["weight"],
         "link": flags["link"] if family.name == "glm" else None,
         "set": {name: value for name, value in problem.values if name in settable},
-        "assume": [x for x in problem.assumptions if x not in STANDING and x.free_symbols & used],
+        "assume": [*assumed, *restrictions],
     }
 
 

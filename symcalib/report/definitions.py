@@ -8,11 +8,11 @@ from symcalib.model.argument import margin_of
 from symcalib.model.problem import ExpressionFamily, Family, Networks, Problem
 from symcalib.model.sentence import joined, say
 from symcalib.model.symbols import gamma
-from symcalib.report import prose
+from symcalib.report import prose, written
 from symcalib.report.document import Block, Display, Latex, Once
 from symcalib.report.notation import as_latex
 from symcalib.report.prose import BALL
-from symcalib.terms import Formula, all_of, compare
+from symcalib.terms import Formula, all_of, compare, sorted_symbols
 
 STANDING = (compare(gamma, ">", 0), compare(gamma, "<", 1))
 ANY_FAMILY = r"\mathcal{H}"
@@ -26,8 +26,8 @@ $\eta$. For $f \in \mathcal{{H}}$, write
 _ROBUST = r"""The hypothesis $f$ \emph{straddles} if $\underline{M} \le 0 \le \overline{M}$, and is
 \emph{robust} otherwise."""
 _CALIBRATION = r"""The \emph{inner risk} of $f$ is $\eta \, \ell(f, x, +1) + {(1 - \eta)} \, \ell(f, x, -1)$.
-Call $f$ \emph{bad} if it does not minimise the inner risk of the 0/1 loss, the \emph{target}, over
-$\mathcal{H}$. Calibration (AMMZ, Definition~2) means that, for every $x$ and $\eta$, the inner risks of the
+Call $f$ \emph{bad} if it does not minimise the inner risk of %s \emph{target}%s over
+$\mathcal{H}$. Calibration (AMMZ, Definition~2) means that, for every %s$x$ and $\eta$, the inner risks of the
 bad hypotheses stay away from the infimum over $\mathcal{H}$."""
 _UNIFORM = r"""It is \emph{uniform} (AMMZ, Definition~3) if, for each $\epsilon > 0$, one distance serves at
 every $x$ and $\eta$ for the hypotheses whose excess on the target is at least $\epsilon$."""
@@ -56,7 +56,10 @@ def of_the_ball(*problems: Problem) -> list[Block]:
 
 def of_calibration(*problems: Problem) -> list[Block]:
     uniform = Latex(_UNIFORM) if any(each.uniform for each in problems) else None
-    return [*of_the_ball(*problems), Once(Latex(_CALIBRATION)), uniform]
+    is_written = any(written.own_target(each.setting) is not None for each in problems)
+    target = ("the", "") if is_written else ("the 0/1 loss, the", ",")
+    allowed = "allowed " * any(each.setting.restrictions for each in problems)
+    return [*of_the_ball(*problems), Once(Latex(_CALIBRATION % (*target, allowed))), uniform]
 
 
 def of_the_problem(problem: Problem, assumptions: Iterable[Formula]) -> list[Block]:
@@ -68,18 +71,42 @@ def of_the_problem(problem: Problem, assumptions: Iterable[Formula]) -> list[Blo
         say("Consider inputs of dimension at least 2 with {norms},", norms=prose.norms(problem)),
         Latex(f"in {metric(problem)}{dual}."),
         of_the_family(problem.family),
+        *of_the_scope(problem),
     ]
 
 
 def of_the_loss(problem: Problem, known: Formula) -> list[Block]:
-    margin = margin_of(problem)
+    """With a target that is written out."""
+    margin, setting = margin_of(problem), problem.setting
     given = [say("{known}", known=known)] * (known is not sp.true)
-    free = problem.loss.free_symbols - known.free_symbols - problem.radius.free_symbols
+    used = sorted_symbols(problem.loss, setting.target.expression, *setting.restrictions)
+    free = set(used) - known.free_symbols - problem.radius.free_symbols
     given += [say("{name} ∈ ℝ", name=x) for x in problem.parameters if x in free]
-    return [
+    name = sp.Function("phi")(margin) if written.own_loss(problem) is None else written.LOSS
+    blocks: list[Block] = [
         say("Let {given}, and let", given=joined(given, ", ")) if given else say("Let"),
-        Display(compare(sp.Function("phi")(margin), "==", problem.loss_at(margin)), "."),
+        Display(compare(name, "==", written.shown(problem.loss, margin)), "."),
     ]
+    if (own := written.own_target(setting)) is not None:
+        blocks += [
+            "Let the target be",
+            Display(compare(written.TARGET, "==", written.shown(own, margin)), "."),
+        ]
+    return [*blocks, written.legend(written.formulas(problem), margin)]
+
+
+def of_the_scope(problem: Problem) -> list[Block]:
+    """The hypotheses, inputs and η to which a statement keeps."""
+    setting = problem.setting
+    return [
+        f"Keep to the functions {written.ATTAINED}." if written.needs_extremes(problem) else None,
+        say("Allow only {these}.", these=written.allowed(setting)) if setting.restrictions else None,
+    ]
+
+
+def at_the_allowed(problem: Problem) -> str:
+    """In LaTeX, to follow "calibrated"."""
+    return r" at the allowed $x$ and $\eta$" if problem.setting.restrictions else ""
 
 
 def of_the_family(family: Family, name: str = ANY_FAMILY) -> Block:
@@ -107,9 +134,13 @@ def metric(problem: Problem) -> str:
 
 
 def surrogate(problem: Problem) -> str:
+    if written.own_loss(problem) is not None:
+        return r"the loss $\ell$"
     name = problem.setting.surrogate.name
     return rf"the {name} loss $\ell(f, x, y) = {prose.SURROGATE_WORDS[name].latex}$"
 
 
 def target(problem: Problem) -> str:
+    if written.own_target(problem.setting) is not None:
+        return r"$\ell_{\mathrm{target}}$"
     return prose.TARGET_WORDS[problem.setting.target.name].latex

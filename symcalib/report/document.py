@@ -108,6 +108,7 @@ class Lemmas:
     """What stands before the lemmas that end a page, in place of their usual heading and notation."""
 
     opening: Document
+    has_signs: bool = True  # whether some proof sorts the hypotheses by their signs, and not into cells
 
 
 @dataclass(frozen=True)

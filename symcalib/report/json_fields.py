@@ -9,6 +9,8 @@ from symcalib.model.derivation import Step
 from symcalib.model.evidence import RandomCheck, SymbolicCheck
 from symcalib.model.problem import ExpressionFamily, Problem
 from symcalib.model.sentence import Sentence
+from symcalib.model.setting import SUPREMUM
+from symcalib.report import written
 from symcalib.report.notation import as_source, sentence_source
 
 FORMAT = 1
@@ -45,11 +47,13 @@ def picked(value: object, *names: str) -> Fields:
 
 
 def problem_fields(problem: Problem) -> Fields:
+    setting, own_target = problem.setting, written.own_target(problem.setting)
     return {
         "loss": problem.loss,
-        "sup": problem.setting.surrogate.sees_ball,
-        "target": problem.setting.target.name,
+        "sup": setting.surrogate == SUPREMUM,
+        "target": setting.target.name if own_target is None else own_target,
         "norm": problem.norm,
+        "restrictions": setting.restrictions,
         **family_fields(problem),
     }
 

@@ -10,6 +10,7 @@ from symcalib.model.derivation import Step
 from symcalib.model.problem import ExpressionFamily, Family, Networks, Problem
 from symcalib.model.sentence import Sentence, joined, say
 from symcalib.model.setting import ADVERSARIAL, CLASSICAL, MARGIN, STANDARD, SUPREMUM, Setting
+from symcalib.report import written
 from symcalib.report.notation.arrangement import guarded
 from symcalib.terms import Formula, all_of, subterms
 
@@ -49,22 +50,35 @@ def departures(setting: Setting) -> list[str]:
 
 
 def setting(problem: Problem, assumptions: Sequence[Formula]) -> list[Sentence]:
-    return [loss(problem), *hypotheses(problem, assumptions), *target(problem)]
+    stated = [loss(problem), *hypotheses(problem, assumptions), *target(problem), *allowed(problem)]
+    if legend := written.legend(written.formulas(problem)):
+        stated.append(say("{legend} Below, t is the norm ‖x‖.", legend=legend))
+    return stated
 
 
 def loss(problem: Problem) -> Sentence:
+    if (own := written.own_loss(problem)) is not None:
+        return say("Loss: {name} = {loss}.", name=written.LOSS, loss=written.shown(own))
     used = SURROGATE_WORDS[problem.setting.surrogate.name].plain
     return say("Loss: φ(t) = {loss}, {used}.", loss=problem.loss, used=used)
 
 
 def target(problem: Problem) -> list[Sentence]:
     """The paper's goes without saying."""
+    if (own := written.own_target(problem.setting)) is not None:
+        return [say("Target: {it}.", it=written.shown(own))]
     name = problem.setting.target.name
     return [] if name == CLASSICAL.target.name else [say("Target: {it}.", it=TARGET_WORDS[name].plain)]
 
 
+def allowed(problem: Problem) -> list[Sentence]:
+    setting = problem.setting
+    return [say("Allowed: only {these}.", these=written.allowed(setting))] if setting.restrictions else []
+
+
 def hypotheses(problem: Problem, assumptions: Sequence[Formula]) -> list[Sentence]:
-    described = say("Family: {family}.", family=family(problem.family))
+    attained = f" {written.ATTAINED}" * written.needs_extremes(problem)
+    described = say(f"Family: {{family}}{attained}.", family=family(problem.family))
     return [described, inputs(problem), *parameters(problem, assumptions)]
 
 

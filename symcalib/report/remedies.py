@@ -4,18 +4,22 @@ import sympy as sp
 
 from symcalib.model.derivation import Answer
 from symcalib.model.errors import OUT_OF_TIME, is_internal
-from symcalib.model.problem import AllFunctions, Problem
+from symcalib.model.problem import AllFunctions, Networks, Problem
 from symcalib.model.symbols import gamma, s, t
+from symcalib.model.written import by_label, inf, sup
 from symcalib.report.notation import as_source
+from symcalib.report.written import uses_ball
 from symcalib.terms import any_of, negation, subterms
 
-_PIECEWISE = (sp.Min, sp.Max, sp.Abs, sp.Piecewise)
+_PIECEWISE = (sp.Min, sp.Max, sp.Abs, sp.Piecewise, inf, sup, by_label)
 
 
 def with_remedy(reason: str | None, problem: Problem) -> str | None:
     """For where only the reason is shown: it ends with the likeliest remedies."""
     if reason is None or is_internal(reason):
         return reason
+    if way := _other_question(reason, problem):
+        return f"{reason}; {way} may help"
     ways = ["a longer --timeout"] * reason.startswith(OUT_OF_TIME)
     ways += [f"fixing {as_source(x)} with --set" for x in worth_fixing(problem)[:1]]
     return f"{reason}; {' or '.join(ways)} may help" if ways else reason
@@ -26,6 +30,8 @@ def remedies(answer: Answer) -> list[str]:
     if answer.reason is None or is_internal(answer.reason):
         return []
     problem, found = answer.problem, []
+    if way := _other_question(answer.reason, problem):
+        return [f"No value of a parameter changes this; {way} may help."]
     fails = sp.false if answer.necessary is None else negation(answer.necessary)
     settled = any_of(fails, sp.false if answer.sufficient is None else answer.sufficient)
     if settled not in (sp.true, sp.false):
@@ -36,10 +42,18 @@ def remedies(answer: Answer) -> list[str]:
         later = f" If that is not enough, fix {', then '.join(names[1:])}." if names[1:] else ""
         found.append(f"--set {names[0]}=VALUE leaves fewer cases to tell apart.{later}")
     if _depends_on_the_norm(answer):
-        found.append("--norm 1, or another norm, asks only about inputs of that norm, which is easier.")
+        is_bounded = any(each.has(t) for each in problem.setting.restrictions)
+        flag = "--norm with an allowed norm" if is_bounded else "--norm 1, or another norm,"
+        found.append(f"{flag} asks only about inputs of that norm, which is easier.")
     if not names and _functions_of(problem.loss):
         found.append("A loss of polynomial pieces near this one has a decision procedure.")
     return found
+
+
+def _other_question(reason: str, problem: Problem) -> str | None:
+    """Where no lemma covers the setting on this family."""
+    is_uncovered = isinstance(problem.family, Networks) or "inf or sup must be monotone" in reason
+    return "--family linear or --family relu" if is_uncovered and not problem.setting.is_about_signs else None
 
 
 def worth_fixing(problem: Problem) -> list[sp.Symbol]:
@@ -58,9 +72,8 @@ def worth_fixing(problem: Problem) -> list[sp.Symbol]:
         )
 
     # On all functions, and for the standard target with the margin alone, the radius changes nothing.
-    setting = problem.setting
-    sees_ball = setting.surrogate.sees_ball or setting.target.has_straddlers
-    has_radius = curves.has(gamma) or (sees_ball and not isinstance(problem.family, AllFunctions))
+    stated = sp.Tuple(curves, problem.setting.target.expression, *problem.setting.restrictions)
+    has_radius = stated.has(gamma) or (uses_ball(problem) and not isinstance(problem.family, AllFunctions))
     return sorted((x for x in problem.parameters if x != gamma or has_radius), key=rank)
 
 

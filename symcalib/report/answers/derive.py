@@ -11,8 +11,9 @@ from symcalib.model.sentence import Sentence, say
 from symcalib.model.setting import Triple
 from symcalib.model.written import LABELS
 from symcalib.report import argument as by_cases
-from symcalib.report import definitions, prose
+from symcalib.report import definitions, lemmas, prose
 from symcalib.report.checks import checks_section
+from symcalib.report.costs import witness_costs
 from symcalib.report.document import (
     Block,
     Display,
@@ -30,6 +31,7 @@ from symcalib.report.json_fields import Fields, picked, problem_fields
 from symcalib.report.notation import as_latex, as_text
 from symcalib.report.reasons import BUG_REPORT, no_verdict
 from symcalib.report.remedies import remedies
+from symcalib.report.written import own_loss, own_target
 from symcalib.terms import Formula, all_of
 
 _LEMMAS_ARE_IN = "The lemmas are stated and proved in --format latex, and in docs/lemmas.md."
@@ -114,6 +116,7 @@ def _with_derivation(answer: Answer, interruption: str | None) -> Document:
         checks_section(
             answer.symbolic, answer.random, *([CUT_SHORT.format(interruption)] if interruption else [])
         ),
+        lemmas.for_cells(problem),
     ]
 
 
@@ -188,6 +191,7 @@ def _question(answer: Answer) -> Section:
 def _terms_of_the_question(problem: Problem) -> tuple[str, str]:
     """In LaTeX: the loss, and what it is claimed to be."""
     calibrated = rf"$\mathcal{{H}}$-calibrated with respect to {definitions.target(problem)}"
+    calibrated += definitions.at_the_allowed(problem)
     return definitions.surrogate(problem), "uniformly " * problem.uniform + calibrated
 
 
@@ -230,13 +234,14 @@ def _inequalities_item(answer: Answer) -> Block:
         only_the_condition and (answer.status == "conditional" or answer.problem.uniform)
     ):
         return None
+    opening = f"With {'ϕ' if own_loss(answer.problem) is None else 'ℓ'} written out, the criterion is"
     if sum(len(as_text(claim)) for claim in claims) > _LONGEST_CRITERION:
-        return say("With ϕ written out, the criterion is too long to print; the JSON output has it.")
+        return say(f"{opening} too long to print; the JSON output has it.")
     ranges: dict[Formula, list[Formula]] = {}
     for each in answer.inequalities:
         ranges.setdefault(each.where, []).append(each.holds)
     cases = (_case(where, group) for where, group in ranges.items())
-    return [say("With ϕ written out, the criterion is as follows."), *cases, *prose.legend(claims)]
+    return [say(f"{opening} as follows."), *cases, *prose.legend(claims)]
 
 
 def _case(where: Formula, claims: list[Formula]) -> Block:
@@ -287,7 +292,21 @@ def _witness(answer: Answer) -> list[Sentence]:
             "The witness is a limit: as the norm tends to this one, hypotheses that lose 1 for the target "
             "tend to the one with {triple}, and their inner risks and the minimal one all tend to {risk}."
         )
-    return [place, say(template, triple=triple, risk=found.risk, fault=_fault(answer.problem, found))]
+    claim = say(template, triple=triple, risk=found.risk, fault=_fault(answer.problem, found))
+    return [place, claim, *_costs(answer.problem, found)]
+
+
+def _costs(problem: Problem, found: Witness) -> list[Sentence]:
+    """A 0/1 loss has its words in `_fault`."""
+    target = own_target(problem.setting)
+    if target is None or found.limit or (costs := witness_costs(target, found)) is None:
+        return []
+    plus, minus = costs
+    template = (
+        f"The target charges {'them' if found.sequence else 'it'} {{plus}} for y = +1 and {{minus}} for "
+        "y = −1, an inner risk of {risk}, and another hypothesis of the family has less."
+    )
+    return [say(template, plus=plus, minus=minus, risk=sp.expand(found.eta * plus + (1 - found.eta) * minus))]
 
 
 def _spread(term: sp.Expr) -> sp.Expr:
@@ -298,7 +317,8 @@ def _spread(term: sp.Expr) -> sp.Expr:
 def _fault(problem: Problem, found: Witness) -> str:
     """Why the target ranks the witness below some other hypothesis."""
     triple = Triple(found.lower, found.value, found.upper)
-    low, high = (problem.setting.target.errs(triple, label) for label in LABELS)
+    target = problem.setting.target
+    low, high = (target.errs(triple, label) if target.cells else None for label in LABELS)
     return {
         (sp.true, sp.true): "it is not robust: on the ball it errs for both labels",
         (sp.false, sp.true): "it predicts +1 although y = −1 is likelier",

@@ -26,7 +26,6 @@ from symcalib.report.document import (
     Document,
     Items,
     Latex,
-    Lemmas,
     Proof,
     Section,
     Theorem,
@@ -34,6 +33,7 @@ from symcalib.report.document import (
 from symcalib.report.notation import as_latex
 from symcalib.report.printers.latex_paragraphs import filled
 from symcalib.report.reasons import alarm
+from symcalib.report.written import own_loss, own_target
 from symcalib.terms import Formula, all_of, compare
 
 _INPUTS = r"""Inputs $x$ lie in the unit ball, in dimension at least~2, and have labels $y = \pm 1$. An
@@ -61,7 +61,7 @@ def section(entries: Sequence[Entry], refuted: Collection[str]) -> Document:
         Latex(r"\subsection{Results}"),
         _CREDIT if any(each.claim.holds for each in entries) else None,
         *(block for each in _in_order(entries) for block in writer.result(each)),
-        Lemmas([Latex(r"\subsection{Lemmas}"), *lemmas.written(lemmas.FURTHER_NOTATION)]),
+        lemmas.after_a_setting(Latex(r"\subsection{Lemmas}"), [x.claim.written.problem for x in entries]),
     ]
 
 
@@ -105,9 +105,8 @@ class _Writer:
         self._families = _family_names(self._problems)
         # The setting names the first of each, and a result names any other.
         self._metrics = _distinct(definitions.metric, self._problems, lambda x: x.p != 2)
-        self._targets = _distinct(
-            definitions.target, self._of_losses, lambda x: x.setting.target != ADVERSARIAL
-        )
+        named = [each for each in self._of_losses if own_target(each.setting) is None]
+        self._targets = _distinct(definitions.target, named, lambda x: x.setting.target != ADVERSARIAL)
 
     def setting(self) -> Document:
         unless = " unless a result names another" if len(self._metrics) > 1 else ""
@@ -119,20 +118,31 @@ class _Writer:
             families.append(say("In the definitions below, ℋ is any of these families."))
         if not self._of_losses:
             return [inputs, families, definitions.of_the_ball()]
-        surrogates = _distinct(
-            definitions.surrogate, self._of_losses, lambda x: x.setting.surrogate.sees_ball
-        )
-        targets = " or, where a result says so, for ".join(self._targets)
-        losses = rf"A function $\phi$ gives {' or '.join(surrogates)}. It is a surrogate for {targets}."
         leaves = (leaf for each in self._entries if each.argument for _, leaf in each.argument.leaves)
         failures = [leaf for leaf in leaves if isinstance(leaf, Case) and not leaf.calibrated]
         witness = witnesses.definition(failures) if failures else []
         return [
             inputs,
             families,
-            Latex(filled(losses)),
+            Latex(filled(self._losses())),
             [*definitions.of_calibration(*self._of_losses), *witness],
         ]
+
+    def _losses(self) -> str:
+        """In LaTeX. What is written out stands in its own result."""
+        problems = self._of_losses
+        of_phi = [each for each in problems if own_loss(each) is None]
+        surrogates = _distinct(definitions.surrogate, of_phi, lambda x: x.setting.surrogate.sees_ball)
+        said = [rf"A function $\phi$ gives {' or '.join(surrogates)}."] if of_phi else []
+        if len(of_phi) < len(problems):
+            who = "A result may instead write out" if of_phi else "Each result writes out"
+            said.append(rf"{who} its loss $\ell(f, x, y)$.")
+        is_written = any(own_target(each.setting) is not None for each in problems)
+        own = [r"the target $\ell_{\mathrm{target}}(f, x, y)$ that the result writes out"] * is_written
+        said.append(f"It is a surrogate for {' or, where a result says so, for '.join(self._targets + own)}.")
+        if any(each.setting.restrictions for each in problems):
+            said.append(r"All inputs and probabilities are allowed, unless a result allows only some.")
+        return " ".join(said)
 
     def result(self, entry: Entry) -> Document:
         claim, written, answer = entry.claim, entry.claim.written, entry.claim.answer
@@ -173,15 +183,16 @@ class _Writer:
                 Latex(rf"{opening} each $f$ in {family} has, where $|s| \le 1${metric and ' and'}{metric},"),
                 *(Display(lower), "and", Display(upper, ".")),
             ]
-        is_usual = definitions.target(problem) == self._targets[0]
-        target = "" if is_usual else f" with respect to the {problem.setting.target.name} 0/1 loss"
+        target = definitions.target(problem)
+        name = f"the {problem.setting.target.name} 0/1 loss" if target in self._targets else target
+        target = "" if target in self._targets[:1] else f" with respect to {name}"
         norm = "" if problem.norm is None else rf" at the inputs with $\|x\| = {as_latex(problem.norm)}$"
-        loss, calibrated = (
-            f"the {problem.setting.surrogate.name} loss",
-            f"{family}-calibrated{target}{norm}{metric}",
-        )
+        is_written = own_loss(problem) is not None
+        loss = definitions.surrogate(problem) if is_written else f"the {problem.setting.surrogate.name} loss"
+        allowed = " and" * bool(norm and problem.setting.restrictions) + definitions.at_the_allowed(problem)
+        calibrated = f"{family}-calibrated{target}{norm}{allowed}{metric}"
         claimed = derive.conclusion(problem, written.condition, loss, calibrated, opening)
-        return [*definitions.of_the_loss(problem, known), claimed]
+        return [*definitions.of_the_loss(problem, known), *definitions.of_the_scope(problem), claimed]
 
     def _uses(self, claim: CheckedClaim) -> Iterator[Block]:
         """The proof is symcalib's own, so it stands even if something that the claim uses does not."""

@@ -3,6 +3,7 @@
 import sympy as sp
 
 from symcalib.model.vocabulary import GREEK
+from symcalib.model.written import inf, sup
 from symcalib.report.notation.arrangement import flat_cases, indicated
 from symcalib.report.notation.latex_words import greek_command, name_in_mathematics
 from symcalib.report.notation.mathematics import (
@@ -72,6 +73,8 @@ class LatexWriter(MathematicsWriter):
 
     def call(self, node: sp.Basic) -> Written:
         inside = self.arguments(node)
+        if isinstance(node, inf | sup):
+            return Written(f"{self.signs[type(node).__name__]}_{{x'}}" + self.delimited("[", inside, "]"))
         if isinstance(node, sp.Abs):
             return Written(self.delimited(r"\lvert ", inside, r" \rvert"))
         if isinstance(node, sp.Min | sp.Max):
