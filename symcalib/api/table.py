@@ -42,7 +42,7 @@ class Table(Exportable):
         return markdown(self._document())
 
     def csv(self) -> str:
-        return comma_separated(records(self._cells))
+        return comma_separated(records(self._cells, self._problems))
 
     def _document(self) -> Document:
         named = {cell.loss for cell in self._cells if catalogue_name(cell.loss)}

@@ -11,6 +11,7 @@ from symcalib.model.problem import ExpressionFamily, Family, Networks, Problem
 from symcalib.model.sentence import Sentence, joined, say
 from symcalib.model.setting import ADVERSARIAL, CLASSICAL, MARGIN, STANDARD, SUPREMUM, Setting
 from symcalib.report import written
+from symcalib.report.notation import as_text
 from symcalib.report.notation.arrangement import guarded
 from symcalib.terms import Formula, all_of, subterms
 
@@ -44,9 +45,22 @@ def printable(name: str) -> str:
 
 
 def departures(setting: Setting) -> list[str]:
-    """For a caption: how the setting differs from the paper's."""
-    surrogate = [] if setting.surrogate == CLASSICAL.surrogate else [setting.surrogate.name]
-    return surrogate + ([] if setting.target == CLASSICAL.target else [f"{setting.target.name} target"])
+    """For a caption: how the setting differs from the paper's, as far as that has a name."""
+    return [SUPREMUM.name] * (setting.surrogate == SUPREMUM) + ["standard target"] * (
+        setting.target == STANDARD
+    )
+
+
+def captions(problem: Problem, with_restrictions: bool = True) -> list[str]:
+    """The lines of a caption that hold the loss, and whatever else is written out."""
+    setting = problem.setting
+    name = "φ(t)" if written.own_loss(problem) is None else "ℓ"
+    lines = [f"{name} = {as_text(written.shown(problem.loss))}"]
+    if (own := written.own_target(setting)) is not None:
+        lines.append(f"target {as_text(written.shown(own))}")
+    if setting.restrictions and with_restrictions:
+        lines.append(f"only where {as_text(written.restricted(setting))}")
+    return lines
 
 
 def setting(problem: Problem, assumptions: Sequence[Formula]) -> list[Sentence]:

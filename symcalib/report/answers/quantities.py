@@ -5,7 +5,7 @@ import sympy as sp
 from symcalib.model.quantity import Enclosure, QuantityAnswer, Question
 from symcalib.model.sentence import Sentence, joined, say
 from symcalib.model.symbols import eta, t
-from symcalib.report import definitions, prose
+from symcalib.report import definitions, lemmas, prose, written
 from symcalib.report.checks import checks_section
 from symcalib.report.document import (
     Block,
@@ -34,6 +34,10 @@ _RISK_BOUND_LATEX = r"""\[ \psi\bigl(R_{\mathrm{target}}(f) - R^*_{\mathrm{targe
 Here $R$ is the risk, $R^*$ its infimum over the family, and the minimisability gap $\Gamma \ge 0$ is $R^*$
 less the expected minimal inner risk."""
 _FOR_EVERY = "For every distribution on these inputs and every f in the family,"
+_FOR_THE_ALLOWED = (
+    "This gives an ℋ-consistency bound. Take any distribution on these inputs under which, almost surely, "
+    "{restrictions}. Then for every f in the family,"
+)
 _GAPS = (
     "R is the risk and R* its infimum over the family. Each minimisability gap is R* less the expected "
     "minimal inner risk; it is never negative, and need not be 0."
@@ -67,6 +71,7 @@ def document(answer: QuantityAnswer) -> Document:
     return [
         Wordings([verdict, bounds, setting, *more, derivation], formal),
         checks_section(answer.symbolic, answer.random),
+        lemmas.for_cells(problem),
     ]
 
 
@@ -146,7 +151,8 @@ def _where(question: Question, with_kept: bool = True) -> list[Sentence]:
         said.append(say("where y = +1 has probability η"))
     if question.eta not in (None, eta):
         said.append(say("at η = {eta}", eta=question.eta))
-    return [*said, say(f"as an infimum over {' and '.join(ranging)}")] if ranging else said
+    allowed = ", as far as allowed" * bool(question.problem.setting.restrictions)
+    return [*said, say(f"as an infimum over {' and '.join(ranging)}{allowed}")] if ranging else said
 
 
 def _least_risks(answer: QuantityAnswer) -> list[Sentence]:
@@ -161,7 +167,11 @@ def _least_risks(answer: QuantityAnswer) -> list[Sentence]:
 def _risk_bound(answer: QuantityAnswer) -> Document:
     is_void = answer.psi == 0 and not answer.question.epsilon.is_number
     void = say("As ψ = 0, the bound says nothing here.") if is_void else None
-    bound: Document = [say(_FOR_EVERY), Wordings([_RISK_BOUND, _GAPS], [Latex(_RISK_BOUND_LATEX)]), void]
+    setting = answer.question.problem.setting
+    scope = say(
+        _FOR_THE_ALLOWED if setting.restrictions else _FOR_EVERY, restrictions=written.restricted(setting)
+    )
+    bound: Document = [scope, Wordings([_RISK_BOUND, _GAPS], [Latex(_RISK_BOUND_LATEX)]), void]
     return bound if _has_risk_bound(answer) else []
 
 

@@ -8,7 +8,8 @@ from symcalib.model.problem import ExpressionFamily, Problem
 from symcalib.model.sentence import Sentence, joined, say
 from symcalib.model.symbols import gamma
 from symcalib.model.table import Cell
-from symcalib.report import prose, statements
+from symcalib.model.written import sees_ball
+from symcalib.report import prose, statements, written
 from symcalib.report.checks import untested
 from symcalib.report.document import (
     Document,
@@ -49,12 +50,18 @@ def _worded(rows: Rows, problems: Sequence[Problem], named: Container[str], is_t
     definitions: list[Sentence] = []
     for number, ((cell, *_), problem) in enumerate(zip(rows, problems[:: len(rows[0])], strict=True), 1):
         given = cell.loss if cell.loss in named else _own(cell, problem, len(families), is_typeset)
-        headings.append(cell.label or given or f"φ{number}".translate(_LOWERED))
+        letter, argument = ("φ", "(t)") if written.own_loss(problem) is None else ("ℓ", "")
+        headings.append(cell.label or given or f"{letter}{number}".translate(_LOWERED))
         if headings[-1] != given:
-            template = "φ(t) = {loss} for {name}" if cell.label else "{name}(t) = {loss}"
-            definitions.append(say(template, name=headings[-1], loss=problem.loss))
-    tables, notes = _laid_out(rows, headings, families)
-    setting = _setting(problems, [heading for heading in headings for _ in rows[0]], definitions)
+            template = (
+                f"{letter}{argument} = {{loss}} for {{name}}"
+                if cell.label
+                else f"{{name}}{argument} = {{loss}}"
+            )
+            definitions.append(say(template, name=headings[-1], loss=written.shown(problem.loss)))
+    tables, notes = _laid_out(rows, headings, families, any(sees_ball(each.loss) for each in problems))
+    cells = [cell for row in rows for cell in row]
+    setting = _setting(cells, problems, [heading for heading in headings for _ in rows[0]], definitions)
     return [
         *tables,
         Section("Setting", [list(setting)], "running"),
@@ -66,9 +73,9 @@ def _own(cell: Cell, problem: Problem, columns: int, is_typeset: bool) -> Headin
     """None if the row has no room for the loss."""
     if not is_typeset:
         return cell.loss if len(cell.loss) <= _LONGEST_CELL else None
-    formula = as_latex(problem.loss)
+    formula = as_latex(loss := written.shown(problem.loss))
     is_large = r"\begin" in formula or is_wide(formula, room_in_first_column(columns))
-    return None if is_large else Sentence((problem.loss,))
+    return None if is_large else Sentence((loss,))
 
 
 def _typeset_family(cell: Cell, problem: Problem) -> Heading:
@@ -87,21 +94,26 @@ def cell_fields(cell: Cell, problem: Problem) -> Fields:
     }
 
 
-def records(cells: Sequence[Cell]) -> Table:
-    """For a spreadsheet: a row for each cell."""
+def records(cells: Sequence[Cell], problems: Sequence[Problem]) -> Table:
+    """For a spreadsheet: a row for each cell. The later columns are there only if they say something."""
     fields = (*_FIELDS, "label") if any(cell.label for cell in cells) else _FIELDS
     rows = [
         picked(cell, *fields) | {"sup": str(cell.sup).lower(), "assumptions": all_of(*cell.assumptions)}
         for cell in cells
     ]
-    return Table("", [fields, *([as_json(entry) or "" for entry in row.values()] for row in rows)])
+    settings = [each.setting for each in problems]
+    if any(written.own_target(each) is not None or each.restrictions for each in settings):
+        for row, problem in zip(rows, problems, strict=True):
+            row["target"] = problem_fields(problem)["target"]
+            row["restrictions"] = all_of(*problem.setting.restrictions)
+    return Table("", [list(rows[0]), *([as_json(entry) or "" for entry in row.values()] for row in rows)])
 
 
 def _setting(
-    problems: Sequence[Problem], headings: list[Heading], definitions: list[Sentence]
+    cells: Sequence[Cell], problems: Sequence[Problem], headings: list[Heading], definitions: list[Sentence]
 ) -> list[Sentence]:
-    written = [each.family for each in problems if not each.family.name]
-    ranges = [weight.formula for family in written for weight in getattr(family, "weights", ())]
+    unnamed = [each.family for each in problems if not each.family.name]
+    ranges = [weight.formula for family in unnamed for weight in getattr(family, "weights", ())]
     values = {name: value for each in problems for name, value in each.values}
     own: dict[Heading, list[Formula]] = {}
     shared: list[Formula] = []
@@ -118,7 +130,17 @@ def _setting(
     }
     opening = say("Each cell says whether the loss is calibrated, or under which condition.")
     stated = [say(f"{title}: {{terms}}.", terms=terms) for title, terms in listed.items() if terms.parts]
-    return [opening, prose.inputs(problems[0]), *prose.target(problems[0]), *stated]
+    # A refused cell may lack the values and the assumptions.
+    asked = next(
+        (x for cell, x in zip(cells, problems, strict=True) if cell.status != "refused"), problems[0]
+    )
+    legend = written.legend([term for each in problems for term in written.formulas(each)])
+    stated += [legend] if legend else []
+    if any(map(written.needs_extremes, problems)):
+        stated.append(
+            say(f"For a written loss or target, the family all has the functions {written.ATTAINED}.")
+        )
+    return [opening, prose.inputs(problems[0]), *prose.target(asked), *prose.allowed(asked), *stated]
 
 
 def _listed(formulas: list[Formula]) -> Sentence:
@@ -126,7 +148,7 @@ def _listed(formulas: list[Formula]) -> Sentence:
 
 
 def _laid_out(
-    rows: Rows, headings: list[Heading], families: list[Heading]
+    rows: Rows, headings: list[Heading], families: list[Heading], has_own_extremes: bool
 ) -> tuple[list[Table], list[Sentence]]:
     """A table for each kind of surrogate, and numbered notes for what a cell has no room for."""
     notes: dict[Sentence, int] = {}
@@ -134,7 +156,7 @@ def _laid_out(
     def noted(entry: Sentence, note: Sentence) -> Sentence:
         return say("{entry} ({number})", entry=entry, number=str(notes.setdefault(note, len(notes) + 1)))
 
-    def written(cell: Cell) -> Sentence:
+    def entry_of(cell: Cell) -> Sentence:
         if is_internal(cell.reason):
             return noted(say("internal error"), Sentence((no_verdict(cell.reason),)))
         if cell.condition is None:
@@ -155,8 +177,9 @@ def _laid_out(
     for sup in dict.fromkeys(cell.sup for cell in rows[0]):
         lines = [[cell for cell in row if cell.sup == sup] for row in rows]
         grid: list[list[Heading]] = [["loss", *families]]
-        grid += [[heading, *map(written, line)] for heading, line in zip(headings, lines, strict=True)]
-        tables.append(Table(statements.SURROGATES[sup].capitalize(), grid))
+        grid += [[heading, *map(entry_of, line)] for heading, line in zip(headings, lines, strict=True)]
+        as_written = ", or as written if the loss has inf or sup" * (sup and has_own_extremes)
+        tables.append(Table(statements.SURROGATES[sup].capitalize() + as_written, grid))
     return tables, [say("({number}) {note}", number=str(number), note=note) for note, number in notes.items()]
 
 

@@ -1,7 +1,7 @@
 """The graph of a function of one variable, and the look that all pictures share."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -59,11 +59,15 @@ def legend_below(figure: Figure, handles: Sequence[Artist] | None = None, column
 
 
 def draw_curve(axes: Axes, term: sp.Expr, variable: sp.Symbol, low: float, high: float, **style: Any) -> None:
+    draw_graph(axes, lambda points: evaluated(term, {variable: points}), low, high, **style)
+
+
+def draw_graph(axes: Axes, function: Callable[[Any], Any], low: float, high: float, **style: Any) -> None:
     """A jump is left open, with a full dot at the value and a hollow one at each limit that differs."""
     places = np.linspace(low, high, _SAMPLES)
 
     def at(points: Any) -> Any:
-        values = evaluated(term, {variable: points})
+        values = function(points)
         return np.where(np.isfinite(values), values, np.nan)
 
     values = at(places)

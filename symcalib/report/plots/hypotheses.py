@@ -7,8 +7,9 @@ import sympy as sp
 
 from symcalib.model.derivation import Answer
 from symcalib.model.problem import AllFunctions, Networks, Weight
-from symcalib.model.setting import ANY
 from symcalib.model.symbols import eta, s, t
+from symcalib.model.written import LABELS, for_label
+from symcalib.report.plots.margins import at_margins
 from symcalib.report.plots.numbers import Array, evaluated
 from symcalib.report.plots.setting import Values
 from symcalib.terms import greatest, substitute
@@ -26,25 +27,24 @@ class Grid(NamedTuple):
 def grid(answer: Answer, values: Values, reach: float) -> Grid:
     """`values` has t, η and every parameter. An unbounded range is cut off at ±`reach`."""
     problem, probability = answer.problem, float(values[eta])
-    surrogate, cells = problem.setting.surrogate, problem.setting.target.cells
-    triples = dict(zip(ANY, np.round(_triples(answer, values, reach), _DIGITS), strict=True))
-    loss = substitute(problem.loss, {x: number for x, number in values.items() if x != t})
-    low, high = (evaluated(end, triples) for end in surrogate.ends(ANY))
-    connected = surrogate.sees_ball and not isinstance(problem.family, AllFunctions)
-    risk = probability * _highest(loss, low, high, connected)
-    risk += (1 - probability) * _highest(loss, -high, -low, connected)
-    costs = [float(substitute(cell.risk, values)) for cell in cells]
-    target = np.select([evaluated(cell.where, triples).astype(bool) for cell in cells], costs)
-    return Grid(triples[ANY.value], risk, target > target.min())
+    lower, value, upper = np.round(_triples(answer, values, reach), _DIGITS)
+    parameters = {x: number for x, number in values.items() if x != t}
+    # Among all functions, a ball may skip the values between its ends.
+    filled = None if isinstance(problem.family, AllFunctions) else max(-lower.min(), upper.max())
+
+    def inner_risk(term: sp.Expr) -> Array:
+        plus, minus = (at_margins(substitute(for_label(term, y), parameters), filled) for y in LABELS)
+        return probability * plus(lower, value, upper) + (1 - probability) * minus(-upper, -value, -lower)
+
+    target = np.round(inner_risk(problem.setting.target.expression), _DIGITS)
+    return Grid(value, inner_risk(problem.surrogate), target > target.min())
 
 
 def _triples(answer: Answer, values: Values, reach: float) -> tuple[Array, Array, Array]:
     """M̲, f(x) and M̄."""
     family, bounds = answer.problem.family, answer.bounds
     if isinstance(family, AllFunctions):
-        # One value at x and one elsewhere on the ball.
-        here, there = (axis.ravel() for axis in np.meshgrid(*[np.linspace(-reach, reach, 401)] * 2))
-        return np.minimum(here, there), here, np.maximum(here, there)
+        return _of_all_functions(np.linspace(-reach, reach, 401))
     weights: tuple[Weight, ...]
     if isinstance(family, Networks):
         # One neuron attains every extreme that a network does.
@@ -67,21 +67,14 @@ def _triples(answer: Answer, values: Values, reach: float) -> tuple[Array, Array
     return ball.min(axis=0), value, ball.max(axis=0)
 
 
+def _of_all_functions(line: Array) -> tuple[Array, Array, Array]:
+    """One value at x and one elsewhere on the ball; and, more coarsely, one on each side of that at x."""
+    here, there = (axis.ravel() for axis in np.meshgrid(line, line))
+    coarse = np.sort([axis.ravel() for axis in np.meshgrid(*[line[::10]] * 3)], axis=0)
+    lower, value, upper = np.hstack([[np.minimum(here, there), here, np.maximum(here, there)], coarse])
+    return lower, value, upper
+
+
 def _finite(low: float, high: float, reach: float) -> tuple[float, float]:
     low = min(high, 0) - reach if np.isinf(low) else low
     return low, max(low, 0) + reach if np.isinf(high) else high
-
-
-def _highest(loss: sp.Expr, low: Array, high: Array, connected: bool) -> Array:
-    """The greater loss at the two ends, or the greatest from one to the other if all is taken between."""
-    at_ends = np.maximum(evaluated(loss, {t: low}), evaluated(loss, {t: high}))
-    if not connected:
-        return np.asarray(at_ends)
-    places = np.linspace(low.min(), high.max(), 1001)
-    heights = evaluated(loss, {t: places})
-    # Row i, column j: the greatest height from place i up to, and without, place j.
-    stretches = np.where(np.arange(len(places) + 1)[:, None] <= np.arange(len(places)), heights, -np.inf)
-    table = np.maximum.accumulate(np.pad(stretches, [(0, 0), (1, 0)], constant_values=-np.inf), axis=1)
-    return np.asarray(
-        np.maximum(at_ends, table[places.searchsorted(low, "right"), places.searchsorted(high)])
-    )

@@ -22,7 +22,7 @@ def quantity_figure(answer: QuantityAnswer) -> Figure:
     facts = [f"{name} = {as_text(value)}" for name, value in places.items() if value is not None]
     family = problem.family.name or sentence_text(prose.family(problem.family))
     setting = [f"family {family}", *prose.departures(problem.setting), *facts]
-    figure, axes = new_axes("ε", f"{letter}(ε)", f"φ(t) = {as_text(problem.loss)}\n{', '.join(setting)}")
+    figure, axes = new_axes("ε", f"{letter}(ε)", "\n".join([*prose.captions(problem), ", ".join(setting)]))
     if answer.value is not None:
         draw_curve(axes, answer.value, epsilon, _NEAR_ZERO, 1, color=BLUE, label=letter, clip_on=False)
         grid = np.linspace(_NEAR_ZERO, 1, 2001)

@@ -20,7 +20,7 @@ from symcalib.report.plots.boundaries import boundaries
 from symcalib.report.plots.curves import legend_below, new_axes
 from symcalib.report.plots.numbers import Array, evaluated
 from symcalib.report.plots.setting import Values, Window, Windows, caption, simple_values
-from symcalib.terms import Formula, all_of, sorted_symbols, substitute
+from symcalib.terms import Formula, all_of, compare, sorted_symbols, substitute, subterms
 
 _AREAS = {
     "outside the assumptions": "#dddddd",
@@ -56,6 +56,8 @@ def region_figure(answer: Answer, given: Values, asked: Windows) -> Figure:
     shown = [list(_AREAS.items())[area] for area in np.unique(areas)[::-1]]
     patches = [Patch(facecolor=colour, edgecolor="#999999", label=name) for name, colour in shown]
     strokes = [Line2D([], [], **style) for kind, style in _EDGES.items() if kind in dict(edges)]
+    if any(is_included for is_included, _ in edges) and _equations(substitute(_proved(answer)[0], values)):
+        strokes[0].set_label("calibrated on this curve")
     legend_below(figure, [*patches, *strokes])
     return figure
 
@@ -70,24 +72,44 @@ def _proved(answer: Answer) -> tuple[Formula, Formula]:
     )
 
 
-def _areas(answer: Answer, values: Values, lines: Mapping[sp.Symbol, Array]) -> Array:
+def _equations(formula: Formula) -> list[Formula]:
+    return [node for node in subterms(formula) if isinstance(node, sp.Eq) and node.free_symbols]
+
+
+def _without_curves(formula: Formula, plane: Mapping[sp.Symbol, Array]) -> Array:
+    return evaluated(substitute(formula, dict.fromkeys(_equations(formula), sp.false)), plane)
+
+
+def _thickened(formula: Formula, plane: Mapping[sp.Symbol, Array]) -> Array:
+    """Its truth, where an equation holds at the points of the grid that lie next to its curve."""
+    marks, near = {}, {}
+    for equation in _equations(formula):
+        signs = np.sign(evaluated(equation.lhs - equation.rhs, plane))
+        padded = np.pad(signs, (0, 1), mode="edge")
+        near[mark := sp.Dummy()] = (signs * padded[1:, :-1] <= 0) | (signs * padded[:-1, 1:] <= 0)
+        marks[equation] = compare(mark, ">", 0)
+    return evaluated(substitute(formula, marks), {**plane, **near})
+
+
+def _areas(answer: Answer, values: Values, lines: Mapping[sp.Symbol, Array], is_rough: bool = False) -> Array:
+    """Only a rough one has room for the curve of an equation."""
     plane = dict(zip(lines, np.meshgrid(*lines.values()), strict=True))
-    assumed, sufficient, necessary = (
-        evaluated(substitute(formula, values), plane)
-        for formula in (all_of(*answer.assumptions), *_proved(answer))
-    )
+    assumed = evaluated(substitute(all_of(*answer.assumptions), values), plane)
+    truth = _thickened if is_rough else _without_curves
+    sufficient, necessary = (truth(substitute(formula, values), plane) for formula in _proved(answer))
     return np.select([~assumed, sufficient, necessary], [_OUTSIDE, _HOLDS, _UNKNOWN], _FAILS)
 
 
 def _two_axes(answer: Answer, given: Values, asked: Windows) -> Windows:
-    """By default, a parameter of the loss over γ, if the condition has them."""
+    """By default, those of an equation, or else a parameter of the loss over γ, if the condition has them."""
     problem = answer.problem
     free = [symbol for symbol in problem.parameters if symbol not in given]
     if len(free) < 2:
         has = f"only {free[0]}" if free else "none"
         raise InputError(f"a region needs two parameters that are not fixed, and this problem has {has}")
     matter = sorted_symbols(*_proved(answer))
-    free.sort(key=lambda x: (x not in asked, x not in matter, x != gamma, x not in problem.loss.free_symbols))
+    equated, of_loss = sorted_symbols(*_equations(_proved(answer)[0])), problem.loss.free_symbols
+    free.sort(key=lambda x: (x not in asked, x not in equated, x not in matter, x != gamma, x not in of_loss))
     chosen = list(asked) if len(asked) == 2 else sorted(free[:2], key=lambda x: x != gamma)
     return {symbol: asked.get(symbol) for symbol in chosen}
 
@@ -95,14 +117,14 @@ def _two_axes(answer: Answer, given: Values, asked: Windows) -> Windows:
 def _view(answer: Answer, given: Values, axes: Windows) -> tuple[Values, dict[sp.Symbol, Window]]:
     """Values of the other parameters, and a window, in which the most is to be seen."""
     others = [x for x in answer.problem.parameters if x not in given and x not in axes]
-    views = []
+    views, share = [], 0.005 if _equations(_proved(answer)[0]) else 0.03  # of the picture, to be seen
     for reach in _REACHES:
         wide = {x: window or ((0, 1) if x == gamma else (-reach, reach)) for x, window in axes.items()}
         lines = {symbol: np.linspace(*window, 61) for symbol, window in wide.items()}
         for chosen in islice(simple_values(others), 40):
-            areas = _areas(answer, {**given, **chosen}, lines)
+            areas = _areas(answer, {**given, **chosen}, lines, is_rough=True)
             if (inside := areas != _OUTSIDE).any():
-                kinds = sum(np.mean(areas[inside] == kind) > 0.03 for kind in (_FAILS, _UNKNOWN, _HOLDS))
+                kinds = sum(np.mean(areas[inside] == kind) > share for kind in (_FAILS, _UNKNOWN, _HOLDS))
                 # Assumptions that hide part of the range of γ hide part of the answer.
                 radii = inside.any(axis=list(axes).index(gamma)).sum() if gamma in axes else 0
                 views.append(((kinds, radii), {**given, **chosen}, lines, areas))

@@ -4,28 +4,30 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import sympy as sp
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from symcalib.model.derivation import Answer
 from symcalib.model.errors import InputError
 from symcalib.model.evidence import Witness
-from symcalib.model.problem import Networks
+from symcalib.model.problem import Networks, Problem
 from symcalib.model.symbols import eta, t
-from symcalib.report.notation import as_text
+from symcalib.model.written import LABELS, for_label, sees_ball
+from symcalib.report.notation import as_source, as_text, sentence_source
 from symcalib.report.plots.curves import BLUE, GREY, ORANGE, draw_curve, legend_below, new_axes
 from symcalib.report.plots.hypotheses import Grid, grid
+from symcalib.report.plots.inputs import allowed_input
 from symcalib.report.plots.numbers import Array
 from symcalib.report.plots.setting import Values, caption, completed
-from symcalib.terms import substitute
+from symcalib.report.prose import assignments
+from symcalib.terms import all_of, substitute
 
 _BINS = 160
 
 
 def risk_figure(answer: Answer, given: Values) -> Figure:
     problem = answer.problem
-    sees_ball = problem.setting.surrogate.sees_ball
+    on_ball = sees_ball(problem.surrogate)
     values, witness = _place(answer, given)
     is_finite = witness is not None and bool(witness.value.is_finite)
     reach = max(4, 1.5 * abs(float(witness.value))) if witness and is_finite else 4
@@ -33,17 +35,17 @@ def risk_figure(answer: Answer, given: Values) -> Figure:
     parameters = {x: value for x, value in values.items() if x in problem.parameters}
     title = caption(answer, parameters, f"‖x‖ = {as_text(values[t])}", f"η = {as_text(values[eta])}")
     of_neurons = " of a single neuron" * isinstance(problem.family, Networks)
-    figure, axes = new_axes(f"f(x){of_neurons}", "least inner risk" if sees_ball else "inner risk", title)
+    figure, axes = new_axes(f"f(x){of_neurons}", "least inner risk" if on_ball else "inner risk", title)
     if np.ptp(found.value) == 0:
         axes.plot(found.value[0], found.risk.min(), "o", color=BLUE, label="all hypotheses")
-    elif sees_ball:
+    elif on_ball:
         for number, (places, risks) in enumerate(_envelope(found, np.ones_like(found.bad))):
             axes.plot(places, risks, color=BLUE, label=None if number else "all hypotheses")
     else:
-        loss = substitute(problem.loss, parameters)
-        risk = values[eta] * loss + (1 - values[eta]) * substitute(loss, {t: -t})
+        plus, minus = (substitute(for_label(problem.loss, y), {**parameters, t: y * t}) for y in LABELS)
+        risk = values[eta] * plus + (1 - values[eta]) * minus
         draw_curve(axes, risk, t, found.value.min(), found.value.max(), color=BLUE, label="all hypotheses")
-    _shade_bad(axes, found, with_curve=sees_ball)
+    _shade_bad(axes, found, with_curve=on_ball)
     axes.axhline(found.risk.min(), color=GREY, linestyle=":", label="minimal inner risk")
     if witness:
         _mark(axes, witness, found)
@@ -54,23 +56,38 @@ def risk_figure(answer: Answer, given: Values) -> Figure:
 def _place(answer: Answer, given: Values) -> tuple[Values, Witness | None]:
     """The parameters, the norm and η: the witness's, unless the caller asks for others."""
     problem, witness = answer.problem, answer.witness
+    place = {x: value for x, value in given.items() if x in (t, eta)}
+    parameters = {x: value for x, value in given.items() if x not in place}
+
+    def suits(values: Values) -> bool:
+        return allowed_input(problem, {**values, **place}) is not None
+
     if witness:
         theirs = {**witness.parameters, t: witness.t, eta: witness.eta}
         if all(theirs[x] == value for x, value in given.items()):
             return theirs, witness
-        if not given.keys() - {t, eta}:
-            given = {**witness.parameters, **given}
-    values = dict(completed(answer, {x: value for x, value in given.items() if x not in (t, eta)}))
-    norm = sp.S.One if problem.norm is None else substitute(problem.norm, values)
-    values[t] = given.get(t, norm)
-    # At η = ½ only straddlers are bad.
-    values[eta] = given.get(eta, sp.S.Half if problem.setting.target.has_straddlers else sp.Rational(3, 4))
-    if problem.norm is not None and values[t] != norm:
+        if not parameters and suits(witness.parameters):
+            parameters = witness.parameters
+    values = completed(answer, parameters, suits=suits)
+    if problem.norm is not None and place.get(t, norm := substitute(problem.norm, values)) != norm:
         raise InputError(f"t is the norm of the input, which this problem fixes at {norm}")
-    for symbol in (t, eta):
-        if not 0 <= values[symbol] <= 1:
-            raise InputError(f"{symbol} must lie in [0, 1]; it is {values[symbol]}")
-    return values, None
+    for symbol, value in place.items():
+        if not 0 <= value <= 1:
+            raise InputError(f"{symbol} must lie in [0, 1]; it is {value}")
+    if (found := allowed_input(problem, {**values, **place})) is None:
+        raise _not_allowed(problem, values, place)
+    return found, None
+
+
+def _not_allowed(problem: Problem, values: Values, place: Values) -> InputError:
+    allowed = all_of(*problem.setting.restrictions)
+    used = {x: value for x, value in values.items() if x in allowed.free_symbols}
+    assumption = as_source(allowed) + f", with {sentence_source(assignments(used))}" * bool(used)
+    if place:
+        return InputError(
+            f"{sentence_source(assignments(place))} is not allowed by the assumption {assumption}"
+        )
+    return InputError(f"no simple t and eta meet the assumption {assumption}; set them")
 
 
 def _envelope(found: Grid, chosen: Array) -> list[tuple[Array, Array]]:
