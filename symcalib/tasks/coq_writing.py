@@ -20,6 +20,8 @@ def written(answer: Answer, timeout: float | None, spent: float, watch: supervis
     """Of the time limit, `spent` is gone."""
     if answer.condition is None:
         return None, answer.reason or "the derivation is undecided"
+    if not answer.problem.setting.is_plain:
+        return None, "the Coq library has no written losses or targets, and no assumptions on η or the norm"
     if timeout is not None and spent >= timeout:
         return None, f"out of time after {timeout:g} s, before the certificate was written"
     started, left, known = time.monotonic(), timeout and timeout - spent, None
