@@ -53,7 +53,7 @@ def risks(
     refuse_bad_limits(timeout, seed)
     if not isinstance(family, str) or family.strip().lower() not in computing.FAMILIES:
         raise InputError(f"risks takes the family {' or '.join(computing.FAMILIES)}, not {family!r}")
-    problem, own = read_problem(loss, family, sup=sup, values=values, assume=assume)
+    problem, own = read_problem(loss, family, sup=sup, values=values, assume=assume, plain_for="risks")
     if problem.parameters:
         flags = " ".join(f"--set {symbol}=VALUE" for symbol in problem.parameters)
         raise InputError(f"risks are numbers, so every parameter needs a value: add {flags}")

@@ -33,7 +33,7 @@ def contenders(facts: Facts, attempt: Attempt) -> Move | None:
         return None
     return attempt(tuple(challenges), where, first=[eta, t]).saying(
         "{where}ach bad hypothesis with {u} away from 0 is beaten by a margin: {pairs}. So only {u} = 0 is left "
-        "to beat, which a good hypothesis beside it does wherever their slope is negative.",
+        "to beat, which the good ones beside it do wherever their risk falls to first or second order.",
         where=say("E") if where is sp.true else say("Where {where}, e", where=where),
         u=facts.fresh("u"),
         pairs=joined([*dict.fromkeys(_pair(*x) for each in challenges for x in each.items())], "; "),

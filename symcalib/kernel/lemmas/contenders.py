@@ -68,8 +68,14 @@ def contenders(
             given = all_of(facts.given, only_where, gap.inequality.where)
             _is_beaten(facts, ledger, gap, patch, own[patch], given)
             first.append((gap, _contender(facts, ledger, gap, patch)))
-        rest = all_of(gap.inequality.where, negation(only_where))
-        later.append((gap, replace(gap.inequality, where=rest)))
+        later.append((gap, replace(gap.inequality, where=all_of(gap.inequality.where, negation(only_where)))))
+    fails = negation(all_of(*(x.formula for _, x in first)))
+    if only_where is not sp.true and ledger.proves(
+        "for the other parameters the one at 0 is not beaten",
+        fails,
+        all_of(facts.given, negation(only_where)),
+    ):
+        later = []
     kept = {x: replace(gap.goal, is_settled=True) for gap, x in (*first, *later) if x.where is not sp.false}
     return reduced_to(facts, *((goal, x) for x, goal in kept.items()))
 
@@ -98,7 +104,7 @@ def _is_beaten(
 
 
 def _contender(facts: Facts, ledger: Ledger, gap: Gap, patch: Patch) -> Inequality:
-    """That the hypothesis at 0 is beaten, where that does not follow from the slope of a good curve."""
+    """That the hypothesis at 0 is beaten, unless a good curve falls from it to first or second order."""
     (u,), zero, given = patch.variables, sp.S.Zero, all_of(facts.given, gap.inequality.where)
     _is_continuous(facts, ledger, patch, zero)
     where = all_of(gap.inequality.where, any_of(*(limit(patch.where, u, zero, side) for side in (0, 1, -1))))
@@ -107,8 +113,8 @@ def _contender(facts: Facts, ledger: Ledger, gap: Gap, patch: Patch) -> Inequali
         side = next((x for x in (1, -1) if limit(good.where, u, zero, x) is sp.true), 0)
         start = risk_at(facts, gap, good, zero)
         if side and ledger.proves("a good curve sets out from it", compare(start, "==", own), given):
-            quotient = (risk_at(facts, gap, good, side * facts.fresh("u")) - start) / facts.fresh("u")
-            slope = limit_by_cases(facts, ledger, "this is the slope of that curve", quotient, zero)
+            quotient = (risk_at(facts, gap, good, side * facts.fresh("u")) - start) / facts.fresh("u") ** 2
+            slope = limit_by_cases(facts, ledger, "that curve sets out at this rate", quotient, zero)
             where = all_of(where, negation(has_limit(slope, "<", 0)))
             # As an infimum of the same curve, it can be compared by the trends between.
             own = infimum(u, between(0, u, 0), risk_at(facts, gap, good, u))
