@@ -57,6 +57,13 @@ def every_triple(facts: Facts, attempt: Attempt) -> Move:
     return attempt().saying("Some function has any given M̲ ≤ f(x) ≤ M̄." if facts.setting.sees_ball else words)
 
 
+@rule
+def neurons_in_cells(facts: Facts, attempt: Attempt) -> Move:
+    move = attempt()
+    ranges = all_of(*(each.formula for each in move.result.ranges))
+    return move.saying("In each cell, networks do no better than f(x) = {expression} with {x}.", x=ranges)
+
+
 def _keeping_one_curve(facts: Facts) -> Handlers:
     """A table of variation compares two cells by its trends only if they share their formula."""
     is_one_curve = len(facts.charts[0].variables) == 1 and is_transcendental(facts.problem.loss)

@@ -12,7 +12,6 @@ from symcalib.model.problem import AllFunctions
 from symcalib.model.sentence import Sentence, joined, say
 from symcalib.model.symbols import eta, t
 from symcalib.solver.guessing.turning_points import seems_false
-from symcalib.solver.transcendental.kernels import is_transcendental
 from symcalib.tactics.cells import triple_of
 from symcalib.tactics.rule import Attempt, Move, rule
 from symcalib.terms import Formula, all_of, compare, for_all_of, least, substitute
@@ -66,7 +65,7 @@ def _challenge(facts: Facts, attempt: Attempt, gap: Gap, patch: Patch) -> tuple[
 
 @rule
 def first_appearance(facts: Facts, attempt: Attempt) -> Move | None:
-    if not (facts.losses and is_transcendental(facts.problem.loss)):
+    if not facts.losses:
         return None
     for gap in (x for x in facts.criterion if x.eta != eta):
         good = patches_of(facts, gap.good)

@@ -99,7 +99,7 @@ PREPARATION = (*FAMILY, *SIGNS, REACH, *RISKS)
 CELLS = (
     *_DOMAINS,
     Stage("finding the cells of the target", (cells.by_the_triple,)),
-    Stage("reading the family", (families.one_variable, families.one_neuron, cells.every_triple)),
+    Stage("reading the family", (families.one_variable, cells.neurons_in_cells, cells.every_triple)),
     Stage("deriving M̲ and M̄", (families.ball_bounds,), optional=True),
     _SYMMETRY,
     Stage("removing the weights", (cells.values_in_cells, cells.narrowest_in_cells, cells.whole_cells)),

@@ -8,7 +8,7 @@ import sympy as sp
 from symcalib.kernel.facts import SLACK, Chart, Fact, Facts, Patch, step
 from symcalib.kernel.lemma import Ledger, require
 from symcalib.model.problem import Weight
-from symcalib.model.setting import ANY, IN_ORDER, Cell, Triple
+from symcalib.model.setting import ANY, Cell, Triple
 from symcalib.model.written import LABELS
 from symcalib.terms import (
     Formula,
@@ -79,15 +79,16 @@ def values_in_cells(facts: Facts, ledger: Ledger) -> Facts:
     return _reaching(facts, ledger, values)
 
 
-def widening_costs(facts: Facts) -> list[Formula]:
-    """That no loss falls as M̲ falls, or as M̄ rises."""
-    sides = ((ANY.lower, "<=", 1), (ANY.upper, ">=", -1))
-    return [
-        NeverRises(end, compare(end, relation, ANY.value), sign * loss)
+def widening_costs(facts: Facts, ledger: Ledger) -> bool:
+    """Whether no loss falls as M̲ falls, or as M̄ rises."""
+    below, above = compare(ANY.lower, "<=", ANY.value), compare(ANY.upper, ">=", ANY.value)
+    claims = (
+        (NeverRises(end, own, sign * loss), all_of(facts.given, other))
+        for end, own, other, sign in ((ANY.lower, below, above, 1), (ANY.upper, above, below, -1))
         for loss in facts.losses
-        for end, relation, sign in sides
         if loss.has(end)
-    ]
+    )
+    return all(ledger.proves("a wider ball never costs less", *claim) for claim in claims)
 
 
 def along(facts: Facts, cell: Cell, curve: Curve) -> Patch:
@@ -114,9 +115,7 @@ def holds_a_ball_of(facts: Facts, patch: Patch) -> Formula:
 def narrowest_in_cells(facts: Facts, ledger: Ledger, curves: Mapping[Cell, Sequence[Curve]]) -> Facts:
     """If a wider ball never costs less, a few curves of hypotheses stand for each cell."""
     context = facts.at_any_norm
-    for claim in widening_costs(facts):
-        others = all_of(*(x for x in IN_ORDER.args if not x.has(claim.variable)))
-        ledger.require("a wider ball never costs less", claim, all_of(facts.given, others))
+    require(widening_costs(facts, ledger), "a loss that a wider ball never lowers")
     places = [x for cell in facts.cells for curve in curves[cell] for x in curve.values()]
     ledger.require_real(context, *places)
     if sp.Tuple(*places).has(SLACK):

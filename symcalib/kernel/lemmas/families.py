@@ -25,7 +25,6 @@ from symcalib.terms import (
     least,
     substitute,
 )
-from symcalib.terms.errors import Undecided
 
 
 @step("lemma-one-variable", needs=("continuous",), gives="expression")
@@ -39,10 +38,7 @@ def one_variable(facts: Facts, ledger: Ledger) -> Facts:
 def one_neuron(facts: Facts, ledger: Ledger) -> Facts:
     """One neuron attains every extreme that a network of any width does."""
     family = as_a(Networks, facts.problem.family)
-    if not facts.setting.is_about_signs:
-        raise Undecided(
-            "no lemma says that one neuron stands for all networks in a written loss or for a written target"
-        )
+    require(facts.setting.is_about_signs and not facts.losses, "one φ and a 0/1 loss")
     steepest, c = family.outer * family.inner, facts.fresh("c")
     if not facts.setting.surrogate.sees_ball:
         return replace(facts, expression=steepest * s, ranges=(Weight(s, -t, t),))

@@ -6,11 +6,12 @@ from itertools import product
 import sympy as sp
 
 from symcalib.kernel.facts import Chart, Facts, step
-from symcalib.kernel.lemma import Ledger, require
+from symcalib.kernel.lemma import Ledger, as_a, require
+from symcalib.kernel.lemmas.cells import widening_costs
 from symcalib.kernel.lemmas.extremes import Window, extremes
-from symcalib.model.problem import AllFunctions, Weight
-from symcalib.model.setting import ANY, IN_ORDER, Cell
-from symcalib.model.symbols import t
+from symcalib.model.problem import AllFunctions, Networks, Weight
+from symcalib.model.setting import ADVERSARIAL, ANY, IN_ORDER, Cell
+from symcalib.model.symbols import s, t
 from symcalib.model.written import LABELS, Label, for_label, inf, is_step_function, is_written, sup
 from symcalib.terms import Formula, all_of, any_of, negation, rebuild, substitute, subterms
 from symcalib.terms.branches import alternatives
@@ -81,3 +82,24 @@ def every_triple(facts: Facts, ledger: Ledger) -> Facts:
     ranges = (Weight(u, -sp.oo, sp.oo), *(Weight(x, sp.S.Zero, sp.oo) for x in (below, above)))
     chart = Chart(u - below, u, u + above, ranges) if facts.setting.sees_ball else Chart(u, u, u, ranges[:1])
     return replace(facts, charts=(chart,))
+
+
+@step("lemma-one-neuron", needs=("continuous", "losses"), gives="expression")
+def neurons_in_cells(facts: Facts, ledger: Ledger) -> Facts:
+    """Neurons stand for all networks if the target sees only their kind, and the loss f(x) or the ball."""
+    steepest, c = as_a(Networks, facts.problem.family).steepest, facts.fresh("c")
+    unproved = "on networks, no lemma covers a"
+    for cell, kind in product(facts.cells, ADVERSARIAL.cells):
+        inside = all_of(facts.given, IN_ORDER, kind.where)
+        if not any(
+            ledger.proves("the target sees only the kind", x, inside)
+            for x in (cell.where, negation(cell.where))
+        ):
+            raise Undecided(f"{unproved} target that asks more than the sign of f on the ball")
+    if not (losses := sp.Tuple(*facts.losses)).has(ANY.lower, ANY.upper):
+        return replace(facts, expression=c * s, ranges=(Weight(s, -t, t), Weight(c, sp.S.Zero, steepest)))
+    if losses.has(ANY.value):
+        raise Undecided(f"{unproved} loss of both the margin and its extremes on the ball")
+    if not widening_costs(facts, ledger):
+        raise Undecided(f"{unproved} loss that a wider ball may lower")
+    return replace(facts, expression=c * s, ranges=(Weight(s, t, t), Weight(c, -steepest, steepest)))
