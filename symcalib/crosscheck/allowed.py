@@ -14,6 +14,7 @@ from symcalib.model.symbols import eta, t
 from symcalib.terms import all_of
 
 _UNIT = Interval(ZERO, ONE)
+_EVERYWHERE: Truth = [Part(ZERO, ZERO, True), Part(ZERO, ONE, True), Part(ONE, ONE, True)]
 
 
 class Allowed:
@@ -23,13 +24,14 @@ class Allowed:
         restrictions = setting.restrictions
         self._on_norms = all_of(*(part for part in restrictions if not part.has(eta)))
         self._on_etas = all_of(*(part for part in restrictions if part.has(eta)))
+        self._on_both = all_of(*restrictions)
         self.ties_eta_to_norm = bool(self._on_etas.has(t))
 
     def has(self, norm: Interval, probability: Interval) -> bool | None:
         """None where the enclosures cannot tell. A norm that meets the only one is taken for it."""
         if not (norm.meets(self.norm or _UNIT) and probability.meets(_UNIT)):
             return False
-        return holds(all_of(self._on_norms, self._on_etas), {**self._values, t: norm, eta: probability})
+        return holds(self._on_both, {**self._values, t: norm, eta: probability})
 
     @property
     def is_surely_empty(self) -> bool:
@@ -66,9 +68,16 @@ def ends(allowed: Truth, step: fmpq) -> list[fmpq]:
             inset = step * (high - low)
             found += [low if contains(allowed, low) else simplest_between(low + inset / 2, low + inset)]
             found += [high if contains(allowed, high) else simplest_between(high - inset, high - inset / 2)]
-    return list(dict.fromkeys(found))
+    return distinct(found)
+
+
+def distinct(numbers: list[fmpq]) -> list[fmpq]:
+    """In their order. Hashing a fraction takes far longer than printing it."""
+    return list({str(x): x for x in numbers}.values())
 
 
 def _on_unit_interval(formula: sp.Basic, variable: sp.Symbol, values: Values) -> Truth:
+    if formula is sp.true:
+        return _EVERYWHERE
     first, last = (Part(x, x, holds(formula, {**values, variable: Interval(x)})) for x in (ZERO, ONE))
     return [first, *coalesce(Compiler(variable, values).truth(formula, ZERO, ONE)), last]

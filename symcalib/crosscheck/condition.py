@@ -195,7 +195,11 @@ class _Trial:
         self.points += 1
         if finding is not Finding.INCONCLUSIVE or (number := eta.rational) is None:
             return finding
-        if self._ties[instance] >= _TIES or self._looks >= self._most_looks or not is_close(regions, number):
+        if (
+            self._ties[instance] >= _TIES
+            or self._looks >= self._most_looks
+            or not is_close(instance, regions, number)
+        ):
             return finding
         self._looks += not instance.problem.setting.is_about_signs
         if not looks_tied(regions, number):

@@ -39,7 +39,7 @@ class _Cell(NamedTuple):
     high: fmpq
 
     def loss(self, eta: fmpq) -> fmpq:
-        return _fraction((self.bad.inner_risk(Interval(eta)) - self.rival.inner_risk(Interval(eta))).low)
+        return _fraction(self.bad.inner_risk(Interval(eta)).low - self.rival.inner_risk(Interval(eta)).low)
 
 
 class Excesses:

@@ -6,7 +6,7 @@ from random import Random
 
 from flint import fmpq
 
-from symcalib.crosscheck.allowed import contains, ends
+from symcalib.crosscheck.allowed import contains, distinct, ends
 from symcalib.crosscheck.infima import changes_of_best, lower_hull
 from symcalib.crosscheck.instance import Instance, Regions
 from symcalib.crosscheck.intervals import HALF, ONE, ZERO, End, Interval, simplest_between
@@ -74,7 +74,7 @@ def revealing_etas(instance: Instance, norm: Interval, regions: Regions, random:
     if is_curved and (stretches := [part for part in allowed if part.label and not part.is_point]):
         etas += [draw_between(low, high, random) for low, high, _ in stretches]
         etas.append(random.choice([tiny, 1 - tiny]))
-    return [Interval(eta) for eta in dict.fromkeys(etas) if contains(allowed, eta)]
+    return [Interval(eta) for eta in distinct(etas) if contains(allowed, eta)]
 
 
 def _ties(outcomes: Iterable[Outcome]) -> list[fmpq]:
@@ -125,7 +125,7 @@ def _images_of_breakpoints(instance: Instance, random: Random) -> list[fmpq]:
                 side = level if random.randrange(2) else -level
                 instance.work += 1 if isinstance(piece, Ratio) else 8
                 images += [part.low for part in signs(piece - constant(side), low, high) if not part.label]
-    found = list({str(norm): norm for norm in (_fraction_above(max(x, -x)) for x in images)}.values())
+    found = distinct([_fraction_above(max(x, -x)) for x in images])
     random.shuffle(found)
     return sorted(
         (norm for norm in found if ZERO < norm < ONE), key=lambda norm: norm <= instance.radius.high

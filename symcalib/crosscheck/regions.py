@@ -42,7 +42,7 @@ class _Written(Instance):
         return self._limit > 0
 
     def _add_family(self, regions: Regions, norm: Interval) -> None:
-        on_ball = sees_ball(self.problem.surrogate) or self.problem.setting.target.sees_ball
+        on_ball = sees_ball(self.problem.surrogate) or self.costs.sees_ball
         for hypotheses, reached in self.cases:
             # The values of f(x) alone are all taken on the edges of a complete family.
             if all(span.single for span in hypotheses.ranges.values()) or (

@@ -61,7 +61,7 @@ class AboutSigns(Instance):
                             possible[outcome].append(outer)
             if not hypotheses.complete:
                 self._bound_by_boxes(hypotheses, norm, possible)
-            elif self._on_ball and not self._target.sees_ball and self._has_weights:
+            elif self._on_ball and not self.costs.sees_ball and self._has_weights:
                 self._bound_across_zero(paths, regions)
         # A value that a straddler takes is counted for it alone: it is bad whenever anything is, and so
         # the gap is seen to be zero even where both infima are the same irrational number.
@@ -90,7 +90,7 @@ class AboutSigns(Instance):
             if outcome is not STRADDLES or self._target.has_straddlers:
                 regions[outcome].inhabited = True
                 # As in `regions`, a value that a straddler takes is counted for it alone.
-                if outcome is STRADDLES or self._on_ball or not self._target.sees_ball:
+                if outcome is STRADDLES or self._on_ball or not self.costs.sees_ball:
                     self._add_values(regions[outcome], self._allowed(outcome), reached=True)
         if self._on_ball and self._target.has_straddlers:
             sides = (self._arcs_within(closed(Interval(*ends))) for ends in ((BOTTOM, ZERO), (ZERO, TOP)))
@@ -124,7 +124,7 @@ class AboutSigns(Instance):
     def _allowed(self, outcome: Outcome) -> Subset:
         """The values of f(x) that the outcome leaves open, or that stand for it on a ball."""
         if outcome is POSITIVE:
-            return between(ZERO, TOP, with_ends=not self._target.sees_ball)
+            return between(ZERO, TOP, with_ends=not self.costs.sees_ball)
         if outcome is NEGATIVE:
             return between(BOTTOM, ZERO)
         return closed(Interval(ZERO)) if self._on_ball else between(BOTTOM, TOP)

@@ -41,6 +41,8 @@ class Outcome:
         return None if plus is None or minus is None else (plus, minus)
 
     def inner_risk(self, eta: Interval) -> Interval:
+        if self.exact and eta.low is eta.high:
+            return Interval(self.exact[1] + eta.low * self._slope.low)
         return self.costs[1] + eta * self._slope
 
     @cached_property
@@ -60,6 +62,9 @@ def excesses(
 ) -> dict[Outcome, Interval]:
     """By how much the inner risk of each candidate exceeds that of the best of itself and its rivals."""
     risks = {outcome: outcome.inner_risk(eta) for outcome in candidates}
+    if rivals and all(risk.low is risk.high for risk in risks.values()):
+        best = min(risks[rival].low for rival in rivals)
+        return {outcome: Interval(max(ZERO, risk.low - best)) for outcome, risk in risks.items()}
     found = {}
     for outcome, risk in risks.items():
         others = [risks[rival] for rival in rivals if rival is not outcome]
@@ -71,7 +76,7 @@ class Costs:
     """A target at fixed parameters."""
 
     def __init__(self, target: Target, values: Values) -> None:
-        self.target, self._values = target, values
+        self.target, self._values, self.sees_ball = target, values, target.sees_ball
         self.charges = charges(target.expression, values)
         self._outcomes: dict[tuple[Cost, Cost], Outcome] = {x.exact: x for x in _OF_SIGNS if x.exact}
 
@@ -146,16 +151,12 @@ class _CostsBySigns(Costs):
 
     def along(self, path: Path) -> list[Part[Outcomes]]:
         low, high, (lower, value, upper) = path
-        if not self._sees_ball:
+        if not self.sees_ball:
             return [
                 Part(a, b, _by_signs(self.target, _ANY, _any(x), _ANY)) for a, b, x in signs(value, low, high)
             ]
         ends = overlay(signs(lower, low, high), signs(upper, low, high))
         return [Part(a, b, _by_signs(self.target, _any(x), _ANY, _any(y))) for a, b, (x, y) in ends]
-
-    @cached_property
-    def _sees_ball(self) -> bool:
-        return self.target.sees_ball
 
 
 def costs_of(target: Target, values: Values) -> Costs:

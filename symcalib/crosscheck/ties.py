@@ -32,9 +32,10 @@ _SHORT = fmpq(1, 16)
 _PROBES = fmpq(377, 1009), fmpq(823, 1013)  # shares of an arc that no symmetry relates
 
 
-def is_close(regions: Regions, eta: fmpq) -> bool:
+def is_close(instance: Instance, regions: Regions, eta: fmpq) -> bool:
     """Whether a bad hypothesis seems as good as any. This comes first, and concludes nothing."""
-    return (tolerance := _rough(regions, eta)) is not None and _seems_within(regions, eta, tolerance)
+    steps = 0 if instance.problem.setting.is_about_signs else _GLANCE  # by the cost of the next test
+    return (tolerance := _rough(regions, eta)) is not None and _seems_within(regions, eta, tolerance, steps)
 
 
 def looks_tied(regions: Regions, eta: fmpq) -> bool:
@@ -57,7 +58,9 @@ def settled(instance: Instance, norm: sp.Expr, eta: fmpq) -> Finding:
         regions = finer.regions(evaluate(norm, finer.values))
         # Next to a minimum, each step gains about one bit.
         tolerance = fmpq(1, 2**bits)
-        if _seems_within(regions, eta, tolerance) and _tied(regions, eta, tolerance, bits + _ROUGH_STEPS):
+        if _seems_within(regions, eta, tolerance, steps=0) and _tied(
+            regions, eta, tolerance, bits + _ROUGH_STEPS
+        ):
             return Finding.NO_GAP
         return compare(regions, Interval(eta), steps=0)[0]
 
@@ -67,10 +70,10 @@ def _rough(regions: Regions, eta: fmpq) -> fmpq | None:
     return _ROUGH * max(ONE, abs(best)) if isinstance(best, fmpq) else None
 
 
-def _seems_within(regions: Regions, eta: fmpq, tolerance: fmpq) -> bool:
+def _seems_within(regions: Regions, eta: fmpq, tolerance: fmpq, steps: int = _GLANCE) -> bool:
     surely, _ = bad_sets(regions, Interval(eta))
     sides = [[regions[x] for x in regions if (x in surely) is is_bad] for is_bad in (True, False)]
-    bad, good = (Search(side, eta).narrowed(_GLANCE).high for side in sides)
+    bad, good = (Search(side, eta).narrowed(steps).high for side in sides)
     return bad <= good + tolerance
 
 
