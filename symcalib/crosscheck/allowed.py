@@ -9,9 +9,9 @@ from symcalib.crosscheck.evaluation import Values, evaluate, holds
 from symcalib.crosscheck.intervals import HALF, ONE, ZERO, Interval, simplest_between
 from symcalib.crosscheck.partitions import Part, coalesce
 from symcalib.crosscheck.piecewise import Compiler, Truth
+from symcalib.crosscheck.replacing import conjunction
 from symcalib.model.setting import Setting
 from symcalib.model.symbols import eta, t
-from symcalib.terms import all_of
 
 _UNIT = Interval(ZERO, ONE)
 _EVERYWHERE: Truth = [Part(ZERO, ZERO, True), Part(ZERO, ONE, True), Part(ONE, ONE, True)]
@@ -22,9 +22,9 @@ class Allowed:
         self._values = values
         self.norm = None if setting.norm is None else evaluate(setting.norm, values)
         restrictions = setting.restrictions
-        self._on_norms = all_of(*(part for part in restrictions if not part.has(eta)))
-        self._on_etas = all_of(*(part for part in restrictions if part.has(eta)))
-        self._on_both = all_of(*restrictions)
+        self._on_norms = conjunction([part for part in restrictions if not part.has(eta)])
+        self._on_etas = conjunction([part for part in restrictions if part.has(eta)])
+        self._on_both = conjunction(restrictions)
         self.ties_eta_to_norm = bool(self._on_etas.has(t))
 
     def has(self, norm: Interval, probability: Interval) -> bool | None:

@@ -12,11 +12,11 @@ from symcalib.crosscheck.links import Path, Triple, mirrored
 from symcalib.crosscheck.partitions import Part
 from symcalib.crosscheck.pieces import IDENTITY, Piece
 from symcalib.crosscheck.piecewise import Compiler, Function
+from symcalib.crosscheck.replacing import replaced
 from symcalib.crosscheck.suprema import Suprema
 from symcalib.model.setting import ANY
 from symcalib.model.symbols import t
-from symcalib.model.written import LABELS, Label, for_label, inf, sup
-from symcalib.terms import substitute, subterms
+from symcalib.model.written import LABELS, Label, by_label, inf, sup
 
 
 class Charge:
@@ -57,6 +57,12 @@ def charges(written: sp.Expr, values: Values) -> list[Charge]:
     return [Charge(written, label, values) for label in LABELS]
 
 
+def of_label(written: sp.Expr, label: Label) -> sp.Expr:
+    while choices := written.atoms(by_label):
+        written = replaced(written, {choice: choice.args[LABELS.index(label)] for choice in choices})
+    return written
+
+
 @dataclass(frozen=True)
 class _OnPath(Compiler):
     charge: Charge
@@ -75,10 +81,10 @@ class _OnPath(Compiler):
 
 @lru_cache(maxsize=64)
 def _in_symbols(written: sp.Expr, label: Label) -> tuple[sp.Expr, Mapping[sp.Symbol, sp.Expr]]:
-    term, inside = for_label(written, label), dict[sp.Symbol, sp.Expr]()
+    term, inside = of_label(written, label), dict[sp.Symbol, sp.Expr]()
     names: dict[sp.Basic, sp.Basic] = {inf(t): ANY.lower, t: ANY.value, sup(t): ANY.upper}
-    for node in subterms(term):
+    for node in sp.postorder_traversal(term):
         if isinstance(node, inf | sup) and node not in names:
             symbol, sign = sp.Symbol(f"window {len(inside)}"), 1 if isinstance(node, sup) else -1
             inside[symbol], names[node] = sign * node.args[0], sign * symbol
-    return substitute(term, names), inside
+    return replaced(term, names), inside

@@ -22,7 +22,6 @@ from symcalib.crosscheck.ties import beats_all_others, is_close, looks_tied, set
 from symcalib.crosscheck.vectors import impossible_hypothesis
 from symcalib.model.evidence import RandomCheck
 from symcalib.model.problem import ExpressionFamily, Networks, Problem
-from symcalib.terms import conjuncts
 
 Offer = tuple[sp.Expr, sp.Expr] | Literal["nowhere"] | None
 FindFailure = Callable[[dict[sp.Symbol, sp.Rational]], Offer]
@@ -271,8 +270,8 @@ def _on_equations(problem: Problem, condition: Boolean, random: Random) -> Itera
 
 
 def _on_edges(problem: Problem, condition: Boolean, random: Random) -> Iterator[Point]:
-    """Points of the condition on each closed edge of the assumptions, where a term or a restriction drops out."""
-    for edge in conjuncts(problem.assumed):
+    """Points of the condition on each closed edge of the assumptions, where a term often drops out."""
+    for edge in (part for x in problem.assumptions for part in (x.args if isinstance(x, sp.And) else [x])):
         if isinstance(edge, sp.Le | sp.Ge):
             given = [*problem.assumptions, sp.Eq(*edge.args, evaluate=False), condition]
             yield from islice(Sampler(problem.parameters, given, random).points(3), 1)

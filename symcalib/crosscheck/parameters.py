@@ -14,7 +14,7 @@ from symcalib.crosscheck.evaluation import evaluate, holds
 from symcalib.crosscheck.intervals import BOTTOM, TOP, ZERO, End, Interval, simplest_between
 from symcalib.crosscheck.partitions import Part, combined
 from symcalib.crosscheck.piecewise import Compiler
-from symcalib.terms import substitute
+from symcalib.crosscheck.replacing import replaced
 
 Point = dict[sp.Symbol, Interval]
 
@@ -24,7 +24,7 @@ _SWEEPS = 4
 
 
 class Sampler:
-    """`scale` stretches the draws of a parameter that has no bound. `near_ends` draws the others at a side."""
+    """`scale` stretches the draws of a parameter without a bound. `near_ends` draws the others at a side."""
 
     def __init__(
         self,
@@ -44,7 +44,7 @@ class Sampler:
         for index in range(len(self._given)):
             if definition := _solved(self._assumptions[index]):
                 self._definitions.append(definition)
-                self._assumptions = [substitute(formula, dict([definition])) for formula in self._assumptions]
+                self._assumptions = [replaced(formula, dict([definition])) for formula in self._assumptions]
         self._free = [symbol for symbol in symbols if symbol not in dict(self._definitions)]
         self._restricting = {
             symbol: [formula for formula in self._assumptions if formula.has(symbol)] for symbol in self._free
@@ -64,7 +64,7 @@ class Sampler:
     def crossings(self, condition: sp.Basic, start: Point) -> Iterator[tuple[Point | None, list[Point]]]:
         """Where the condition changes on a line through `start`: the point if rational, and two near it."""
         for symbol, value in self._definitions:
-            condition = substitute(condition, {symbol: value})
+            condition = replaced(condition, {symbol: value})
         moving = [symbol for symbol in self._free if condition.has(symbol)]
         if not moving:
             return

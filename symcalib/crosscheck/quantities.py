@@ -15,11 +15,11 @@ from symcalib.crosscheck.instance import Instance
 from symcalib.crosscheck.intervals import HALF, ONE, PRECISION, ZERO, End, Interval, least
 from symcalib.crosscheck.parameters import Point, Sampler
 from symcalib.crosscheck.regions import instance_of
+from symcalib.crosscheck.replacing import replaced
 from symcalib.model.evidence import RandomCheck, Witness
 from symcalib.model.problem import Problem
 from symcalib.model.quantity import Enclosure, Question, uniform_delta
 from symcalib.model.symbols import eta, gamma, t
-from symcalib.terms import substitute
 
 # Budgets are counts, so that a seed fixes the result.
 _DRAWS, _CROSSINGS = 6, 4
@@ -124,9 +124,7 @@ def _allowed(question: Question, *also: sp.Symbol) -> list[Boolean]:
         x: y for x, y in ((t, question.norm), (eta, question.eta)) if y is not None
     }
     bound = {t, eta} - places.keys()
-    return [
-        substitute(x, places) for x in question.problem.setting.restrictions if not x.free_symbols & bound
-    ]
+    return [replaced(x, places) for x in question.problem.setting.restrictions if not x.free_symbols & bound]
 
 
 def _rounded(bounds: Interval, end: End, direction: int) -> sp.Expr:

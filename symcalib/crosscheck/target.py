@@ -10,18 +10,18 @@ import sympy as sp
 from flint import fmpq
 
 from symcalib.crosscheck.arcs import Losses, Vertex
-from symcalib.crosscheck.charges import charges
+from symcalib.crosscheck.charges import charges, of_label
 from symcalib.crosscheck.cutting import Cutter
 from symcalib.crosscheck.evaluation import Values, evaluate, possible_signs
 from symcalib.crosscheck.intervals import ONE, ZERO, Interval, greatest, least
 from symcalib.crosscheck.links import Path, Triple
 from symcalib.crosscheck.partitions import Part, coalesce, overlay
 from symcalib.crosscheck.polytopes import Polytope, triples_within
+from symcalib.crosscheck.replacing import built
 from symcalib.crosscheck.signs import signs
 from symcalib.model.setting import ANY, Target
 from symcalib.model.symbols import t
-from symcalib.model.written import for_label, inf, sup
-from symcalib.terms import rebuild
+from symcalib.model.written import inf, sup
 
 _ANY = (-1, 0, 1)
 _HALVINGS = 4  # of a polytope that a curved threshold crosses
@@ -135,7 +135,7 @@ class Costs:
         found = []
         for charge in self.charges:
             values = {
-                x: evaluate(x, self._values) for x in _steps(for_label(self.target.expression, charge.label))
+                x: evaluate(x, self._values) for x in _steps(of_label(self.target.expression, charge.label))
             }
             found.append(
                 {x if value.rational is None else value.rational: value for x, value in values.items()}
@@ -170,7 +170,7 @@ def _steps(term: sp.Basic) -> list[sp.Expr]:
     if isinstance(term, sp.Piecewise | sp.Min | sp.Max | inf | sup):
         parts = [pair.args[0] for pair in term.args] if isinstance(term, sp.Piecewise) else term.args
         return list(dict.fromkeys(value for part in parts for value in _steps(part)))
-    return list(dict.fromkeys(rebuild(term, values) for values in product(*map(_steps, term.args))))
+    return list(dict.fromkeys(built(type(term), values) for values in product(*map(_steps, term.args))))
 
 
 def _any(sign: int | None) -> tuple[int, ...]:
