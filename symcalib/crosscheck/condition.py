@@ -28,7 +28,9 @@ FindFailure = Callable[[dict[sp.Symbol, sp.Rational]], Offer]
 
 # Budgets are counts, so that a seed fixes the result. A unit of work is about one path, arc or comparison.
 _WORK_WITHOUT_WEIGHTS, _WORK = 900, 4500
-_WORK_FOR_ROUNDS, _WORK_OF_AN_OFFER = 7500, 250  # another round of points begins only below the first
+# Another round of parameter points begins only below this. In a setting about signs, a unit costs less.
+_WORK_FOR_ROUNDS = {True: 12000, False: 7500}
+_WORK_OF_AN_OFFER = 250
 _NORMS_AT_LEAST = 4
 _STEPS = 10
 _TIES = 3  # looked at with high precision, at each parameter point
@@ -58,7 +60,7 @@ def check_condition(
     failure = None
     # A written setting brings more parameters, and so more corners in which a condition can be wrong.
     for near_ends in (False,) if problem.setting.is_plain else (False, True, False):
-        if failure is not None or trial.work >= _WORK_FOR_ROUNDS:
+        if failure is not None or trial.work >= _WORK_FOR_ROUNDS[problem.setting.is_about_signs]:
             break
         points = [
             x
