@@ -9,11 +9,12 @@ from symcalib.crosscheck.evaluation import Values, evaluate, holds
 from symcalib.crosscheck.intervals import HALF, ONE, ZERO, Interval, simplest_between
 from symcalib.crosscheck.partitions import Part, coalesce
 from symcalib.crosscheck.piecewise import Compiler, Truth
+from symcalib.crosscheck.replacing import conjunction
 from symcalib.model.setting import Setting
 from symcalib.model.symbols import eta, t
-from symcalib.terms import all_of
 
 _UNIT = Interval(ZERO, ONE)
+_EVERYWHERE: Truth = [Part(ZERO, ZERO, True), Part(ZERO, ONE, True), Part(ONE, ONE, True)]
 
 
 class Allowed:
@@ -21,15 +22,16 @@ class Allowed:
         self._values = values
         self.norm = None if setting.norm is None else evaluate(setting.norm, values)
         restrictions = setting.restrictions
-        self._on_norms = all_of(*(part for part in restrictions if not part.has(eta)))
-        self._on_etas = all_of(*(part for part in restrictions if part.has(eta)))
+        self._on_norms = conjunction([part for part in restrictions if not part.has(eta)])
+        self._on_etas = conjunction([part for part in restrictions if part.has(eta)])
+        self._on_both = conjunction(restrictions)
         self.ties_eta_to_norm = bool(self._on_etas.has(t))
 
     def has(self, norm: Interval, probability: Interval) -> bool | None:
         """None where the enclosures cannot tell. A norm that meets the only one is taken for it."""
         if not (norm.meets(self.norm or _UNIT) and probability.meets(_UNIT)):
             return False
-        return holds(all_of(self._on_norms, self._on_etas), {**self._values, t: norm, eta: probability})
+        return holds(self._on_both, {**self._values, t: norm, eta: probability})
 
     @property
     def is_surely_empty(self) -> bool:
@@ -66,9 +68,16 @@ def ends(allowed: Truth, step: fmpq) -> list[fmpq]:
             inset = step * (high - low)
             found += [low if contains(allowed, low) else simplest_between(low + inset / 2, low + inset)]
             found += [high if contains(allowed, high) else simplest_between(high - inset, high - inset / 2)]
-    return list(dict.fromkeys(found))
+    return distinct(found)
+
+
+def distinct(numbers: list[fmpq]) -> list[fmpq]:
+    """In their order. Hashing a fraction takes far longer than printing it."""
+    return list({str(x): x for x in numbers}.values())
 
 
 def _on_unit_interval(formula: sp.Basic, variable: sp.Symbol, values: Values) -> Truth:
+    if formula is sp.true:
+        return _EVERYWHERE
     first, last = (Part(x, x, holds(formula, {**values, variable: Interval(x)})) for x in (ZERO, ONE))
     return [first, *coalesce(Compiler(variable, values).truth(formula, ZERO, ONE)), last]

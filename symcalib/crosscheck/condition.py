@@ -22,14 +22,15 @@ from symcalib.crosscheck.ties import beats_all_others, is_close, looks_tied, set
 from symcalib.crosscheck.vectors import impossible_hypothesis
 from symcalib.model.evidence import RandomCheck
 from symcalib.model.problem import ExpressionFamily, Networks, Problem
-from symcalib.terms import conjuncts
 
 Offer = tuple[sp.Expr, sp.Expr] | Literal["nowhere"] | None
 FindFailure = Callable[[dict[sp.Symbol, sp.Rational]], Offer]
 
 # Budgets are counts, so that a seed fixes the result. A unit of work is about one path, arc or comparison.
 _WORK_WITHOUT_WEIGHTS, _WORK = 900, 4500
-_WORK_FOR_ROUNDS, _WORK_OF_AN_OFFER = 7500, 250  # another round of points begins only below the first
+# Another round of parameter points begins only below this. In a setting about signs, a unit costs less.
+_WORK_FOR_ROUNDS = {True: 12000, False: 7500}
+_WORK_OF_AN_OFFER = 250
 _NORMS_AT_LEAST = 4
 _STEPS = 10
 _TIES = 3  # looked at with high precision, at each parameter point
@@ -59,7 +60,7 @@ def check_condition(
     failure = None
     # A written setting brings more parameters, and so more corners in which a condition can be wrong.
     for near_ends in (False,) if problem.setting.is_plain else (False, True, False):
-        if failure is not None or trial.work >= _WORK_FOR_ROUNDS:
+        if failure is not None or trial.work >= _WORK_FOR_ROUNDS[problem.setting.is_about_signs]:
             break
         points = [
             x
@@ -195,7 +196,11 @@ class _Trial:
         self.points += 1
         if finding is not Finding.INCONCLUSIVE or (number := eta.rational) is None:
             return finding
-        if self._ties[instance] >= _TIES or self._looks >= self._most_looks or not is_close(regions, number):
+        if (
+            self._ties[instance] >= _TIES
+            or self._looks >= self._most_looks
+            or not is_close(instance, regions, number)
+        ):
             return finding
         self._looks += not instance.problem.setting.is_about_signs
         if not looks_tied(regions, number):
@@ -267,8 +272,8 @@ def _on_equations(problem: Problem, condition: Boolean, random: Random) -> Itera
 
 
 def _on_edges(problem: Problem, condition: Boolean, random: Random) -> Iterator[Point]:
-    """Points of the condition on each closed edge of the assumptions, where a term or a restriction drops out."""
-    for edge in conjuncts(problem.assumed):
+    """Points of the condition on each closed edge of the assumptions, where a term often drops out."""
+    for edge in (part for x in problem.assumptions for part in (x.args if isinstance(x, sp.And) else [x])):
         if isinstance(edge, sp.Le | sp.Ge):
             given = [*problem.assumptions, sp.Eq(*edge.args, evaluate=False), condition]
             yield from islice(Sampler(problem.parameters, given, random).points(3), 1)
