@@ -59,7 +59,7 @@ def of_calibration(*problems: Problem) -> list[Block]:
     is_written = any(written.own_target(each.setting) is not None for each in problems)
     target = ("the", "") if is_written else ("the 0/1 loss, the", ",")
     allowed = "allowed " * any(each.setting.restrictions for each in problems)
-    return [*of_the_ball(*problems), Once(Latex(_CALIBRATION % (*target, allowed))), uniform]
+    return [*of_the_ball(*problems), Once(Latex(_CALIBRATION % (*target, allowed)), "calibration"), uniform]
 
 
 def of_the_problem(problem: Problem, assumptions: Iterable[Formula]) -> list[Block]:

@@ -101,6 +101,7 @@ class Once:
     """A definition, which a page gives only where it first occurs."""
 
     words: Sentence | Latex
+    topic: str | None = None  # of definitions that have several wordings
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,7 @@ class Lemmas:
     """What stands before the lemmas that end a page, in place of their usual heading and notation."""
 
     opening: Document
-    has_signs: bool = True  # whether some proof sorts the hypotheses by their signs, and not into cells
+    has_signs: bool = True  # whether it defines the kinds of hypothesis, which cells do without
 
 
 @dataclass(frozen=True)

@@ -23,14 +23,14 @@ from symcalib.report.document import (
 
 _KINDS = """There are these *kinds* of hypothesis: f is *low* if f ≤ 0 somewhere on the ball, which for a
 continuous f means M̲ ≤ 0; *high* if f ≥ 0 somewhere there; and *straddles* if it is both. One that is not low
-is *positive*, and one that is not high is *negative*. Its surrogate losses for y = +1 and y = −1 are L₊ and
-L₋"""
+is *positive*, and one that is not high is *negative*."""
+_ITS_LOSSES = f"{_KINDS} Its surrogate losses for y = +1 and y = −1 are L₊ and L₋"
 _OWN_LETTERS = "Other letters in a lemma are its own."
 _LOSSES = "The surrogate losses of f for y = +1 and y = −1 are L₊ and L₋"
 _INPUT = """The input x has norm t, the dimension is at least 2, and y = +1 has probability η at x. M̲ and M̄
 are the infimum and supremum of a hypothesis f on the ball of radius γ about x."""
 _RISK = "and its *inner risk* is ηL₊ + (1 − η)L₋. It is *bad* if it does not minimise the inner risk of the"
-NOTATION = f"{_INPUT} {_KINDS}, {_RISK} 0/1 loss, the *target*. {_OWN_LETTERS}"
+NOTATION = f"{_INPUT} {_ITS_LOSSES}, {_RISK} 0/1 loss, the *target*. {_OWN_LETTERS}"
 _NOTATION_OF_CELLS = f"{_INPUT} {_LOSSES}, {_RISK} *target*, and otherwise *good*. {_OWN_LETTERS}"
 
 # With the lemmas of the solver's derivation only.
@@ -53,9 +53,11 @@ def lemma_label(id: str) -> str:
     return f"symcalib:{id}"
 
 
-def opening(own: Lemmas | None, has_steps: bool) -> Block:
+def opening(own: Lemmas | None, has_steps: bool, lemmas: Sequence[WrittenLemma]) -> Block:
     """What stands before the lemmas of an export."""
-    more = written(_MORE_NOTATION) if has_steps and (own is None or own.has_signs) else []
+    more = written(_MORE_NOTATION) if has_steps else []
+    if own and not own.has_signs:
+        more = [*written(_KINDS), *more] if any("straddl" in x.statement + x.proof for x in lemmas) else []
     return [*own.opening, *more] if own else _heading(NOTATION, *more)
 
 
@@ -68,7 +70,7 @@ def for_cells(problem: Problem) -> Block:
 def after_a_setting(heading: Block, problems: Sequence[Problem]) -> Lemmas:
     """With what a section's setting leaves to be defined."""
     has_signs = any(each.setting.is_about_signs for each in problems)
-    return Lemmas([heading, *written(f"{_KINDS if has_signs else _LOSSES}. {_OWN_LETTERS}")], has_signs)
+    return Lemmas([heading, *written(f"{_ITS_LOSSES if has_signs else _LOSSES}. {_OWN_LETTERS}")], has_signs)
 
 
 def _heading(notation: str, *more: Block) -> Section:

@@ -8,7 +8,7 @@ from symcalib.model.setting import TARGETS, WRITTEN, Setting
 from symcalib.model.symbols import eta, t
 from symcalib.model.written import by_label, inf, sees_ball, sup
 from symcalib.report.notation import as_text
-from symcalib.terms import Formula, all_of, cases, compare, rewrite, substitute
+from symcalib.terms import Formula, all_of, any_of, cases, compare, negation, rewrite, substitute
 
 LOSS, TARGET = (sp.Function(name)(*sp.symbols("f x y")) for name in ("ell", "ell_target"))
 ATTAINED = "that attain their extremes on each ball"
@@ -46,7 +46,7 @@ def shown(term: sp.Expr, margin: sp.Symbol = t) -> sp.Expr:
 
     def spelt(node: sp.Basic) -> sp.Basic:
         if isinstance(node, by_label):
-            return cases(*zip(node.args, _LABELS, strict=True))
+            return cases(*zip(map(_without_otherwise, node.args), _LABELS, strict=True))
         return substitute(node, {t: _primed(margin)}) if isinstance(node, inf | sup) else node
 
     return substitute(rewrite(term, spelt), {t: margin})
@@ -71,8 +71,16 @@ def restricted(setting: Setting) -> Formula:
 def allowed(setting: Setting) -> Sentence:
     """What a restriction keeps, as a noun."""
     where = restricted(setting)
-    probabilities = " and probabilities η = P(y = +1 | x)" * where.has(eta)
+    probabilities = " and probabilities η = P(y = +1|x)" * where.has(eta)
     return say(f"the inputs x{probabilities} with {{where}}", where=where)
+
+
+def _without_otherwise(term: sp.Expr) -> sp.Expr:
+    """Among the cases of both labels, a bare label would seem to say that it always has this value."""
+    if not (isinstance(term, sp.Piecewise) and term.args[-1].cond is sp.true):
+        return term
+    *earlier, (last, _) = (pair.args for pair in term.args)
+    return cases(*earlier, (last, negation(any_of(*(where for _, where in earlier)))))
 
 
 def _primed(margin: sp.Symbol) -> sp.Symbol:

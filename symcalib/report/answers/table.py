@@ -50,7 +50,7 @@ def _worded(rows: Rows, problems: Sequence[Problem], named: Container[str], is_t
     definitions: list[Sentence] = []
     for number, ((cell, *_), problem) in enumerate(zip(rows, problems[:: len(rows[0])], strict=True), 1):
         given = cell.loss if cell.loss in named else _own(cell, problem, len(families), is_typeset)
-        letter, argument = ("φ", "(t)") if written.own_loss(problem) is None else ("ℓ", "")
+        letter, argument = ("φ", "(t)") if written.own_loss(problem) is None else ("L", "")
         headings.append(cell.label or given or f"{letter}{number}".translate(_LOWERED))
         if headings[-1] != given:
             template = (
@@ -138,7 +138,7 @@ def _setting(
     stated += [legend] if legend else []
     if any(map(written.needs_extremes, problems)):
         stated.append(
-            say(f"For a written loss or target, the family all has the functions {written.ATTAINED}.")
+            say(f"For a written loss or target, the family “all” has the functions {written.ATTAINED}.")
         )
     return [opening, prose.inputs(problems[0]), *prose.target(asked), *prose.allowed(asked), *stated]
 

@@ -67,9 +67,9 @@ def _draw_by_label(
 ) -> None:
     """For the hypotheses whose margins on the ball fill t ± `width`. One curve serves if the labels agree."""
     terms = [for_label(term, y) for y in LABELS]
-    names = [f"{name} for y = +1", f"{name} for y = −1"] if terms[0] != terms[1] else [name]
+    names = [f"{name}, y = +1", f"{name}, y = −1"] if terms[0] != terms[1] else [name]
     for label, each, colour in zip(names, terms, colours, strict=False):
-        ball = (", margins t ± γ on the ball" if width else ", f constant") if sees_ball(each) else ""
+        ball = (", ball of margins t ± γ" if width else ", f constant") if sees_ball(each) else ""
         at = at_margins(each, max(map(abs, window)) + width)
 
         def along(margin: Any, at: Any = at) -> Any:

@@ -61,7 +61,8 @@ def latex(document: Document, lemmas: Mapping[str, WrittenLemma], standalone: bo
     printer = _Printer(lemmas)
     body = printer.all(document)
     has_labels = bool(printer.labelled)
-    heading = printer.piece(opening(printer.lemmas_opening, printer.has_steps))
+    needed = [lemmas[id] for id in printer.proved]
+    heading = printer.piece(opening(printer.lemmas_opening, printer.has_steps, needed))
     used = {id: "\n\n".join(printer.all(exported(id, x))) for id, x in lemmas.items() if id in printer.proved}
     declared = [rf"\ifdefined\{x}\else\newtheorem{{{x}}}{{{x.capitalize()}}}\fi" for x in printer.kinds]
     if standalone:
@@ -79,7 +80,7 @@ class _Printer:
         self.lemmas, self.has_steps = lemmas, False
         self.proved: set[str] = set()  # those that the steps so far need, and that the appendix will prove
         self.lemmas_opening: Lemmas | None = None
-        self.defined: set[Once] = set()
+        self.defined: set[Once | str] = set()
         self.kinds: dict[str, None] = {}  # of theorem, in order
         self.labelled: dict[str, str] = {}  # the kind of theorem that has each label
 
@@ -105,8 +106,8 @@ class _Printer:
                 return display(term, ending)
             case Latex(source):
                 return source
-            case Once(words) if block not in self.defined:
-                self.defined.add(block)
+            case Once(words, topic) if (topic or block) not in self.defined:
+                self.defined.add(topic or block)
                 return self.piece(words)
             case Citing(words, ids):
                 self.needs(ids)
