@@ -11,7 +11,6 @@ from sampling_problems import (
     HALF,
     HINGE,
     LINEAR,
-    NETWORKS,
     B,
     G,
     W,
@@ -138,9 +137,8 @@ def test_a_curved_family_is_bounded_from_outside(name):
     assert check(failing, sp.true).failure
 
 
-@pytest.mark.parametrize("family", [ALL, NETWORKS])
-def test_nothing_is_concluded_where_the_triple_does_not_stand_for_the_family(family):
-    problem = written(HINGE - sup(Max(0, 1 - Abs(t))), family, *(x > 0 for x in family.parameters))
+def test_nothing_is_concluded_where_the_triple_does_not_stand_for_the_family():
+    problem = written(HINGE - sup(Max(0, 1 - Abs(t))), ALL)
     for condition in (sp.true, sp.false):
         result = check(problem, condition)
         assert (result.failure, result.conclusive) == (None, 0)

@@ -17,7 +17,7 @@ from symcalib.crosscheck.parameters import Point, Sampler
 from symcalib.crosscheck.regions import instance_of
 from symcalib.crosscheck.replacing import replaced
 from symcalib.model.evidence import RandomCheck, Witness
-from symcalib.model.problem import Problem
+from symcalib.model.problem import Networks, Problem
 from symcalib.model.quantity import Enclosure, Question, uniform_delta
 from symcalib.model.symbols import eta, gamma, t
 
@@ -105,6 +105,8 @@ def check_limit_witness(problem: Problem, witness: Witness) -> str | None:
 
 def enclosures(question: Question, places: Sequence[sp.Expr]) -> Iterator[Enclosure]:
     """Bounds at these values of ε, rounded outwards, for a question with no other symbol."""
+    if isinstance(question.problem.family, Networks) and not question.problem.setting.is_about_signs:
+        return  # Only the kernel can say whether one neuron stands for all networks here.
     with ctx.workprec(PRECISION):
         # A radius that is still a symbol plays no part.
         instance = instance_of(

@@ -19,7 +19,7 @@ from symcalib.crosscheck.polytopes import Polytope, triples_within
 from symcalib.crosscheck.shortcuts import AboutSigns
 from symcalib.crosscheck.solids import Solids
 from symcalib.crosscheck.target import Outcome
-from symcalib.model.problem import Networks, Problem
+from symcalib.model.problem import Problem
 from symcalib.model.written import sees_ball
 
 _REFINING = 600  # the work that searches may add at one input, by cutting polytopes and boxes
@@ -57,8 +57,6 @@ class _Written(Instance):
                     cover = _Cover(box, partial(self._around, hypotheses), self.spend)
                     for outcome in cover.regions:
                         regions[outcome].add([_Share(cover, outcome)], reached=False)
-        if isinstance(self.problem.family, Networks) and on_ball:
-            self._allow_anything(regions)  # One neuron is not known to do as well as any network.
         self._limit = _REFINING
 
     def _add_all_functions(self, regions: Regions) -> None:

@@ -85,6 +85,10 @@ class Target:
     name: str = "written"
     cells: tuple[Cell, ...] = ()
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """SymPy rearranges a formula that it unpickles, and a 0/1 loss must stay equal to itself."""
+        return (_named, (self.name,)) if self.cells else (Target, (self.expression,))
+
     @property
     def sees_ball(self) -> bool:
         return sees_ball(self.expression)
@@ -118,6 +122,11 @@ STANDARD = Target(
     (Cell(compare(ANY.value, ">=", 0), (0, 1)), Cell(compare(ANY.value, "<", 0), (1, 0))),
 )
 TARGETS = {target.name: target for target in (ADVERSARIAL, STANDARD)}
+
+
+def _named(name: str) -> Target:
+    return TARGETS[name]
+
 
 EVERY_ETA = between(0, eta, 1)
 UNIT_BALL = between(0, t, 1)

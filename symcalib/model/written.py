@@ -14,6 +14,7 @@ LABELS: tuple[Label, Label] = (1, -1)
 
 class _Word(sp.Function):
     is_real = True
+    is_number = False
 
     def __new__(cls, *arguments: object, **options: object) -> "_Word":
         if any(isinstance(each, str) for each in arguments):  # SymPy would execute it

@@ -95,7 +95,7 @@ def whole_cells(facts: Facts, attempt: Attempt) -> Move:
 @rule
 def values_in_cells(facts: Facts, attempt: Attempt) -> Move:
     u = value_name(facts)
-    own = {"simpler": lambda term, _: term} if is_transcendental(facts.problem.loss) else {}
+    own: Handlers = {"simpler": lambda term, _: term} if is_transcendental(facts.problem.loss) else {}
     return _listed(attempt(first=[u, t], own=own), "The surrogate sees only the value {u} = f(x).", u=u)
 
 
@@ -106,8 +106,8 @@ def narrowest_in_cells(facts: Facts, attempt: Attempt) -> Move | None:
     curves = {cell: covering_curves(facts, attempt.solver, cell) for cell in facts.cells}
     return _listed(
         attempt(curves, first=[facts.fresh("u"), t]),
-        "A wider ball never costs less, so the infimum over a cell is that over its narrowest balls, or their "
-        "limits.",
+        "A wider ball never costs less, so the infimum over a cell is that over its narrowest balls, or "
+        "their limits.",
     )
 
 

@@ -1,5 +1,6 @@
 """Tactics that compare single hypotheses. Floats only choose what to try."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import product
 
@@ -14,7 +15,7 @@ from symcalib.model.symbols import eta, t
 from symcalib.solver.guessing.turning_points import seems_false
 from symcalib.tactics.cells import triple_of
 from symcalib.tactics.rule import Attempt, Move, rule
-from symcalib.terms import Formula, all_of, compare, for_all_of, least, substitute
+from symcalib.terms import Formula, all_of, any_of, compare, for_all_of, least, negation, substitute
 from symcalib.terms.branches import switches
 from symcalib.terms.roots import explicit_roots
 
@@ -31,9 +32,9 @@ def contenders(facts: Facts, attempt: Attempt) -> Move | None:
     if (where := attempt.solver.simplified(all_of(*conditions), facts.given)) is sp.false:
         return None
     return attempt(tuple(challenges), where, first=[eta, t]).saying(
-        "{where}ach bad hypothesis with {u} away from 0 is beaten by a margin: {pairs}. So only {u} = 0 is left "
+        "{each} bad hypothesis with {u} away from 0 is beaten by a margin: {pairs}. So only {u} = 0 is left "
         "to beat, which the good ones beside it do wherever their risk falls to first or second order.",
-        where=say("E") if where is sp.true else say("Where {where}, e", where=where),
+        each="Each" if where is sp.true else say("Where {where}, each", where=where),
         u=facts.fresh("u"),
         pairs=joined([*dict.fromkeys(_pair(*x) for each in challenges for x in each.items())], "; "),
     )
@@ -65,42 +66,42 @@ def _challenge(facts: Facts, attempt: Attempt, gap: Gap, patch: Patch) -> tuple[
 
 @rule
 def first_appearance(facts: Facts, attempt: Attempt) -> Move | None:
-    if not facts.losses:
-        return None
-    for gap in (x for x in facts.criterion if x.eta != eta):
-        good = patches_of(facts, gap.good)
-        (u,), where = good[0].variables, gap.inequality.where
-        bad_places = dict.fromkeys(
-            [sp.S.Zero, *(x for y in patches_of(facts, gap.bad) for x in _ends(y.where, u))]
-        )
-        for norm in _ends(where, t):
-            places = {x: _last_one(facts, attempt, x, norm) for x in good}
-            if None in places.values():
-                continue
-            best = least(*(risk_at(facts, gap, x, place) for x, place in places.items()))
-            for bad in bad_places:
-                if seems_false(compare(best, ">=", risk_at(facts, gap, good[0], bad)), facts.given):
-                    continue
-                with suppress(Misapplied):
-                    return attempt(gap, norm, places, bad).saying(
-                        "Take η = {eta}. As t falls to {norm}, the optimal hypotheses close in on {places}, and "
-                        "the bad one with {u} = {bad} has a lower inner risk than that. So the criterion fails.",
-                        eta=gap.eta,
-                        norm=norm,
-                        places=joined([say("{u} = {x}", u=u, x=x) for x in places.values()], " or "),
-                        u=u,
-                        bad=bad,
-                    )
+    for gap in (x for x in facts.criterion if facts.losses and x.eta != eta):
+        for norm, places, bad in _appearances(facts, attempt, gap):
+            with suppress(Misapplied):
+                (u,) = next(iter(places)).variables
+                return attempt(gap, norm, places, bad).saying(
+                    "Take η = {eta}. As t falls to {norm}, the optimal hypotheses close in on {places}. The "
+                    "bad one with {u} = {bad} has a lower inner risk than that, so the criterion fails.",
+                    places=joined([say("{u} = {x}", u=u, x=x) for x in places.values()], " or "),
+                    eta=gap.eta,
+                    norm=norm,
+                    u=u,
+                    bad=bad,
+                )
     return None
+
+
+def _appearances(
+    facts: Facts, attempt: Attempt, gap: Gap
+) -> Iterator[tuple[sp.Expr, dict[Patch, sp.Expr], sp.Expr]]:
+    """A norm at which the good curves are empty, their ends, and a bad place that seems no worse."""
+    good, bad = patches_of(facts, gap.good), patches_of(facts, gap.bad)
+    (u,) = good[0].variables
+    for norm in _ends(gap.inequality.where, t):
+        inhabited = any_of(*(substitute(x.where, {t: norm}) for x in good))
+        if all(_ends(x.where, u) for x in good) and attempt.solver.proves(negation(inhabited), facts.given):
+            places = {x: _ends(x.where, u)[0] for x in good}
+            best = least(*(risk_at(facts, gap, x, place) for x, place in places.items()))
+            yield from (
+                (norm, places, place)
+                for x in bad
+                for place in (sp.S.Zero, *_ends(x.where, u))
+                if (risk := risk_at(facts, gap, x, place)) != best
+                and not seems_false(compare(best, ">=", risk), facts.given)
+            )
 
 
 def _ends(where: Formula, x: sp.Symbol) -> list[sp.Expr]:
     roots = (found for switch in switches(where, x) for found in explicit_roots(switch, x))
     return [root for root, real in roots if real is sp.true and not root.has(t)]
-
-
-def _last_one(facts: Facts, attempt: Attempt, patch: Patch, norm: sp.Expr) -> sp.Expr | None:
-    """The end of a patch that is empty at this norm."""
-    (u,) = patch.variables
-    is_empty = attempt.solver.proves(sp.false, all_of(facts.given, substitute(patch.where, {t: norm})))
-    return next(iter(_ends(patch.where, u)), None) if is_empty else None

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from symcalib.model.problem import ExpressionFamily, Problem
-from symcalib.model.setting import EVERY_ETA
 from symcalib.solver.transcendental.kernels import is_transcendental
 from symcalib.tactics import (
     calibration_function,
@@ -113,14 +112,12 @@ def preparation(problem: Problem) -> tuple[Stage, ...]:
 
 
 def _goes_by_signs(problem: Problem) -> bool:
-    """Signs are a short cut to the cells. Their sets of balls overlap, which is dear if η cannot go."""
+    """Signs are a short cut to the cells, but their sets of balls overlap. Restrictions make that dear."""
     setting, family = problem.setting, problem.family
     has_arcs = (
         isinstance(family, ExpressionFamily) and family.weights and not is_transcendental(family.expression)
     )
-    return setting.is_about_signs and not (
-        has_arcs and setting.surrogate.sees_ball and setting.etas != EVERY_ETA
-    )
+    return setting.is_about_signs and not (has_arcs and setting.surrogate.sees_ball and setting.restrictions)
 
 
 CRITERION = Stage(

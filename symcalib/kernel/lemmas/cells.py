@@ -9,6 +9,7 @@ from symcalib.kernel.facts import SLACK, Chart, Fact, Facts, Patch, step
 from symcalib.kernel.lemma import Ledger, require
 from symcalib.model.problem import Weight
 from symcalib.model.setting import ANY, Cell, Triple
+from symcalib.model.symbols import t
 from symcalib.model.written import LABELS
 from symcalib.terms import (
     Formula,
@@ -95,7 +96,8 @@ def along(facts: Facts, cell: Cell, curve: Curve) -> Patch:
     """The hypotheses of a curve that are in the cell for every small slack, in the limit."""
     (chart,), u = facts.charts, facts.fresh("u")
     require(curve.keys() == set(chart.variables), "a place for each variable")
-    require(sp.Tuple(*curve.values()).free_symbols.isdisjoint(set(curve) - {u}), "places in one variable")
+    known = {u, SLACK, t, *facts.problem.parameters}
+    require(sp.Tuple(*curve.values()).free_symbols <= known, "places in one variable")
     near = Triple(*map(sp.expand_mul, chart.triple.at(curve)))
     where = limit(substitute(members(facts, cell), curve), SLACK, sp.S.Zero, 1)
     lower, value, upper = near.at({SLACK: sp.S.Zero})

@@ -110,7 +110,7 @@ def _breaks_the_condition(facts: Facts, ledger: Ledger, witness: Witness) -> Non
     ledger.require("the witness is admissible and breaks the condition", substitute(claim, point), sp.true)
 
 
-@step(needs=("criterion",))
+@step(needs=("reach",))
 def witness(facts: Facts, ledger: Ledger, found: Witness) -> Facts:
     """A hypothesis that is not optimal for the target has the minimal inner risk."""
     require(found.exact and not found.limit and found.sequence is None, "one exact hypothesis")

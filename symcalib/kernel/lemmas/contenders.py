@@ -24,6 +24,7 @@ from symcalib.terms import (
     negation,
     substitute,
 )
+from symcalib.terms.branches import defined
 from symcalib.terms.limits import limit
 from symcalib.terms.shape import continuous_at
 
@@ -50,6 +51,7 @@ def patches_of(facts: Facts, groups: Sequence[object]) -> list[Patch]:
 def _is_continuous(facts: Facts, ledger: Ledger, patch: Patch, place: sp.Expr) -> None:
     about, given = "the losses are continuous there", facts.at_any_norm
     for loss in patch.losses:
+        ledger.require_real(given, substitute(loss, {patch.variables[0]: place}))
         claim = continuous_at(loss, patch.variables[0], place, ledger.oracle(about, given))
         ledger.require(about, claim, given)
 
@@ -97,7 +99,8 @@ def _is_beaten(
     exists = substitute(challenge.rival.where, {u: challenge.sign * u})
     ledger.require("each rival is a hypothesis", exists, all_of(given, away))
     ahead = lead(facts, gap, patch, challenge)
-    ledger.require("at 0 the rival is level", compare(substitute(ahead, {u: sp.S.Zero}), ">=", 0), given)
+    ledger.require_real(given, level := substitute(ahead, {u: sp.S.Zero}))
+    ledger.require("at 0 the rival is no worse", compare(level, ">=", 0), given)
     # As an infimum of the same curve, the value at 0 can be compared by the trends between.
     grows = compare(infimum(u, away, ahead), ">", infimum(u, between(0, u, 0), ahead))
     ledger.require("away from 0 the rival stays ahead", grows, given)
@@ -112,7 +115,8 @@ def _contender(facts: Facts, ledger: Ledger, gap: Gap, patch: Patch) -> Inequali
     for good in patches_of(facts, gap.good):
         side = next((x for x in (1, -1) if limit(good.where, u, zero, x) is sp.true), 0)
         start = risk_at(facts, gap, good, zero)
-        if side and ledger.proves("a good curve sets out from it", compare(start, "==", own), given):
+        same = all_of(defined(start), compare(start, "==", own))
+        if side and same is not sp.false and ledger.proves("a good curve sets out from it", same, given):
             quotient = (risk_at(facts, gap, good, side * facts.fresh("u")) - start) / facts.fresh("u") ** 2
             slope = limit_by_cases(facts, ledger, "that curve sets out at this rate", quotient, zero)
             where = all_of(where, negation(has_limit(slope, "<", 0)))

@@ -74,6 +74,7 @@ def two_values(facts: Facts, ledger: Ledger) -> Facts:
     """Among all functions, those with at most two values on the ball are enough."""
     setting, u, v = facts.setting, facts.fresh("u"), facts.fresh("v")
     require(isinstance(facts.problem.family, AllFunctions) and setting.is_about_signs, "all functions")
+    require(not facts.losses, "a loss that is not yet written out")
     line, signed = (Weight(u, -sp.oo, sp.oo),), (Weight(u, -sp.oo, sp.S.Zero), Weight(v, sp.S.Zero, sp.oo))
     constants = Chart(u, u, u, line)
     if not setting.target.has_straddlers:

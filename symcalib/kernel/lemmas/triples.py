@@ -21,6 +21,7 @@ from symcalib.terms.errors import Undecided
 @step("lemma-triples", needs=("defined",), gives="losses")
 def by_the_triple(facts: Facts, ledger: Ledger) -> Facts:
     """For each label, the surrogate and the target see a hypothesis only through M̲, f(x) and M̄."""
+    require(not (facts.has("expression") or facts.charts), "a family that no lemma has narrowed yet")
     given, target = all_of(facts.given, IN_ORDER), facts.setting.target.expression
     plus, minus = (_at_any_triple(facts, ledger, facts.problem.surrogate, y) for y in LABELS)
     require(is_step_function(target), "a target with finitely many values")
