@@ -20,6 +20,7 @@ from symcalib.report.document import (
     Theorem,
     Wordings,
 )
+from symcalib.report.written import formulas
 
 _KINDS = """There are these *kinds* of hypothesis: f is *low* if f ≤ 0 somewhere on the ball, which for a
 continuous f means M̲ ≤ 0; *high* if f ≥ 0 somewhere there; and *straddles* if it is both. One that is not low
@@ -64,12 +65,12 @@ def opening(own: Lemmas | None, has_steps: bool, lemmas: Sequence[WrittenLemma])
 def for_cells(problem: Problem) -> Block:
     """A written loss or target has lemmas that need no kinds of hypothesis, and no 0/1 loss."""
     own = Lemmas([_heading(_NOTATION_OF_CELLS)], has_signs=False)
-    return None if problem.setting.is_about_signs else Wordings(formal=[own])
+    return Wordings(formal=[own]) if formulas(problem) else None
 
 
 def after_a_setting(heading: Block, problems: Sequence[Problem]) -> Lemmas:
     """With what a section's setting leaves to be defined."""
-    has_signs = any(each.setting.is_about_signs for each in problems)
+    has_signs = not all(map(formulas, problems))
     return Lemmas([heading, *written(f"{_ITS_LOSSES if has_signs else _LOSSES}. {_OWN_LETTERS}")], has_signs)
 
 

@@ -46,9 +46,11 @@ def printable(name: str) -> str:
 
 def departures(setting: Setting) -> list[str]:
     """For a caption: how the setting differs from the paper's, as far as that has a name."""
-    return [SUPREMUM.name] * (setting.surrogate == SUPREMUM) + ["standard target"] * (
-        setting.target == STANDARD
-    )
+    named = {
+        SUPREMUM.name: setting.surrogate == SUPREMUM,
+        "standard target": setting.target.name == STANDARD.name,
+    }
+    return [words for words, applies in named.items() if applies]
 
 
 def captions(problem: Problem, with_restrictions: bool = True) -> list[str]:

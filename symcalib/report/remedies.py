@@ -8,7 +8,7 @@ from symcalib.model.problem import AllFunctions, Networks, Problem
 from symcalib.model.symbols import gamma, s, t
 from symcalib.model.written import by_label, inf, sup
 from symcalib.report.notation import as_source
-from symcalib.report.written import uses_ball
+from symcalib.report.written import formulas, uses_ball
 from symcalib.terms import any_of, negation, subterms
 
 _PIECEWISE = (sp.Min, sp.Max, sp.Abs, sp.Piecewise, inf, sup, by_label)
@@ -53,7 +53,7 @@ def remedies(answer: Answer) -> list[str]:
 def _other_question(reason: str, problem: Problem) -> str | None:
     """Where no lemma covers the setting on this family."""
     is_uncovered = isinstance(problem.family, Networks) or "inf or sup must be monotone" in reason
-    return "--family linear or --family relu" if is_uncovered and not problem.setting.is_about_signs else None
+    return "--family linear or --family relu" if is_uncovered and formulas(problem) else None
 
 
 def worth_fixing(problem: Problem) -> list[sp.Symbol]:

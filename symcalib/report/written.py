@@ -23,8 +23,8 @@ def own_loss(problem: Problem) -> sp.Expr | None:
 
 
 def own_target(setting: Setting) -> sp.Expr | None:
-    """None for the two 0/1 losses."""
-    return None if setting.target in TARGETS.values() else setting.target.expression
+    """None for the two 0/1 losses. They go by their names, as pickling rearranges their cases."""
+    return None if setting.target.name in TARGETS else setting.target.expression
 
 
 def formulas(problem: Problem) -> list[sp.Expr]:

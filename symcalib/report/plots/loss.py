@@ -22,13 +22,13 @@ from symcalib.report.plots.curves import (
 )
 from symcalib.report.plots.margins import at_margins
 from symcalib.report.plots.setting import Values, Window, Windows, caption, completed
-from symcalib.report.written import uses_ball
+from symcalib.report.written import formulas, uses_ball
 from symcalib.terms import sorted_symbols, substitute
 
 
 def loss_figure(answer: Answer, given: Values, asked: Windows) -> Figure:
     problem = answer.problem
-    is_written = not problem.setting.is_about_signs
+    is_written = bool(formulas(problem))
     drawn = [problem.loss, problem.setting.target.expression]
     drawn += [problem.radius] if is_written and uses_ball(problem) else []
     values = completed(answer, given, [*given, *sorted_symbols(*drawn)], partial(_tell_labels_apart, drawn))
