@@ -20,9 +20,9 @@ def _kinds(output):
     return [] if is_notice else output.get("data") or [output.get("name", "error")]
 
 
-def test_three_notebooks_are_kept_with_pictures_and_without_errors():
+def test_four_notebooks_are_kept_with_pictures_and_without_errors():
     kept = [set().union(*outputs(json.loads(path.read_text("utf-8")))) for path in NOTEBOOKS]
-    assert [kinds & {"image/png", "stderr", "error"} for kinds in kept] == [{"image/png"}] * 3
+    assert [kinds & {"image/png", "stderr", "error"} for kinds in kept] == [{"image/png"}] * 4
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
