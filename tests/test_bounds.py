@@ -69,13 +69,13 @@ def test_the_bounds_of_a_random_link_are_those_of_the_brute_force(seed, monotone
 @pytest.mark.parametrize(
     ("family", "arguments", "rule"),
     [
-        ("s**3 - s", {}, "interior-extrema"),
-        ("s*exp(-s)", {}, "interior-extrema"),
-        ("max(s, k*s)", {}, "interior-extrema"),
+        ("s**3 - s", {}, "variation"),
+        ("s*exp(-s)", {}, "variation"),
+        ("max(s, k*s)", {}, "variation"),
         ("a*s**2 + c*s", {"weight": ["|a| <= 1", "|c| <= 1"]}, "all-candidates"),
         ("a*abs(s)", {"weight": "|a| <= 1"}, "scale"),
         ("exp(-(s - c)**2)", {"weight": "|c| <= 1"}, "composition"),
-        ("s/(1 + exp(-s))", {"assume": "gamma <= 1/4"}, "monotone"),
+        ("s/(1 + exp(-s))", {"assume": "gamma <= 1/4"}, "variation"),
     ],
 )
 def test_each_rule_gives_the_extremes_seen_on_a_fine_grid(family, arguments, rule):

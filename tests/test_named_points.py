@@ -19,7 +19,7 @@ from symcalib.crosscheck import check_bounds
 from symcalib.crosscheck.evaluation import evaluate
 from symcalib.crosscheck.intervals import Interval
 from symcalib.kernel.lemma import Ledger, Misapplied
-from symcalib.kernel.lemmas.extremes import Window, one_turn
+from symcalib.kernel.lemmas.extremes import Window, variation
 from symcalib.kernel.lemmas.links import Summit, values_of_a_link
 from symcalib.reading.expressions import read_term
 from symcalib.reading.problems import read_problem
@@ -165,7 +165,7 @@ def test_a_misplaced_turn_fails_both_checks():
     window = Window(u / (1 + exp(-u)), u, s - gamma, s + gamma, sp.true)
     for point in (wrong, OnlyZero(exp(u) + u + 1, u, 0, 1)):
         with pytest.raises(Misapplied):
-            one_turn.apply(window, Ledger(lambda request: answer(request, Solver())), point, 1)
+            variation.apply(window, Ledger(lambda request: answer(request, Solver())), [point], [-1, 1], True)
 
 
 def test_the_kernel_asks_that_a_point_in_an_answer_exists():

@@ -31,6 +31,7 @@ from symcalib.terms import (
 # Beyond these, z3 stalls in routines that count no steps.
 _LONGEST_TERM = 40_000  # characters
 _HIGHEST_POWER = 8
+_HIGHEST_DEGREE = 6  # of a term with cases
 _MOST_INSTANCES = 8  # rounds for the quantifiers, whose numbers grow with each
 
 _PRELUDE = """(define-fun least ((a Real) (b Real)) Real (ite (<= a b) a b))
@@ -112,7 +113,11 @@ class _Query:
             return _folded(_FOLDED[type(node)], (self.term(arg, scope) for arg in node.args))
         if isinstance(node, sp.Abs):
             return f"(size {self.term(node.args[0], scope)})"
-        if isinstance(node, sp.Piecewise) and node.args[-1].cond is sp.true:
+        if (
+            isinstance(node, sp.Piecewise)
+            and node.args[-1].cond is sp.true
+            and _degree(node) <= _HIGHEST_DEGREE
+        ):
             text = self.term(node.args[-1].expr, scope)
             for value, condition in reversed(node.args[:-1]):
                 text = f"(ite {self.formula(condition, scope)} {self.term(value, scope)} {text})"
@@ -141,6 +146,17 @@ def _is_curved(node: sp.Expr, scope: Scope) -> bool:
     """z3 would try irrational numbers for such quantified variables, and stall on them."""
     moving = [arg for arg in node.args if not scope.isdisjoint(arg.free_symbols)]
     return len(moving) > (0 if node.is_Pow else 1 if node.is_Mul else len(node.args))
+
+
+def _degree(node: sp.Expr) -> int:
+    """In the numbers that z3 must find. A divisor counts as a factor."""
+    if node.is_Pow and node.exp.is_Integer:
+        return abs(int(node.exp)) * _degree(node.base)
+    if isinstance(node, sp.Piecewise):
+        return max(_degree(pair.expr) for pair in node.args)
+    if type(node) in _FOLDED or isinstance(node, sp.Abs):
+        return sum(map(_degree, node.args)) if node.is_Mul else max(map(_degree, node.args))
+    return int(not node.is_Rational)
 
 
 def _is_transcendental_in_a_variable(node: sp.Expr) -> bool:

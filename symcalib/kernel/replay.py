@@ -12,6 +12,7 @@ from symcalib.kernel.lemmas import (  # noqa: F401 (importing declares them)
     calibration_function,
     conclusion,
     criterion,
+    dips,
     domain,
     extremes,
     families,

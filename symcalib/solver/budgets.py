@@ -58,6 +58,8 @@ TREND_POINTS = 24  # they need only catch claims that are plainly false
 # The case analysis. A long atom counts as several cases.
 CASES = 400  # for one question; their number grows exponentially with the atoms
 FEW_CASES = 30  # for a proof that can be done without, or that another method may give
+TABLE_CASES = 60  # for the tables of one curve, which the solver can do without
+TABLES = 6  # of one curve; a reader would not check more
 AGREEMENT_CASES = 12  # to show that two formulas agree, which only saves a branch
 COUNTEREXAMPLE_POINTS = 3  # of a failing case; only rounding can spoil one
 MOVED_POINTS = 4  # from which a case that no point lies in is sought, along each axis

@@ -25,7 +25,7 @@ from symcalib.solver.transcendental.analyst import Analyst
 from symcalib.solver.transcendental.examples import example, located
 from symcalib.solver.transcendental.kernels import is_curved, is_transcendental
 from symcalib.solver.transcendental.limits import value_at
-from symcalib.solver.transcendental.pieces import pieces
+from symcalib.solver.transcendental.pieces import Range, pieces
 from symcalib.terms import (
     Binder,
     Exists,
@@ -50,6 +50,7 @@ from symcalib.terms import (
 )
 from symcalib.terms.branches import defined, divides_by
 from symcalib.terms.errors import OutOfEffort, Undecided
+from symcalib.terms.variation import Table
 from symcalib.terms.zeros import OnlyZero
 
 __all__ = ["Advice", "Claim", "Solver", "Values"]
@@ -88,6 +89,12 @@ class Solver:
             except Undecided:
                 if effort < inf:
                     raise
+        if self._left_to_cases(claim.formula):
+            try:
+                return self._analyst.counterexample(claim.formula, claim.given)
+            except Undecided:
+                if effort < inf:
+                    raise
         if self.suits_tables(claim.formula):
             with suppress(Undecided):
                 return self._analyst.counterexample(
@@ -118,6 +125,8 @@ class Solver:
 
         `written_out` is the same formula without infima, if that is known; z3 can work with it.
         """
+        if atoms := self._left_to_cases(formula):
+            return self._by_cases(formula, given, tuple(first), tuple(x.lhs - x.rhs for x in atoms))
         if self.suits_tables(formula):
             with suppress(Undecided):
                 found = self._analyst.condition(formula, given, self.in_order(first, formula, given))
@@ -131,6 +140,23 @@ class Solver:
         reduced = self._without_algebraic_binders(formula, given)
         found = self._analyst.condition(reduced, given, self.in_order(first, formula, given))
         return self._guarded(found, reduced, given)
+
+    @remembered
+    def _by_cases(
+        self, formula: Formula, given: Formula, first: Sequence[sp.Symbol], sources: Sequence[sp.Expr]
+    ) -> Formula:
+        found = self._analyst.condition(formula, given, self.in_order(first, formula, given), sources)
+        if contains(found, OnlyZero) and not is_transcendental(formula):
+            raise Undecided("a point was named that the exact procedure can do without")
+        return self._guarded(found, formula, given)
+
+    def leave_to_cases(self, *comparisons: Formula) -> None:
+        """Formulas with these go to the case analysis, which factors them; z3 may stall on their degree."""
+        self.advice.for_cases.update(x.args for x in comparisons)
+
+    def _left_to_cases(self, formula: Formula) -> list[Formula]:
+        nodes = subterms(formula) if self.advice.for_cases else ()
+        return [x for x in nodes if x.is_Relational and x.args in self.advice.for_cases]
 
     def suits_tables(self, formula: Formula) -> bool:
         """Curves of one variable with several parameters: a covering grows fast with their degree."""
@@ -241,6 +267,14 @@ class Solver:
     def turns(self, term: sp.Expr, variable: sp.Symbol, given: Formula) -> list[sp.Expr]:
         """Places between which a function is monotone. One that has no formula is named by its equation."""
         return self._analyst.turns(term, variable, relevant_to(given, term))
+
+    def tables(
+        self, term: sp.Expr, variable: sp.Symbol, low: sp.Expr, high: sp.Expr, given: Formula
+    ) -> list[Table]:
+        """Of the variation of a continuous function from `low` to `high`, which may be ∞."""
+        given = relevant_to(given, term)
+        parameters = [x for x in self.in_order((), term, given) if x != variable]
+        return self._analyst.tables(term, variable, Range(low, high, True, high != sp.oo), given, parameters)
 
     def onset(self, where: Formula, variable: sp.Symbol, given: Formula) -> sp.Expr:
         """The left end of the one interval on which a formula holds."""

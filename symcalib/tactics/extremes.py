@@ -3,12 +3,14 @@
 from contextlib import suppress
 from functools import partial
 from itertools import pairwise
+from typing import Literal
 
 import sympy as sp
 
 from symcalib.kernel.lemma import Misapplied
 from symcalib.kernel.lemmas.extremes import Window
-from symcalib.model.sentence import joined, say
+from symcalib.kernel.replay import LEMMAS
+from symcalib.model.sentence import Sentence, joined, say
 from symcalib.solver.guessing.dead_cases import size
 from symcalib.solver.guessing.turning_points import turning_places
 from symcalib.solver.polynomial.candidates import closed_interval
@@ -16,7 +18,7 @@ from symcalib.tactics.rule import Attempt, Handlers, Move, Rule, rule
 from symcalib.terms import absolute, between, compare, greatest, least, substitute, subterms
 
 
-def _stated(window: Window, move: Move, because: str, **terms: sp.Basic) -> Move:
+def _stated(window: Window, move: Move, because: str, **terms: sp.Basic | Sentence) -> Move:
     return move.saying(
         f"{because} For {{range}}, {{h}} has the least value {{lower}} and the greatest value {{upper}}.",
         range=between(window.low, window.r, window.high),
@@ -69,25 +71,6 @@ def scale(window: Window, attempt: Attempt) -> Move | None:
 
 
 @rule
-def monotone(window: Window, attempt: Attempt) -> Move:
-    sign = _trend(window, attempt, -sp.oo, sp.oo)
-    because = (
-        f"The function never {'decreases' if sign > 0 else 'increases'}, so its extremes are at the ends."
-    )
-    return _stated(window, attempt(sign, True), because)
-
-
-def _monotone_within(window: Window, attempt: Attempt) -> Move:
-    """A turn that has no formula may lie beyond every perturbed input."""
-    move = attempt(_trend(window, attempt, -window.within, window.within), False)
-    because = "As |s| ≤ 1, only {scores} occurs, and there the function is monotone."
-    return _stated(window, move, because, scores=between(-window.within, window.r, window.within))
-
-
-monotone_within = Rule(monotone.lemma, _monotone_within)
-
-
-@rule
 def distance_from_zero(window: Window, attempt: Attempt) -> Move | None:
     low, high = window.low, window.high
     if not attempt.proves(compare(window.h, "==", window.at(-window.r)), window.given):
@@ -120,41 +103,34 @@ def composition(window: Window, attempt: Attempt) -> Move | None:
     return None
 
 
-@rule
-def interior_extrema(window: Window, attempt: Attempt) -> Move:
-    proves = partial(attempt.proves, given=window.given)
-    return _between(window, attempt, turning_places(window.h, window.r, proves))
+def variation(turns: Literal["none", "with a formula", "named"], everywhere: bool = True) -> Rule:
+    """The dearer the turns are to find, the later the rule is tried."""
+
+    def tactic(window: Window, attempt: Attempt) -> Move:
+        places: list[sp.Expr] = []
+        if turns == "named":
+            places = attempt.solver.turns(window.h, window.r, window.given)
+        elif turns != "none":
+            places = turning_places(window.h, window.r, partial(attempt.proves, given=window.given))
+        reach = sp.oo if everywhere else window.within
+        stretches = pairwise([-reach, *places, reach])
+        signs = [_trend(window, attempt, *stretch, either=turns != "none") for stretch in stretches]
+        move = attempt(places, signs, everywhere, own=attempt.wary)
+        scope = "The function" if everywhere else "As |s| ≤ 1, only {scores} occurs, and there the function"
+        scores = between(-reach, window.r, reach)
+        return _stated(window, move, scope + " {table}.", scores=scores, table=_table(places, signs))
+
+    return Rule(LEMMAS["variation"], tactic)
 
 
-@rule
-def one_turn(window: Window, attempt: Attempt) -> Move | None:
-    if len(places := attempt.solver.turns(window.h, window.r, window.given)) != 1:
-        return None
-    sign = _trend(window, attempt, places[0], sp.oo)
-    before, after = ("falls", "rises")[::sign]
-    because = f"The function {before} as far as {{place}}, and {after} from there on."
-    return _stated(window, attempt(places[0], sign), because, place=places[0])
-
-
-def _named_extrema(window: Window, attempt: Attempt) -> Move:
-    return _between(window, attempt, attempt.solver.turns(window.h, window.r, window.given))
-
-
-named_extrema = Rule(interior_extrema.lemma, _named_extrema)
-
-
-def _between(window: Window, attempt: Attempt, places: list[sp.Expr]) -> Move:
-    signs = [_trend(window, attempt, *stretch, either=True) for stretch in pairwise([-sp.oo, *places, sp.oo])]
-    move = attempt(places, signs, own=attempt.wary)
-    turns = [
-        say("{x}", x=x)
-        for x, (before, after) in zip(places, pairwise(signs), strict=True)
+def _table(places: list[sp.Expr], signs: list[int]) -> Sentence:
+    trends = {1: "never decreases", -1: "never increases", 0: "is monotone"}
+    earlier = [
+        say(trends[before] + " up to {place}", place=place)
+        for place, (before, after) in zip(places, pairwise(signs), strict=True)
         if before * after <= 0
     ]
-    because = "The function turns only at {places}, so an extreme is at such a place or at an end."
-    return _stated(
-        window, move, because if turns else "The function never turns.", places=joined(turns, ", ")
-    )
+    return joined([*earlier, say(trends[signs[-1]])], ", then ")
 
 
 @rule

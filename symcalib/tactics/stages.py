@@ -6,6 +6,7 @@ from symcalib.tactics import (
     calibration_function,
     conclusion,
     criterion,
+    dips,
     domain,
     extremes,
     families,
@@ -39,14 +40,13 @@ EXTREMES = Stage(
     (
         extremes.shift,
         extremes.scale,
-        extremes.monotone,
+        extremes.variation("none"),
         extremes.distance_from_zero,
         extremes.composition,
-        extremes.interior_extrema,
+        extremes.variation("with a formula"),
         extremes.all_candidates,
-        extremes.monotone_within,
-        extremes.one_turn,
-        extremes.named_extrema,
+        extremes.variation("none", everywhere=False),
+        extremes.variation("named"),
     ),
 )
 
@@ -116,7 +116,7 @@ INEQUALITIES = (
     ),
     Stage("removing the norm", (one_curve.least_norm,), optional=True),
     Stage("removing scales", (scale.unit_scale,), optional=True),
-    Stage("writing out the infima", (conclusion.candidates,), optional=True),
+    Stage("writing out the infima", (dips.dips, conclusion.candidates), optional=True),
 )
 SOLVE = Stage("solving for the parameters", (conclusion.solve,))
 ISOLATION = Stage("isolating a parameter", (isolation.isolate,))

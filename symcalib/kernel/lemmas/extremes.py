@@ -80,15 +80,6 @@ def scale(window: Window, ledger: Ledger, factor: sp.Expr, rest: sp.Expr, sign: 
 
 
 @lemma()
-def monotone(window: Window, ledger: Ledger, sign: int, everywhere: bool) -> Extremes:
-    """A monotone function has its extremes at the ends."""
-    reach = sp.oo if everywhere else window.within
-    about = f"the function never {'decreases' if sign > 0 else 'increases'}"
-    ledger.require(about, window.trend(1 if sign > 0 else -1, -reach, reach), window.given)
-    return window.ends if sign > 0 else window.ends[::-1]
-
-
-@lemma()
 def distance_from_zero(window: Window, ledger: Ledger, sign: int) -> Extremes:
     """For an even function that is monotone on each side, only the distance from 0 counts."""
     r, low, high, given = window.r, window.low, window.high, window.given
@@ -115,45 +106,43 @@ def composition(window: Window, ledger: Ledger, outer: sp.Expr, inner: sp.Expr) 
     return extremes(Window(outer, window.r, low, high, given), ledger)
 
 
-@lemma("lemma-variation")
-def one_turn(window: Window, ledger: Ledger, place: sp.Expr, sign: int) -> Extremes:
-    """A function that falls and then rises (sign 1) is least nearest to its turn, and greatest at an end."""
-    require(sign in (1, -1) and window.r not in place.free_symbols, "a fixed place, and a trend beyond it")
-    ledger.require_real(window.given, place)
-    for trend in (window.trend(-sign, -sp.oo, place), window.trend(sign, place, sp.oo)):
-        ledger.require("the function is monotone on each side of its turn", trend, window.given)
-    nearest = cases(
-        (window.at(window.low), compare(window.low, ">", place)),
-        (window.at(window.high), compare(window.high, "<", place)),
-        (window.at(place), sp.true),
-    )
-    return (nearest, greatest(*window.ends)) if sign > 0 else (least(*window.ends), nearest)
-
-
-@lemma("lemma-candidates")
-def interior_extrema(
-    window: Window, ledger: Ledger, places: Sequence[sp.Expr], signs: Sequence[int]
+@lemma("lemma-table-extremes")
+def variation(
+    window: Window, ledger: Ledger, places: Sequence[sp.Expr], signs: Sequence[int], everywhere: bool
 ) -> Extremes:
     """A function that is monotone between some places has its extremes at them or at the ends."""
-    given = window.given
-    require(not sp.Tuple(*places).has(window.r), "fixed places")
+    given, reach = window.given, sp.oo if everywhere else window.within
+    require(window.r not in sp.Tuple(*places).free_symbols, "fixed places")
     ledger.require_real(given, *places)
     in_order = all_of(*(compare(a, "<=", b) for a, b in pairwise(places)))
     ledger.require("the places are in order", in_order, given)
-    for sign, (low, high) in zip(signs, pairwise([-sp.oo, *places, sp.oo]), strict=True):
-        ledger.require("the function is monotone on each piece", window.trend(sign, low, high), given)
-    found = []
-    for pick, relation, side in ((least, ">=", 1), (greatest, "<=", -1)):
-        outright, others = [], list(window.ends)
-        for place, (before, after) in zip(places, pairwise(signs), strict=True):
-            if side * before <= 0 <= side * after:
-                branch = (window.at(place), between(window.low, place, window.high))
-                if ledger.proves("the extremum is global", compare(window.h, relation, branch[0]), given):
-                    outright.append(branch)
-                else:
-                    others.append(cases(branch, (others[0], sp.true)))
-        found.append(cases(*outright, (pick(*others), sp.true)))
-    return found[0], found[1]
+    for sign, stretch in zip(signs, pairwise([-reach, *places, reach]), strict=True):
+        ledger.require("the function is monotone on each stretch", window.trend(sign, *stretch), given)
+    lower, upper = (_extreme(window, ledger, places, [side * x for x in signs], side) for side in (1, -1))
+    return lower, upper
+
+
+def _extreme(
+    window: Window, ledger: Ledger, places: Sequence[sp.Expr], signs: list[int], side: int
+) -> sp.Expr:
+    """The least value (side 1) or the greatest (−1). The signs are those of side·h."""
+    at_low, at_high = window.ends
+    if set(signs) in ({1}, {-1}):
+        return at_low if signs[0] > 0 else at_high
+    if 0 not in signs and signs == sorted(signs):
+        turn = places[signs.index(1) - 1]
+        beside = (at_low, compare(window.low, ">", turn)), (at_high, compare(window.high, "<", turn))
+        return cases(*beside, (window.at(turn), sp.true))
+    outright, others = [], [at_low, at_high]
+    for place, (before, after) in zip(places, pairwise(signs), strict=True):
+        if before <= 0 <= after:
+            branch = (window.at(place), between(window.low, place, window.high))
+            is_global = compare(window.h, ">=" if side > 0 else "<=", branch[0])
+            if ledger.proves("the extremum is global", is_global, window.given):
+                outright.append(branch)
+            else:
+                others.append(cases(branch, (at_low, sp.true)))
+    return cases(*outright, ((least if side > 0 else greatest)(*others), sp.true))
 
 
 @lemma("lemma-candidates")

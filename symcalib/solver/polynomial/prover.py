@@ -41,6 +41,7 @@ class Advice:
     orders: dict[Formula, Sequence[sp.Symbol]] = field(default_factory=dict)
     beyond_z3: set[Formula] = field(default_factory=set)
     beyond_tables: set[frozenset[Infimum]] = field(default_factory=set)
+    for_cases: set[tuple[sp.Expr, ...]] = field(default_factory=set)  # the sides of comparisons
 
 
 class Prover:

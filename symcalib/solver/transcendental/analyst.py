@@ -24,9 +24,11 @@ from symcalib.solver.transcendental.extrema import lowest_stations, opposite, pr
 from symcalib.solver.transcendental.flattening import is_flattened_whole
 from symcalib.solver.transcendental.kernels import is_transcendental, unflat
 from symcalib.solver.transcendental.limits import value_at
-from symcalib.solver.transcendental.pieces import LINE, pieces, ranges, resolved
+from symcalib.solver.transcendental.pieces import LINE, Range, pieces, ranges, resolved
 from symcalib.solver.transcendental.places import Crossing, as_term, named, naming
 from symcalib.solver.transcendental.relaxation import Refuter
+from symcalib.solver.transcendental.sources import note_value
+from symcalib.solver.transcendental.tables import Stretches, is_one_turn, stretches
 from symcalib.terms import (
     Binder,
     Formula,
@@ -46,6 +48,7 @@ from symcalib.terms import (
     subterms,
 )
 from symcalib.terms.errors import PartlyDecided, Undecided, Unknown
+from symcalib.terms.variation import Table
 from symcalib.terms.zeros import Equation, OnlyZero
 
 
@@ -82,12 +85,25 @@ class Analyst:
                 return self._point_of(leaf, claim, given)
         return None
 
-    def condition(self, formula: Formula, given: Formula, variables: Sequence[sp.Symbol]) -> Formula:
-        """A short formula without binders that is equivalent to this one."""
+    def condition(
+        self,
+        formula: Formula,
+        given: Formula,
+        variables: Sequence[sp.Symbol],
+        sources: Sequence[sp.Expr] = (),
+    ) -> Formula:
+        """A short equivalent formula without binders. A long atom may be spelled as one of the `sources`."""
         splitter = self._splitter(given, formula)
 
+        def truth(case: Case, may_name: bool) -> bool:
+            outcome = decide(case, formula, may_name)
+            for source in sources:
+                with suppress(Unknown), case.without_splitting():
+                    note_value(case, resolved(case, source))
+            return outcome
+
         def outcomes(may_name: bool) -> Iterator[Leaf]:
-            found = self._leaves(partial(decide, formula=formula, may_name=may_name), given, formula)
+            found = self._leaves(partial(truth, may_name=may_name), given, formula)
             return (x for x in found if not (isinstance(x.outcome, Unknown) and _is_empty(splitter, x)))
 
         leaves = list(outcomes(_has_names(formula, given)))
@@ -141,6 +157,30 @@ class Analyst:
         if any(other != first for other in others):
             raise Undecided("the number of turns of a function depends on its parameters")
         return list(first)
+
+    def tables(
+        self, term: sp.Expr, variable: sp.Symbol, span: Range, given: Formula, parameters: Sequence[sp.Symbol]
+    ) -> list[Table]:
+        """Tables of variation that together cover the parameters. It gives up early."""
+
+        def table(case: Case) -> Stretches:
+            return stretches(profile_over(case, term, variable, [span])[0])
+
+        leaves: list[Leaf] = []
+        outcomes: list[Stretches] = []
+        for leaf in self._leaves(table, given, *parameters, most_cases=budgets.TABLE_CASES):
+            leaves.append(_unless_unknown(leaf))
+            outcomes += [] if leaf.outcome in outcomes else [leaf.outcome]
+            if len(outcomes) > budgets.TABLES:
+                raise Undecided("a function has too many tables of variation")
+        if is_one_turn(outcomes):
+            return [Table(sp.true, (span.low, span.high), ("turns",))]
+        splitter, tables = self._splitter(given, *parameters), []
+        for outcome in outcomes:
+            where = self._described(splitter, leaves, partial(_has_outcome, outcome), parameters)
+            starts, trends = zip(*outcome, strict=True)
+            tables.append(Table(where, (*starts, span.high), trends))
+        return tables
 
     def onset(self, where: Formula, variable: sp.Symbol, given: Formula) -> sp.Expr:
         """The left end of the one interval on which a formula holds."""
@@ -247,6 +287,10 @@ class Analyst:
         with suppress(Undecided):
             return self.counterexample(claim, given, budgets.FEW_CASES) is None
         return False
+
+
+def _has_outcome(outcome: object, leaf: Leaf) -> bool:
+    return bool(leaf.outcome == outcome)
 
 
 def _has_names(*formulas: Formula) -> bool:

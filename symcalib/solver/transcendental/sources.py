@@ -16,11 +16,13 @@ from symcalib.terms.errors import Unknown
 
 
 def note_source(case: Case, function: sp.Expr, variable: sp.Symbol, place: Place) -> None:
+    if not (isinstance(place, Crossing) or is_infinity(place) or case.values) and place.free_symbols:
+        note_value(case, _value(function, variable, place))
+
+
+def note_value(case: Case, value: sp.Expr) -> None:
     """Only a guess at a spelling: whatever is printed is first proved equivalent."""
-    if isinstance(place, Crossing) or is_infinity(place) or case.values or not place.free_symbols:
-        return
-    known = spellings(case.splitter)
-    value, atom = _value_and_atom(function, variable, place)
+    known, atom = spellings(case.splitter), _long_atom(value)
     if atom in known or not case.facts.get(atom) or not (sign := case.plain_sign(value)):
         return
     terms = [sp.factor_terms(term) for term in sp.Add.make_args(value)]
@@ -34,15 +36,19 @@ def note_source(case: Case, function: sp.Expr, variable: sp.Symbol, place: Place
 
 
 @cache
-def _value_and_atom(function: sp.Expr, variable: sp.Symbol, place: sp.Expr) -> tuple[sp.Expr, sp.Expr | None]:
-    """The atom is the value's longest, if the value is much shorter."""
-    value = substitute(function, {variable: substitute(place, {TINY: sp.S.Zero})})
+def _value(function: sp.Expr, variable: sp.Symbol, place: sp.Expr) -> sp.Expr:
+    return substitute(function, {variable: substitute(place, {TINY: sp.S.Zero})})
+
+
+@cache
+def _long_atom(value: sp.Expr) -> sp.Expr | None:
+    """The value's longest atom, if the value is much shorter."""
     with suppress(Unknown):
         for atom, power in sign_factors(value)[1]:
             is_long = power % 2 and kernels_in(atom) and len(sp.Add.make_args(atom)) > budgets.Z3_TERMS
             if is_long and size(value) < size(unflat(atom)):
-                return value, atom
-    return value, None
+                return atom
+    return None
 
 
 def _without_a_minus(term: sp.Expr) -> sp.Expr:
