@@ -22,6 +22,7 @@ from symcalib.terms import (
     between,
     cases,
     compare,
+    conjuncts,
     contains,
     equivalent,
     exists,
@@ -134,11 +135,12 @@ def _read(
     longer = all_of(given, is_longer)
     near, by_table = ledger.simpler(near, longer), []
     for table in tables:
-        holds = all_of(is_longer, any_of(*_new_lows(ledger, curve, table, near, far, longer)))
-        if t in holds.free_symbols:  # z3 may stall on a quantifier around all the cases
-            throughout = replace(each, holds=holds).formula
-            holds = _condition(ledger, "this holds at every norm just then", throughout, assumed, table.where)
-        by_table.append(all_of(table.where, holds))
+        parts = conjuncts(all_of(is_longer, any_of(*_new_lows(ledger, curve, table, near, far, longer))))
+        moving = all_of(*(part for part in parts if t in part.free_symbols))
+        if moving is not sp.true:  # z3 may stall on a quantifier around more than it needs
+            about, throughout = "this holds at every norm just then", replace(each, holds=moving).formula
+            moving = _condition(ledger, about, throughout, assumed, table.where)
+        by_table.append(all_of(table.where, moving, *(x for x in parts if t not in x.free_symbols)))
     return replace(each, holds=any_of(*by_table))
 
 
