@@ -15,6 +15,7 @@ from symcalib.kernel.lemmas import (  # noqa: F401 (importing declares them)
     conclusion,
     contenders,
     criterion,
+    dips,
     domain,
     extremes,
     families,
