@@ -57,7 +57,6 @@ def cells(losses, sup=None, values=None, assume=(), solve_for=None, **shared):
         ("TRADES(hinge(t), lambda=2)", HINGE + 2 * ROBUST_HINGE, set()),
         ("trades(max(0, 1 - t), a)", HINGE + a * ROBUST_HINGE, {"a >= 0"}),
     ],
-    ids=str,
 )
 def test_a_written_loss(typed, loss, ranges):
     problem = read(typed)
@@ -102,7 +101,6 @@ def test_without_a_bracket_the_words_mean_what_they_did():
         ("1[inf(t) + sup(t)/9 <= 0]", None),
         ("2*[inf(t) <= 0]", None),
     ],
-    ids=str,
 )
 def test_only_a_built_in_target_is_recognised_as_one(typed, target):
     found = read(target=typed).setting.target
@@ -122,7 +120,6 @@ def test_only_a_built_in_target_is_recognised_as_one(typed, target):
         ("cost-sensitive(1/3)", "by_label(2/3 if t < 0 else 0, 1/3 if t <= 0 else 0)", set()),
         ("adversarial-cost-sensitive", "by_label(1 - c, c)*[inf(t) <= 0]", {"c > 0", "c < 1"}),
     ],
-    ids=str,
 )
 def test_a_named_target(typed, written, ranges):
     problem = read(target=typed)
@@ -155,7 +152,6 @@ def test_the_callers_symbols_come_back_with_their_signs():
         [MASSART, beta >= 0, beta <= HALF],
         "Massart",
     ],
-    ids=str,
 )
 def test_massart_noise(assume):
     problem = read("huberised_hinge(t, 1) + delta", assume=assume)
@@ -237,7 +233,6 @@ def test_a_likely_confusion_gets_a_notice(flags, notice, caplog):
         ({"assume": ["t > 1/2", "t <= r"], "values": {"r": "1/2"}}, "allow no norm"),
         ({"assume": "t > 1/2", "norm": "1/2"}, "allow no norm t with --norm 1/2"),
     ],
-    ids=str,
 )
 def test_what_is_refused(flags, cause):
     with pytest.raises(InputError, match=cause):

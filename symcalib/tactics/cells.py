@@ -9,6 +9,7 @@ from symcalib.kernel.facts import Facts, Gap, Patch
 from symcalib.kernel.lemma import Ledger
 from symcalib.kernel.lemmas.cell_criterion import are_optimal, in_question, is_optimal
 from symcalib.kernel.lemmas.cells import value_name
+from symcalib.kernel.lemmas.criterion import mirrors_eta
 from symcalib.model.sentence import Sentence, joined, say
 from symcalib.model.setting import Cell, Triple
 from symcalib.model.symbols import eta, t
@@ -114,7 +115,8 @@ def narrowest_in_cells(facts: Facts, attempt: Attempt) -> Move | None:
 @rule
 def cell_criterion(facts: Facts, attempt: Attempt) -> Move:
     solver, cases = attempt.solver, list[tuple[Cell, ...]]()
-    given = all_of(facts.given, in_question(facts, Ledger(partial(answer, solver=solver))))
+    ledger = Ledger(partial(answer, solver=solver))
+    given = all_of(facts.given, in_question(facts, ledger))
 
     def covered() -> Claim:
         return Claim(any_of(*(are_optimal(facts, x) for x in cases)), given)
@@ -126,11 +128,10 @@ def cell_criterion(facts: Facts, attempt: Attempt) -> Move:
     move = attempt(tuple(tied), first=[eta, t])
     if not cases:
         return move.saying("At no allowed norm and η does one cell cost the target more than another.")
-    is_halved = any(x.about.startswith("1 − η") for x in move.leaves)
     return move.saying(
         "The infimum of the inner risk over the optimal cells must lie strictly below that over the others. "
         "{half}The optimal ones are {cases}.",
-        half="By symmetry it is enough to take η ≥ ½. " if is_halved else "",
+        half="By symmetry it is enough to take η ≥ ½. " if mirrors_eta(facts, ledger) else "",
         cases=joined([_case(facts, gap) for gap in move.result.criterion], "; "),
     )
 

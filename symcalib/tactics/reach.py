@@ -24,8 +24,8 @@ from symcalib.model.sentence import Sentence, joined, say
 from symcalib.model.symbols import s, t
 from symcalib.solver.guessing.turning_points import turning_places
 from symcalib.solver.polynomial.candidates import closed_interval
-from symcalib.solver.solver import Claim, Solver, Values
 from symcalib.solver.transcendental.kernels import is_transcendental
+from symcalib.tactics.narrowest_arcs import MOST_ARCS, covering_arcs
 from symcalib.tactics.rule import Attempt, Move, answer, rule
 from symcalib.terms import (
     Formula,
@@ -35,15 +35,11 @@ from symcalib.terms import (
     is_infinity,
     negation,
     relevant_to,
-    sorted_symbols,
     substitute,
 )
 from symcalib.terms.branches import derivative, smooth_forms, switches
 from symcalib.terms.errors import Undecided
 from symcalib.terms.roots import explicit_roots
-
-MOST_EDGES = 400
-EFFORT = 30_000  # cells
 
 
 def _listed(facts: Facts) -> Sentence:
@@ -169,20 +165,9 @@ def narrowest_edges(facts: Facts, attempt: Attempt) -> Move | None:
         return None
     # The loss's own parameters have no part in this, and can lead z3 astray.
     given = relevant_to(all_of(facts.at_the_goals, chart.box), sp.Tuple(*chart.triple, chart.box))
-    stops = {arc: each for each in _edges(chart) if (arc := edge(facts, each)).where is not sp.false}
-
-    def covered(arcs: Sequence[Patch]) -> Formula:
-        return any_of(*(holds_a_ball_of(facts, arc) for arc in arcs))
-
-    chosen: list[Patch] = []
-    while (point := solver.counterexample(Claim(covered(chosen), given), EFFORT)) is not None:
-        widths = {arc: _width_inside(facts, arc, point, solver) for arc in stops if arc not in chosen}
-        if not (inside := {arc: width for arc, width in widths.items() if width is not None}):
-            return None
-        chosen.append(min(inside, key=inside.__getitem__))
-    for arc in chosen[:-1]:
-        if solver.proves(covered(fewer := [other for other in chosen if other != arc]), given):
-            chosen = fewer
+    stops = {edge(facts, each): each for each in _edges(chart)}
+    if (chosen := covering_arcs(stops, partial(holds_a_ball_of, facts), given, solver)) is None:
+        return None
     edges = [stops[arc] for arc in chosen]
     return _along(attempt(edges, _shifts(facts, edges)), len(edges))
 
@@ -205,7 +190,7 @@ def edges_of_a_link(facts: Facts, attempt: Attempt) -> Move | None:
 def _edges(chart: Chart) -> Iterator[Stops]:
     """Those along the last weights first: there the bias moves, and the formulas are simplest."""
     stops = {each.symbol: list(_stops(chart, each)) for each in chart.ranges}
-    if sp.prod(len(places) or 1 for places in stops.values()) > MOST_EDGES:
+    if sp.prod(len(places) or 1 for places in stops.values()) > MOST_ARCS:
         raise Undecided("the family has too many edges")
     for moving in reversed(chart.variables):
         resting = [x for x in chart.variables if x != moving]
@@ -222,14 +207,6 @@ def _stops(chart: Chart, weight: Weight) -> Iterator[sp.Expr]:
     for place in dict.fromkeys([weight.low, weight.high, *inner]):
         if not is_infinity(place) and not place.has(*chart.variables):
             yield place
-
-
-def _width_inside(facts: Facts, arc: Patch, point: Values, solver: Solver) -> sp.Expr | None:
-    """The width of a ball of the arc that the ball at the point contains, if there is one."""
-    contains = holds_a_ball_of(facts, arc)
-    fixed = {x: point.get(x, sp.S.Zero) for x in sorted_symbols(contains)}
-    found = solver.search(contains.matrix, fixed, arc.variables)
-    return None if found is None else substitute(arc.right - arc.left, fixed | found).evalf(30)
 
 
 def _shifts(facts: Facts, edges: Sequence[Stops]) -> list[sp.Expr]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import sympy as sp
 
-from symcalib.kernel.facts import SLACK, Chart, Fact, Facts, Patch, step
+from symcalib.kernel.facts import SLACK, Chart, Fact, Facts, Group, Patch, step
 from symcalib.kernel.lemma import Ledger, require
 from symcalib.model.problem import Weight
 from symcalib.model.setting import ANY, Cell, Triple
@@ -39,13 +39,14 @@ def members(facts: Facts, cell: Cell) -> Formula:
 
 def _reaching(facts: Facts, ledger: Ledger, patches: Callable[[Cell], Sequence[Patch]]) -> Facts:
     """With the norms and the parameters at which each cell has a hypothesis."""
-    reach, cells = {}, {}
+    reach: dict[Group, tuple[Patch, ...]] = {}
+    cells = {}
     for cell in facts.cells:
         kept = tuple(x for x in patches(cell) if x.where is not sp.false)
         inhabited = any_of(*(exist(x.variables, x.where) for x in kept))
         if (where := ledger.ask(_EXACT, "condition", inhabited, facts.at_any_norm)) is not sp.false:
             reach[cell], cells[cell] = tuple(_plainer(facts, ledger, x) for x in kept), where
-    return replace(facts, reach=dict(reach.items()), cells=cells).including("cells", "reach at every norm")
+    return replace(facts, reach=reach, cells=cells).including("cells", "reach at every norm")
 
 
 @step(needs=_NEEDS, gives="reach")

@@ -79,7 +79,7 @@ def _steps(term: sp.Expr) -> list[tuple[sp.Expr, Formula]]:
 def every_triple(facts: Facts, ledger: Ledger) -> Facts:
     """Among all functions, M̲ may lie any distance below f(x), and M̄ any distance above it."""
     require(isinstance(facts.problem.family, AllFunctions), "all functions")
-    u, below, above = (facts.fresh(name) for name in ("u", "d", "e"))
+    u, below, above = (facts.fresh(name) for name in ("u", "d_1", "d_2"))
     ranges = (Weight(u, -sp.oo, sp.oo), *(Weight(x, sp.S.Zero, sp.oo) for x in (below, above)))
     chart = Chart(u - below, u, u + above, ranges) if facts.setting.sees_ball else Chart(u, u, u, ranges[:1])
     return replace(facts, charts=(chart,))
