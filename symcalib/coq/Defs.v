@@ -1,5 +1,5 @@
 (* All that a certificate's theorem mentions. Numbers refer to Awasthi, Mao, Mohri and Zhong (2021). *)
-Require Import Reals.
+Require Import Reals Classical_Prop.
 Open Scope R_scope.
 
 (* A point of R^d is a sequence, of which only the first d entries are read. *)
@@ -47,3 +47,24 @@ Definition calibrated d gamma (X : vec -> Prop) (H : family) (l : loss) :=
   forall eps eta x, eps > 0 -> 0 <= eta <= 1 -> X x ->
   exists delta, delta > 0 /\
     forall f, H f -> within H l x eta delta f -> within H (adversarial d gamma) x eta eps f.
+
+(* Settings that the user writes. Definition 2 against any target, at the allowed norms and eta. *)
+Definition calibrated_for d (allowed : R -> R -> Prop) (H : family) (l target : loss) :=
+  forall eps eta x, eps > 0 -> 0 <= eta <= 1 -> allowed (norm d x) eta ->
+  exists delta, delta > 0 /\
+    forall f, H f -> within H l x eta delta f -> within H target x eta eps f.
+
+(* The least upper bound of a set, and 0 if it has none. A certificate computes each one that it uses. *)
+Definition lub (E : R -> Prop) : R :=
+  match ClassicalDedekindReals.sig_not_dec (bound E /\ exists v, E v) with
+  | left Yes => let K := NNPP _ Yes in proj1_sig (completeness E (proj1 K) (proj2 K))
+  | right _ => 0
+  end.
+
+(* A written loss is a term in inf, sup, by_label and the margin. *)
+Definition extreme := (R -> R) -> R.
+Definition written d gamma (phi : extreme -> extreme -> (R -> R -> R) -> R -> R) : loss := fun f x y v =>
+  let sup e := lub (supremum d gamma e f x y) in
+  let inf e := - sup (fun t => - e t) in
+  let by_label a b := if Rlt_dec 0 y then a else b in
+  v = phi inf sup by_label (y * f x).

@@ -97,6 +97,14 @@ REGIONS_FOR_A_MINIMISER = 12  # fewer, since the proof stands without a formula 
 CASES_OF_A_SHORT_PROOF = 10  # beyond these, no case is split for the sake of such a formula
 SPLITS_TRIED = 3  # the signs that were most often in the way
 
+# The certificate of a written setting. Without one, the answer stands uncertified.
+CERTIFIED_CASES = 20_000  # questions to z3, for one refutation
+Z3_STEPS_FOR_SIGNS = 400_000  # for one of them
+CERTIFIED_VARIABLES = 40  # with those for reciprocals, and one or two for each witness
+CERTIFIED_CLAUSES = 40  # challengers or witnesses; with more, each covers only a sliver
+EXTREME_PLACES = 8  # at which a term may be greatest on the ball
+ELIMINATION_DEPTH = 40  # steps that lead from signs to their contradiction
+
 
 @dataclass
 class Budget:

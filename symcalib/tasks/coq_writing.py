@@ -7,6 +7,9 @@ from functools import partial
 from symcalib.model.argument import Argument
 from symcalib.model.derivation import Answer
 from symcalib.report.coq import certificate
+from symcalib.report.coq.setting import is_the_papers, require_defined
+from symcalib.report.coq.written import Development
+from symcalib.tactics.certifying.plan import plan
 from symcalib.tasks import supervisor
 from symcalib.tasks.argue import argued
 from symcalib.tasks.worker import Progress
@@ -20,12 +23,10 @@ def written(answer: Answer, timeout: float | None, spent: float, watch: supervis
     """Of the time limit, `spent` is gone."""
     if answer.condition is None:
         return None, answer.reason or "the derivation is undecided"
-    if not answer.problem.setting.is_plain:
-        return None, "the Coq library has no written losses or targets, and no assumptions on η or the norm"
     if timeout is not None and spent >= timeout:
         return None, f"out of time after {timeout:g} s, before the certificate was written"
     started, left, known = time.monotonic(), timeout and timeout - spent, None
-    found, interruption = argued(answer, left, watch)
+    found, interruption = argued(answer, left, watch) if is_the_papers(answer.problem) else (None, None)
     if not interruption:
         left = left and max(left - (time.monotonic() - started), _MOMENT)
         known, interruption = supervisor.run(partial(_writing, answer, found), left, watch)
@@ -38,6 +39,13 @@ def written(answer: Answer, timeout: float | None, spent: float, watch: supervis
 def _writing(answer: Answer, found: Argument | None) -> Iterator[Progress[Written | None]]:
     yield Progress("writing the certificate", None)
     try:
-        yield Progress("done", (certificate(answer, found), None))
+        yield Progress("done", (_text(answer, found), None))
     except Undecided as obstacle:
         yield Progress("done", (None, str(obstacle)))
+
+
+def _text(answer: Answer, found: Argument | None) -> str:
+    if is_the_papers(answer.problem):
+        return certificate(answer, found)
+    require_defined(answer.problem)
+    return Development(answer, plan(answer)).text()

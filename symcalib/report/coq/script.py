@@ -9,6 +9,10 @@ _INDENT = "  "
 _HEADING = re.compile(r" *\(\* (.*) \*\)")
 
 
+def binder(names: list[str], kind: str = "R") -> str:
+    return f" ({' '.join(names)} : {kind})" if names else ""
+
+
 def block(lines: Iterable[str]) -> Lines:
     """Braces around the proof of one goal."""
     first, *rest = lines

@@ -9,6 +9,18 @@ from symcalib.report.coq.syntax import Syntax
 from symcalib.terms.errors import Undecided
 
 
+def require_defined(problem: Problem) -> None:
+    if problem.uniform:
+        raise Undecided("the Coq library does not define uniform calibration")
+    if problem.p != EUCLIDEAN:
+        raise Undecided("the Coq library defines only Euclidean balls")
+
+
+def is_the_papers(problem: Problem) -> bool:
+    """Any other setting is stated as a written one."""
+    return problem.setting.is_plain and problem.setting.target == ADVERSARIAL
+
+
 @dataclass(frozen=True)
 class Setting:
     problem: Problem
@@ -29,12 +41,9 @@ class Setting:
 
     def calibrated(self) -> str:
         problem, written = self.problem, self.syntax.argument
-        if problem.uniform:
-            raise Undecided("the Coq library does not define uniform calibration")
-        if problem.p != EUCLIDEAN:
-            raise Undecided("the Coq library defines only Euclidean balls")
-        if problem.setting.target != ADVERSARIAL or not problem.setting.is_plain:
-            raise Undecided("the Coq library defines only calibration against the adversarial 0/1 loss")
+        require_defined(problem)
+        if not is_the_papers(problem):
+            raise Undecided("the lemmas about one curve are only about the adversarial 0/1 loss")
         radius = written(problem.radius)
         inputs = "unit_ball d" if problem.norm is None else f"sphere d {written(problem.norm)}"
         surrogate = f"supremum d {radius}" if self.sees_ball else "margin"

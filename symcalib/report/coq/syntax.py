@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symcalib.model.argument import PHI
+from symcalib.model.symbols import t
+from symcalib.model.written import by_label, inf, sup
 from symcalib.terms.errors import Undecided
 
 _SUM, _PRODUCT, _POWER, _APPLICATION, _ATOM = range(5)
@@ -99,6 +101,10 @@ class Syntax:
             for each in reversed(earlier):
                 text = f"({_EXTREMES[type(term)]} {each} {text})"
             return text[1:-1]
+        if isinstance(term, inf | sup):
+            return f"{type(term).__name__} {self.function(t, term.args[0])}"
+        if isinstance(term, by_label):
+            return f"by_label {' '.join(map(self.argument, term.args))}"
         name = self.loss if isinstance(term, PHI) else _FUNCTIONS.get(type(term))
         if name is None:
             raise Undecided(f"{term} has no counterpart in Coq's standard library")

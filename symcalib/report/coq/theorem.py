@@ -7,7 +7,7 @@ from symcalib.model.derivation import Answer
 from symcalib.model.symbols import t
 from symcalib.report.coq.names import identifiers
 from symcalib.report.coq.proof import Proof, bound_symbols
-from symcalib.report.coq.script import indented
+from symcalib.report.coq.script import binder, indented
 from symcalib.report.coq.setting import Setting
 from symcalib.report.coq.syntax import Syntax
 from symcalib.terms import conjuncts, sorted_symbols
@@ -31,7 +31,7 @@ def certificate(answer: Answer, argument: Argument | None) -> str:
     syntax = Syntax(names, " ".join(["phi", *names_in(problem.loss)]))
     setting = Setting(problem, syntax)
     claim = f"{setting.calibrated()} <-> {' '.join(['condition', *names_in(condition)])}"
-    loss = f"Definition phi{_binder([*names_in(problem.loss), 't'])} : R := {syntax.term(problem.loss)}."
+    loss = f"Definition phi{binder([*names_in(problem.loss), 't'])} : R := {syntax.term(problem.loss)}."
     if argument is None:
         raise Undecided("the answer rests on the solver alone: no lemma of the Coq library settles it")
     sizes, numbers = list(setting.sizes), names_in(*parameters)
@@ -41,9 +41,9 @@ def certificate(answer: Answer, argument: Argument | None) -> str:
         _IMPORTS,
         "",
         loss,
-        f"Definition condition{_binder(names_in(condition))} : Prop := {syntax.formula(condition)}.",
+        f"Definition condition{binder(names_in(condition))} : Prop := {syntax.formula(condition)}.",
         "",
-        f"Theorem answer : forall{_binder(sizes, 'nat')}{_binder(numbers)},",
+        f"Theorem answer : forall{binder(sizes, 'nat')}{binder(numbers)},",
         *indented([" ".join(f"{each} ->" for each in assumptions), f"({claim})."]),
         "Proof.",
         *indented([f"intros {' '.join([*sizes, *numbers])}; intros.", *Proof(setting, argument).lines()]),
@@ -52,7 +52,3 @@ def certificate(answer: Answer, argument: Argument | None) -> str:
         "Print Assumptions answer.",
     ]
     return "\n".join(lines) + "\n"
-
-
-def _binder(names: list[str], kind: str = "R") -> str:
-    return f" ({' '.join(names)} : {kind})" if names else ""
