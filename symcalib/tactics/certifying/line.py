@@ -14,7 +14,7 @@ from symcalib.tactics.certifying.evaluation import LABEL, Numbers, Point, Trace
 from symcalib.tactics.certifying.extremes import value_among
 from symcalib.tactics.certifying.places import breaks, turns
 from symcalib.tactics.certifying.polynomials import Table, Value
-from symcalib.terms import Formula, greatest, least, substitute, subterms
+from symcalib.terms import Formula, all_of, compare, greatest, least, substitute, subterms
 from symcalib.terms.branches import smooth_forms
 
 BESIDE = fmpq(1, 10**30)  # a step to one side of a place, far shorter than the slack and its square
@@ -67,7 +67,8 @@ class Risk:
 
 class Line:
     def __init__(self, surrogate: Risk, target: Risk, allowed: Formula) -> None:
-        self.surrogate, self.target, self.allowed = surrogate, target, allowed
+        self.surrogate, self.target = surrogate, target
+        self.asked = all_of(compare(0, "<=", t), compare(0, "<=", eta), compare(eta, "<=", 1), allowed)
         self.corners = list(dict.fromkeys([sp.S.Zero, *target.breaks, *surrogate.breaks]))
         self.scores = [t, -t, *self.corners, *turns(surrogate.pieces, SCORE)]  # among them is each minimiser
         middles = [(a + b) / 2 for a, b in combinations(target.breaks, 2)]

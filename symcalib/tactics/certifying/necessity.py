@@ -19,7 +19,7 @@ from symcalib.tactics.certifying.evaluation import Numbers, Point, Trace
 from symcalib.tactics.certifying.line import BESIDE, Line, is_beyond, is_reached
 from symcalib.tactics.certifying.places import breaks, located, zeros
 from symcalib.tactics.certifying.polynomials import Value
-from symcalib.terms import Formula, all_of, between, compare, negation, substitute
+from symcalib.terms import Formula, negation, substitute
 
 Curve = Callable[[fmpq], fmpq]
 
@@ -30,7 +30,6 @@ _GRID = [fmpq(k, 8) for k in range(-7, 8)]  # in units of the norm, for minimise
 class Necessity:
     def __init__(self, line: Line) -> None:
         self.line = line
-        self._asked = all_of(compare(0, "<=", t), between(0, eta, 1), line.allowed)
         self._failures: list[Failure] = []
 
     def refutation(self, assumed: Sequence[Clause], condition: Formula) -> Refutation:
@@ -60,7 +59,7 @@ class Necessity:
             if not (is_reached(at, norm, place) and at.test(place, "!=", score)):
                 return False
         return (
-            at.shows(self._asked, {t: norm, eta: weight})
+            at.shows(self.line.asked, {t: norm, eta: weight})
             and is_reached(at, norm, score)
             and is_reached(at, norm, better)
             and at.test(risk(better), "<", risk(score))
@@ -118,14 +117,14 @@ class Necessity:
     @cached_property
     def _norms(self) -> list[list[sp.Expr]]:
         """Those without slack, and those with it."""
-        ends = [x for x in breaks([self._asked], t) if not x.has(eta)]
+        ends = [x for x in breaks([self.line.asked], t) if not x.has(eta)]
         exact = [sp.S.One, *ends, *self.line.corners]
         return [exact, [x + side * SLACK for side in (1, -1) for x in exact]]
 
     @cached_property
     def _etas(self) -> list[list[sp.Expr]]:
         ties = zeros((a - b for a, b in combinations(self.line.target.pieces, 2)), eta)
-        exact = [*(x for x in ties if x not in (0, 1)), *breaks([self._asked], eta)]
+        exact = [*(x for x in ties if x not in (0, 1)), *breaks([self.line.asked], eta)]
         return [exact, *([x + side * SLACK**power for side in (1, -1) for x in exact] for power in (1, 2))]
 
     def _new_failures(self, at: Numbers) -> Iterator[Failure]:
@@ -136,7 +135,7 @@ class Necessity:
             for norm, norm_term in located(self._norms[i], at.point, fmpq(0), _FAR).items():
                 for weight, eta_term in located(self._etas[j], {**at.point, t: norm}, fmpq(0), fmpq(1)).items():
                     here = Numbers({**at.point, t: norm, eta: weight})
-                    if not here.attempt(partial(here.shows, self._asked)):
+                    if not here.attempt(partial(here.shows, self.line.asked)):
                         continue
                     terms = {t: norm_term, eta: substitute(eta_term, {t: norm_term})}
                     risk, cost = (partial(_mixed, x, weight) for x in (losses, costs))

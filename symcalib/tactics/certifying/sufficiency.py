@@ -16,7 +16,7 @@ from symcalib.tactics.certifying.evaluation import Numbers, Point
 from symcalib.tactics.certifying.line import BESIDE, Line, is_beyond, is_reached
 from symcalib.tactics.certifying.places import located
 from symcalib.tactics.certifying.polynomials import Value
-from symcalib.terms import Formula, all_of, between, compare, substitute
+from symcalib.terms import Formula, substitute
 
 
 class Sufficiency:
@@ -25,7 +25,7 @@ class Sufficiency:
         self._levels: list[Level] = []
 
     def refutation(self, assumed: Sequence[Clause], condition: Formula) -> Refutation:
-        asked = assuming(all_of(compare(0, "<=", t), between(0, eta, 1), self.line.allowed), "Asked")
+        asked = assuming(self.line.asked, "Asked")
         given = [*assumed, assuming(condition, "Condition"), asked, Clause("Bad", self._is_not_bad)]
         return Cases(given, self._proposal).refutation()
 
