@@ -154,7 +154,11 @@ Fixpoint derived fs r : poly * signs :=
   | Square a => let (p, x) := derived fs a in (pmul p p, of_square x)
   end.
 
+(* A step that is used twice may meet a case that is already empty. *)
+Definition is_void (fs : facts) := match fs with (p, _) :: _ => is_empty (known fs p) | [] => false end.
+
 Fixpoint refutes (clauses : list formula) (fs : facts) proof : bool :=
+  if is_void fs then true else
   match proof with
   | Split i a yes no =>
     if refutes clauses ((table i, a) :: fs) yes then refutes clauses ((table i, others a) :: fs) no else false
@@ -297,7 +301,11 @@ End Facts.
 
 Lemma refutes_sound clauses proof : all_hold clauses -> forall fs, true_facts fs -> refutes clauses fs proof <> true.
 Proof.
-  intros All. induction proof as [i a yes Yes no No | r rest IH | i | i swapped]; intros fs Facts; cbn [refutes].
+  intros All. assert (Void : forall fs, true_facts fs -> is_void fs = false).
+  { intros [| [p a] fs] Facts; [easy |]. apply not_true_is_false. intros E.
+    exact (has_none _ _ E (known_sound _ Facts _)). }
+  induction proof as [i a yes Yes no No | r rest IH | i | i swapped]; intros fs Facts; cbn [refutes];
+    rewrite (Void fs Facts).
   - destruct (refutes _ _ yes) eqn:E; [| easy].
     destruct (has_or_not a (at_env (table i))); [destruct (Yes ((table i, a) :: fs)) | apply No]; easy || now constructor.
   - apply IH. constructor; [now apply derived_sound | easy].
