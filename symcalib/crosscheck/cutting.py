@@ -11,11 +11,12 @@ from flint import fmpq
 from symcalib.crosscheck.charges import Charge
 from symcalib.crosscheck.evaluation import FUNCTIONS, SATISFYING_SIGNS, connect, evaluate, possible_signs
 from symcalib.crosscheck.forms import Form, Larger, Polynomial, coordinate, level, plane_of
-from symcalib.crosscheck.intervals import ANYTHING, BOTTOM, TOP, ZERO, End, hull
+from symcalib.crosscheck.intervals import ANYTHING, BOTTOM, TOP, ZERO, End, Interval, hull
 from symcalib.crosscheck.links import Triple
 from symcalib.crosscheck.pieces import EXP, LOG, Piece, power
 from symcalib.crosscheck.piecewise import Compiler, Function
-from symcalib.crosscheck.polytopes import Plane, Polytope, opposite
+from symcalib.crosscheck.polytopes import Polytope, opposite
+from symcalib.crosscheck.signs import sign_of
 from symcalib.crosscheck.suprema import Suprema
 from symcalib.model.setting import ANY
 
@@ -56,7 +57,7 @@ class Cutter:
             return self._first_match(term.args, where)
         found = self._forms(term.args[0], where) if term.args else []
         if kind in FUNCTIONS:
-            return [(part, form.through(FUNCTIONS[kind])) for part, form in found]
+            return [(part, _through(form, FUNCTIONS[kind], part)) for part, form in found]
         if kind is sp.Abs:
             return [x for part, form in found for x in _larger(form, -form, part)]
         if kind not in _MERGES:
@@ -81,7 +82,7 @@ class Cutter:
         for outer, first in _visits(runs, left, where):
             for part, last in _visits(runs, right, outer):
                 one, *others = (
-                    (left, right)[end].through(piece) for piece, end in window.candidates(first, last)
+                    _through((left, right)[end], piece, part) for piece, end in window.candidates(first, last)
                 )
                 best = [(part, one)]
                 for other in others:
@@ -143,7 +144,7 @@ def _runs(function: Function) -> list[_Run]:
 
 
 def _applied(runs: list[_Run], margin: Polynomial, where: Polytope) -> Forms:
-    return [(part, margin.through(runs[index].piece)) for part, index in _visits(runs, margin, where)]
+    return [(part, _through(margin, runs[index].piece, part)) for part, index in _visits(runs, margin, where)]
 
 
 def _visits(runs: list[_Run], margin: Polynomial, where: Polytope) -> Iterator[tuple[Polytope, int]]:
@@ -171,39 +172,48 @@ def _has_sign(form: Form, signs: set[int], where: Polytope) -> Truths:
     answers = {sign in signs for sign in possible_signs(form.over(where))}
     if len(answers) == 1:
         return [(where, answers.pop())]
-    found: list[tuple[Polytope, int | None]] = [(where, 1)]
-    for factor in form.factors() if isinstance(form, Polynomial) else [form]:
-        found = [
-            (part, 0 if sign == 0 else sign and so_far and sign * so_far)
-            for outer, so_far in found
-            for part, sign in ([(outer, so_far)] if so_far == 0 else _signs(factor, outer))
-        ]
-    return [(part, None if sign is None else sign in signs) for part, sign in found]
-
-
-def _signs(factor: Form, where: Polytope) -> list[tuple[Polytope, int | None]]:
-    plane: Plane | None = plane_of(factor)
-    if plane is None:
-        return [(where, factor.over(where).sign)]
-    rest, negative = where.split(plane)
-    zero, positive = rest.split(opposite(plane)) if rest else (None, None)
-    return [(part, sign) for part, sign in ((negative, -1), (zero, 0), (positive, 1)) if part]
+    return [(part, None if sign is None else sign in signs) for part, sign in _signs(form, where)]
 
 
 def _larger(first: Form, second: Form, where: Polytope) -> Forms:
-    difference = first - second
-    if plane_of(difference) is None and difference.over(where).high <= ZERO:
-        return [(where, second)]
     return [
-        (part, Larger(first, second) if answer is None else first if answer else second)
-        for part, answer in _has_sign(difference, SATISFYING_SIGNS[">="], where)
+        (part, Larger(first, second) if sign is None else first if sign >= 0 else second)
+        for part, sign in _signs(first - second, where, weak=True)
+    ]
+
+
+def _signs(form: Form, where: Polytope, weak: bool = False) -> list[tuple[Polytope, int | None]]:
+    """The parts between the planes on which the form is 0. A `weak` sign of ±1 allows zeros too."""
+    if (sign := sign_of(form.over(where), weak)) is not None:
+        return [(where, sign)]
+    if (plane := plane_of(form)) is not None:
+        rest, negative = where.split(plane)
+        zero, positive = rest.split(opposite(plane)) if rest and not weak else (None, rest)
+        return [(part, sign) for part, sign in ((negative, -1), (zero, 0), (positive, 1)) if part]
+    if not isinstance(form, Polynomial) or (factors := form.factors()) is None:
+        return [(where, None)]
+    return [
+        (part, 0 if other == 0 else one and other and one * other)
+        for outer, one in _signs(factors[0], where, weak)
+        for part, other in ([(outer, one)] if one == 0 else _signs(factors[1], outer, weak))
     ]
 
 
 def _power(base: Form, exponent: Form, where: Polytope) -> Forms:
     value = exponent.over(where)
-    is_fixed = value.narrow and not exponent.is_rough
-    return [(where, base.through(power(value)) if is_fixed else (exponent * base.through(LOG)).through(EXP))]
+    if value.narrow and not exponent.is_rough:
+        return [(where, _through(base, power(value), where))]
+    return [(where, (exponent * _through(base, LOG, where)).through(EXP))]
+
+
+def _through(form: Form, piece: Piece, where: Polytope) -> Form:
+    """The composition. At a pole on a face it has no limit, and is only enclosed."""
+    whole = form.through(piece)
+    if isinstance(whole, Polynomial):
+        return whole
+    reach = form.over(where)
+    places = (x for x in (reach.low, ZERO, reach.high) if isinstance(x, fmpq) and reach.meets(Interval(x)))
+    return whole if all(piece.limit(x).bounded for x in places) else level(whole.over(where), is_rough=True)
 
 
 def _merge(operation: Callable[[Form, Form], Form]) -> Merge:

@@ -14,6 +14,7 @@ from symcalib.crosscheck.evaluation import evaluate, holds
 from symcalib.crosscheck.intervals import BOTTOM, TOP, ZERO, End, Interval, simplest_between
 from symcalib.crosscheck.partitions import Part, combined
 from symcalib.crosscheck.piecewise import Compiler
+from symcalib.crosscheck.replacing import replaced
 
 Point = dict[sp.Symbol, Interval]
 
@@ -23,12 +24,17 @@ _SWEEPS = 4
 
 
 class Sampler:
-    """`scale` stretches the draws of a parameter that has no bound."""
+    """`scale` stretches the draws of a parameter without a bound. `near_ends` draws the others at a side."""
 
     def __init__(
-        self, symbols: Sequence[sp.Symbol], assumptions: Sequence[sp.Basic], random: Random, scale: int = 1
+        self,
+        symbols: Sequence[sp.Symbol],
+        assumptions: Sequence[sp.Basic],
+        random: Random,
+        scale: int = 1,
+        near_ends: bool = False,
     ) -> None:
-        self._random, self._scale = random, scale
+        self._random, self._scale, self._near_ends = random, scale, near_ends
         self._given = [
             part for whole in assumptions for part in (whole.args if isinstance(whole, sp.And) else [whole])
         ]
@@ -38,7 +44,7 @@ class Sampler:
         for index in range(len(self._given)):
             if definition := _solved(self._assumptions[index]):
                 self._definitions.append(definition)
-                self._assumptions = [formula.xreplace(dict([definition])) for formula in self._assumptions]
+                self._assumptions = [replaced(formula, dict([definition])) for formula in self._assumptions]
         self._free = [symbol for symbol in symbols if symbol not in dict(self._definitions)]
         self._restricting = {
             symbol: [formula for formula in self._assumptions if formula.has(symbol)] for symbol in self._free
@@ -58,7 +64,7 @@ class Sampler:
     def crossings(self, condition: sp.Basic, start: Point) -> Iterator[tuple[Point | None, list[Point]]]:
         """Where the condition changes on a line through `start`: the point if rational, and two near it."""
         for symbol, value in self._definitions:
-            condition = condition.xreplace({symbol: value})
+            condition = replaced(condition, {symbol: value})
         moving = [symbol for symbol in self._free if condition.has(symbol)]
         if not moving:
             return
@@ -96,6 +102,8 @@ class Sampler:
         equal = [value.low for other, value in point.items() if other != symbol and low < value.low < high]
         if equal and self._random.randrange(8) == 0:
             return self._random.choice(equal)
+        if self._near_ends and isinstance(low, fmpq) and isinstance(high, fmpq):
+            low, high = self._random.choice([(low, low + (high - low) / 6), (high - (high - low) / 6, high)])
         return low if low == high else draw_between(low, high, self._random, self._scale)
 
     def _completed(self, point: Point) -> Point | None:

@@ -10,18 +10,18 @@ import sympy as sp
 from flint import fmpq
 
 from symcalib.crosscheck.arcs import Losses, Vertex
-from symcalib.crosscheck.charges import charges
+from symcalib.crosscheck.charges import charges, of_label
 from symcalib.crosscheck.cutting import Cutter
 from symcalib.crosscheck.evaluation import Values, evaluate, possible_signs
 from symcalib.crosscheck.intervals import ONE, ZERO, Interval, greatest, least
 from symcalib.crosscheck.links import Path, Triple
 from symcalib.crosscheck.partitions import Part, coalesce, overlay
 from symcalib.crosscheck.polytopes import Polytope, triples_within
+from symcalib.crosscheck.replacing import built
 from symcalib.crosscheck.signs import signs
 from symcalib.model.setting import ANY, Target
 from symcalib.model.symbols import t
-from symcalib.model.written import for_label, inf, sup
-from symcalib.terms import rebuild
+from symcalib.model.written import inf, sup
 
 _ANY = (-1, 0, 1)
 _HALVINGS = 4  # of a polytope that a curved threshold crosses
@@ -41,6 +41,8 @@ class Outcome:
         return None if plus is None or minus is None else (plus, minus)
 
     def inner_risk(self, eta: Interval) -> Interval:
+        if self.exact and eta.low is eta.high:
+            return Interval(self.exact[1] + eta.low * self._slope.low)
         return self.costs[1] + eta * self._slope
 
     @cached_property
@@ -60,6 +62,9 @@ def excesses(
 ) -> dict[Outcome, Interval]:
     """By how much the inner risk of each candidate exceeds that of the best of itself and its rivals."""
     risks = {outcome: outcome.inner_risk(eta) for outcome in candidates}
+    if rivals and all(risk.low is risk.high for risk in risks.values()):
+        best = min(risks[rival].low for rival in rivals)
+        return {outcome: Interval(max(ZERO, risk.low - best)) for outcome, risk in risks.items()}
     found = {}
     for outcome, risk in risks.items():
         others = [risks[rival] for rival in rivals if rival is not outcome]
@@ -71,7 +76,7 @@ class Costs:
     """A target at fixed parameters."""
 
     def __init__(self, target: Target, values: Values) -> None:
-        self.target, self._values = target, values
+        self.target, self._values, self.sees_ball = target, values, target.sees_ball
         self.charges = charges(target.expression, values)
         self._outcomes: dict[tuple[Cost, Cost], Outcome] = {x.exact: x for x in _OF_SIGNS if x.exact}
 
@@ -130,7 +135,7 @@ class Costs:
         found = []
         for charge in self.charges:
             values = {
-                x: evaluate(x, self._values) for x in _steps(for_label(self.target.expression, charge.label))
+                x: evaluate(x, self._values) for x in _steps(of_label(self.target.expression, charge.label))
             }
             found.append(
                 {x if value.rational is None else value.rational: value for x, value in values.items()}
@@ -146,16 +151,12 @@ class _CostsBySigns(Costs):
 
     def along(self, path: Path) -> list[Part[Outcomes]]:
         low, high, (lower, value, upper) = path
-        if not self._sees_ball:
+        if not self.sees_ball:
             return [
                 Part(a, b, _by_signs(self.target, _ANY, _any(x), _ANY)) for a, b, x in signs(value, low, high)
             ]
         ends = overlay(signs(lower, low, high), signs(upper, low, high))
         return [Part(a, b, _by_signs(self.target, _any(x), _ANY, _any(y))) for a, b, (x, y) in ends]
-
-    @cached_property
-    def _sees_ball(self) -> bool:
-        return self.target.sees_ball
 
 
 def costs_of(target: Target, values: Values) -> Costs:
@@ -169,7 +170,7 @@ def _steps(term: sp.Basic) -> list[sp.Expr]:
     if isinstance(term, sp.Piecewise | sp.Min | sp.Max | inf | sup):
         parts = [pair.args[0] for pair in term.args] if isinstance(term, sp.Piecewise) else term.args
         return list(dict.fromkeys(value for part in parts for value in _steps(part)))
-    return list(dict.fromkeys(rebuild(term, values) for values in product(*map(_steps, term.args))))
+    return list(dict.fromkeys(built(type(term), values) for values in product(*map(_steps, term.args))))
 
 
 def _any(sign: int | None) -> tuple[int, ...]:
