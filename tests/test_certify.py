@@ -117,7 +117,7 @@ def test_a_falsified_condition_is_rejected_at_a_named_step(tmp_path, monkeypatch
     assert "was not found" not in result.reason
 
 
-@pytest.mark.parametrize("flags", [["--uniform"], ["--target", "standard"], ["--p", "1"]])
+@pytest.mark.parametrize("flags", [["--uniform"], ["--target", "standard", "--family", "all"], ["--p", "1"]])
 def test_a_setting_that_the_library_lacks_is_not_certified(flags, tmp_path):
     found = document("hinge", "--set", "gamma=1/2", *flags, "--output", tmp_path, status=3)
     assert found["status"] != "undecided" and found["certified"] is False

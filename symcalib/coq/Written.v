@@ -191,6 +191,20 @@ Proof.
   exists u; right; split; [easy | lra].
 Qed.
 
+(* Nor is it as good as all that have less target risk, if the risk has a floor. *)
+Theorem cell_is_beaten t eta s v floor : exists u, ~ is_bad t eta s v \/
+  reached t u /\ (risk L eta u < floor \/ risk K eta u < risk K eta s /\ risk L eta u < risk L eta s).
+Proof.
+  destruct (classic (is_bad t eta s v)) as [Bad | ?]; [| exists 0; now left].
+  destruct (gap_below _ _ _ _ Bad) as (delta & Delta & Gap). apply NNPP; intros None.
+  apply (no_gap (reached t) (fun z => risk K eta s <= risk K eta z) (risk L eta) s floor); [apply Bad | ..].
+  - intros u U. apply Rnot_lt_le; intros ?. apply None; exists u; auto.
+  - intros u e U E. destruct (Rle_dec (risk K eta s) (risk K eta u)); [exists u; split; [easy | lra] |].
+    exists s; split; [apply Bad | split; [lra |]]. apply Rnot_lt_le; intros ?.
+    apply None; exists u; right; split; [easy | lra].
+  - exists delta; split; [easy |]. intros z Z B. destruct (Gap z Z B) as (u & ? & ?). exists u; split; [easy | lra].
+Qed.
+
 (* Nor is the least risk the limit of P at a, if all from a to s are bad and have no more risk than P. *)
 Theorem limit_is_beaten t eta s v a (P : R -> R) : continuity P -> exists u z,
   ~ (is_bad t eta s v /\ reached t a /\ a <> s) \/ reached t u /\ risk L eta u < P a \/

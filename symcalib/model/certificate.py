@@ -40,6 +40,7 @@ class Failure:
     better: sp.Expr
     rival: sp.Symbol
     approach: "Approach | None" = None
+    floor: sp.Expr | None = None  # of the inner risk; given one, only rivals with less target risk count
 
 
 @dataclass(frozen=True)

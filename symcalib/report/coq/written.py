@@ -196,6 +196,8 @@ class Development:
             else:
                 bound += (new := [failure.rival])
                 use, side = f"bad_{lemma}", ""
+                if failure.floor is not None:
+                    use = f"cell_{lemma} {syntax.argument(failure.floor)}"
             lines.append(f"destruct ({use}) as ({' & '.join(syntax.names[x] for x in new)} & Witness{i}){side}.")
         opening = "intros Calibrated. apply Classical_Prop.NNPP; intros Condition."
         return [opening, *lines, *self._use(self.necessity, hypotheses, bound)]

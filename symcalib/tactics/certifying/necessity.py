@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from enum import Enum, auto
 from functools import cache, cached_property, partial
 from itertools import chain, combinations, product
 
@@ -24,7 +25,14 @@ from symcalib.terms import Formula, negation, substitute
 Curve = Callable[[fmpq], fmpq]
 
 _FAR = fmpq(10**9)
+_FLOORS = (sp.S.Zero, sp.Integer(-1000))
 _GRID = [fmpq(k, 8) for k in range(-7, 8)]  # in units of the norm, for minimisers that have no rational term
+
+
+class _Kind(Enum):
+    MINIMISER = auto()
+    LIMIT = auto()
+    CELL = auto()  # for a minimiser that has no rational term
 
 
 class Necessity:
@@ -71,8 +79,15 @@ class Necessity:
         return self.line.surrogate.at(at, at.value(failure.eta), at.value(failure.score))
 
     def _withstands(self, failure: Failure, at: Numbers, rival: Value) -> bool:
-        return is_beyond(at, at.value(failure.norm), rival) or at.test(
-            self.line.surrogate.at(at, at.value(failure.eta), rival), ">=", self._least(failure, at)
+        if is_beyond(at, at.value(failure.norm), rival):
+            return True
+        weight = at.value(failure.eta)
+        risk, cost = self.line.surrogate.at(at, weight, rival), partial(self.line.target.at, at, weight)
+        if failure.floor is None:
+            return at.test(risk, ">=", self._least(failure, at))
+        return at.test(risk, ">=", at.value(failure.floor)) and (
+            at.attempt(lambda: at.test(cost(rival), ">=", cost(at.value(failure.score))))
+            or at.test(risk, ">=", self._least(failure, at))
         )
 
     def _follows_its_piece(self, failure: Failure, approach: Approach, at: Numbers, z: Value) -> bool:
@@ -131,7 +146,7 @@ class Necessity:
         """The fewer slacks, the sooner."""
         losses = cache(partial(self.line.surrogate.by_labels, at))
         costs = cache(partial(self.line.target.by_labels, at))
-        for is_limit, (i, j) in product((False, True), [(0, 0), (0, 1), (1, 0), (1, 1), (1, 2)]):
+        for kind, (i, j) in product(_Kind, [(0, 0), (0, 1), (1, 0), (1, 1), (1, 2)]):
             for norm, norm_term in located(self._norms[i], at.point, fmpq(0), _FAR).items():
                 for weight, eta_term in located(self._etas[j], {**at.point, t: norm}, fmpq(0), fmpq(1)).items():
                     here = Numbers({**at.point, t: norm, eta: weight})
@@ -139,16 +154,16 @@ class Necessity:
                         continue
                     terms = {t: norm_term, eta: substitute(eta_term, {t: norm_term})}
                     risk, cost = (partial(_mixed, x, weight) for x in (losses, costs))
-                    yield from self._failures_at(here, terms, risk, cost, is_limit)
+                    yield from self._failures_at(here, terms, risk, cost, kind)
 
     def _failures_at(
-        self, at: Numbers, terms: dict[sp.Symbol, sp.Expr], risk: Curve, cost: Curve, is_limit: bool
+        self, at: Numbers, terms: dict[sp.Symbol, sp.Expr], risk: Curve, cost: Curve, kind: _Kind
     ) -> Iterator[Failure]:
         norm, number = at.symbol(t), len(self._failures) + 1
         cells, scores = (located(x, at.point, -norm, norm) for x in (self.line.cells, self.line.scores))
         better, least = min(cells, key=cost), min(map(risk, scores))
         for score, term in scores.items():
-            for side in (1, -1) if is_limit else (0,):
+            for side in (1, -1) if kind is _Kind.LIMIT else (0,):
                 near = score + side * BESIDE
                 if abs(near) > norm or risk(near) > least + abs(side) * BESIDE * _FAR or cost(near) <= cost(better):
                     continue
@@ -159,7 +174,10 @@ class Necessity:
                     approach = Approach(place, piece, sp.Symbol(f"between {number}"))
                     step = SLACK ** (1 + any(x.has(SLACK) for x in terms.values()))
                     failure = replace(failure, score=place + side * step, approach=approach)
-                yield failure
+                if kind is _Kind.CELL:
+                    yield from (replace(failure, floor=floor) for floor in _FLOORS)
+                else:
+                    yield failure
 
 
 def _mixed(by_labels: Callable[[fmpq], tuple[Value, ...]], weight: fmpq, score: fmpq) -> fmpq:
