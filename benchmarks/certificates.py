@@ -51,7 +51,11 @@ def at_fixed_values(claim):
 
 
 def chosen(problems, is_fixed, only):
-    groups = {f"{x}.toml": known_claims(x) for x in FILES} if problems == "claims" else {problems: WRITTEN[problems]}
+    groups = (
+        {f"{x}.toml": known_claims(x) for x in FILES}
+        if problems == "claims"
+        else {problems: WRITTEN[problems]}
+    )
     for group, claims in groups.items():
         for claim in (each for each in claims if only in each["name"]):
             yield from ((group, each) for each in (at_fixed_values(claim) if is_fixed else [claim]))

@@ -46,7 +46,7 @@ Inductive relation := Less | AtMost | More | AtLeast | Equal.
 Inductive term :=
 | Num (z : Z) | Var (i : positive) | Add (a b : term) | Sub (a b : term) | Mul (a b : term) | Opp (a : term)
 | Inv (a : term) | Power (a : term) (n : nat) | Least (a b : term) | Greatest (a b : term) | Size (a : term)
-| Test (r : relation) (a b yes no : term).
+| Root (a : term) | Test (r : relation) (a b yes no : term).
 Inductive formula :=
 | Top | Bottom | Atom (r : relation) (a b : term) | Not (f : formula) | And (f g : formula) | Or (f g : formula).
 
@@ -102,8 +102,8 @@ Local Notation "'do' x <- a ; b" := (match a with Some x => b | None => None end
   (at level 200, x name, a at level 100, b at level 200, only parsing).
 
 Section Checker.
-(* Nothing is assumed of these two: an inverse counts only once it is known to be one. *)
-Variables (table : positive -> poly) (inverses : list poly).
+(* Nothing is assumed of these two: a variable counts as a reciprocal or a root once it is known to be one. *)
+Variables (table : positive -> poly) (helpers : list poly).
 
 (* The order is given, since at a tie it must not depend on how much else is known. *)
 Definition ordered swapped fs (p q : poly) :=
@@ -114,8 +114,10 @@ Definition ordered swapped fs (p q : poly) :=
 Definition inverted fs (p : poly) :=
   match p with
   | Pc c => if Qeq_bool c 0 then None else Some (Pc (Qinv c))
-  | _ => find (fun u => shows fs (psub (pmul p u) (pint 1)) Nul) inverses
+  | _ => find (fun u => shows fs (psub (pmul p u) (pint 1)) Nul) helpers
   end.
+
+Definition rooted fs p := find (fun r => shows fs r NonNeg && shows fs (psub (pmul r r) p) Nul) helpers.
 
 Fixpoint piece swapped fs e : option poly :=
   match e with
@@ -130,6 +132,7 @@ Fixpoint piece swapped fs e : option poly :=
   | Least a b => do p <- piece swapped fs a; do q <- piece swapped fs b; option_map fst (ordered swapped fs p q)
   | Greatest a b => do p <- piece swapped fs a; do q <- piece swapped fs b; option_map snd (ordered swapped fs p q)
   | Size a => do p <- piece swapped fs a; option_map snd (ordered swapped fs p (psub (pint 0) p))
+  | Root a => do p <- piece swapped fs a; rooted fs p
   | Test r a b yes no =>
     do p <- piece swapped fs a; do q <- piece swapped fs b; do c <- decided fs r p q; if c then piece swapped fs yes else piece swapped fs no
   end.
@@ -182,6 +185,7 @@ Fixpoint value e :=
   | Least a b => Rmin (value a) (value b)
   | Greatest a b => Rmax (value a) (value b)
   | Size a => Rabs (value a)
+  | Root a => sqrt (value a)
   | Test r a b yes no => tested r (value a) (value b) (value yes) (value no)
   end.
 
@@ -254,7 +258,7 @@ Qed.
 
 Lemma inverted_sound p u : inverted fs p = Some u -> at_env u = / at_env p.
 Proof.
-  assert (find (fun u => shows fs (psub (pmul p u) (pint 1)) Nul) inverses = Some u -> at_env u = / at_env p).
+  assert (find (fun u => shows fs (psub (pmul p u) (pint 1)) Nul) helpers = Some u -> at_env u = / at_env p).
   { intros [_ E]%find_some. shown E. rewrite at_mul, at_int in *.
     assert (at_env p <> 0) by nra. apply Rmult_eq_reg_l with (at_env p); [rewrite Rinv_r |]; lra. }
   destruct p; try easy. cbn [inverted]. destruct Qeq_bool eqn:E; [easy |]. intros [= <-].
@@ -274,6 +278,9 @@ Proof.
   - apply inverted_sound.
   - intros [= <-]. induction n; [apply at_int |]. cbn [pow]. rewrite <- IHn. apply at_mul.
   - intros [= <-]. rewrite H0, at_sub, at_int. unfold Rmax, Rabs. destruct Rle_dec, Rcase_abs; lra.
+  - intros [_ [Sign E]%andb_prop]%find_some. symmetry. apply shows_sound in Sign.
+    shown E. rewrite at_mul in *. replace (at_env p) with (at_env result * at_env result) by lra.
+    apply sqrt_square. destruct Sign as [[] | [[] | []]]; easy || lra.
   - destruct decided as [c |] eqn:E; [apply decided_sound in E | easy].
     destruct c; [intros ->%IHe3 | intros ->%IHe4]; destruct r; cbn [tested related] in *;
       now match goal with |- _ = if ?test then _ else _ => destruct test end.
@@ -319,13 +326,13 @@ End Checker.
 Fixpoint expanded h : poly :=
   match h with Rat n d => Pc (n # d) | Hor i a b => padd (pmul (expanded a) (pvar i)) (expanded b) end.
 
-Record certificate := Certificate { polynomials : list horner; reciprocals : list positive; steps : refutation }.
+Record certificate := Certificate { polynomials : list horner; auxiliaries : list positive; steps : refutation }.
 
 Definition accepts c clauses :=
   let enter '(i, table) h := (Pos.succ i, PositiveMap.add i (expanded h) table) in
   let table := snd (fold_left enter (polynomials c) (1%positive, PositiveMap.empty poly)) in
   let entry i := match PositiveMap.find i table with Some p => p | None => pint 0 end in
-  refutes entry (map pvar (reciprocals c)) clauses [] (steps c).
+  refutes entry (map pvar (auxiliaries c)) clauses [] (steps c).
 
 Theorem accepted c (values : list R) clauses :
   all_hold (fun i => nth (pred (Pos.to_nat i)) values 0) clauses -> accepts c clauses = true -> False.
@@ -333,6 +340,9 @@ Proof. intros All. eapply refutes_sound; [exact All | constructor]. Qed.
 
 Lemma reciprocal x : exists u, x = 0 \/ x * u = 1.
 Proof. exists (/ x). destruct (Req_dec x 0); [now left | right; now field]. Qed.
+
+Lemma square_root x : exists r, x < 0 \/ r >= 0 /\ r * r = x.
+Proof. exists (sqrt x). pose proof (sqrt_pos x). pose proof (sqrt_sqrt x). destruct (Rlt_dec x 0); lra. Qed.
 
 Ltac place x values :=
   lazymatch values with
@@ -355,6 +365,7 @@ Ltac as_term values e :=
   | Rmin ?a ?b => two Least a b
   | Rmax ?a ?b => two Greatest a b
   | Rabs ?a => one Size a
+  | sqrt ?a => one Root a
   | if Rlt_dec ?a ?b then ?yes else ?no => test Less a b yes no
   | if Rle_dec ?a ?b then ?yes else ?no => test AtMost a b yes no
   | if Rgt_dec ?a ?b then ?yes else ?no => test More a b yes no
@@ -389,7 +400,8 @@ Ltac as_clauses values P :=
 Ltac by_cases c values given :=
   let P := type of given in
   let P := eval cbv beta iota zeta delta
-    -[not IZR Rplus Rminus Rmult Rdiv Ropp Rinv pow Rmin Rmax Rabs Rlt Rle Rgt Rge Rlt_dec Rle_dec Rgt_dec Rge_dec Req_EM_T]
+    -[not IZR Rplus Rminus Rmult Rdiv Ropp Rinv pow Rmin Rmax Rabs sqrt Rlt Rle Rgt Rge
+      Rlt_dec Rle_dec Rgt_dec Rge_dec Req_EM_T]
     in P in
   let clauses := as_clauses values P in
   refine (accepted c values clauses given _); vm_compute; first [reflexivity | fail 1 "the cases do not refute it"].

@@ -61,10 +61,10 @@ Definition lub (E : R -> Prop) : R :=
   | right _ => 0
   end.
 
-(* A written loss is a term in inf, sup, by_label and the margin. *)
+(* A written loss is a term in inf, sup, the label and the margin. *)
+Definition by_label y (a b : R) := if Rlt_dec 0 y then a else b.
 Definition extreme := (R -> R) -> R.
-Definition written d gamma (phi : extreme -> extreme -> (R -> R -> R) -> R -> R) : loss := fun f x y v =>
+Definition written d gamma (phi : extreme -> extreme -> R -> R -> R) : loss := fun f x y v =>
   let sup e := lub (supremum d gamma e f x y) in
   let inf e := - sup (fun t => - e t) in
-  let by_label a b := if Rlt_dec 0 y then a else b in
-  v = phi inf sup by_label (y * f x).
+  v = phi inf sup y (y * f x).

@@ -91,7 +91,7 @@ Qed.
 
 Lemma reads_written phi L :
   (forall inf sup y m, (forall e v, lowest gamma e m v -> inf e = v) -> (forall e v, highest gamma e m v -> sup e = v) ->
-    phi inf sup (fun a b => if Rlt_dec 0 y then a else b) m = L y m) ->
+    phi inf sup y m = L y m) ->
   reads (written d gamma phi) L.
 Proof.
   intros K f x y F Y. unfold written. cbv zeta. rewrite K; [apply lub_of_one | |]; intros e v V.

@@ -9,6 +9,7 @@ from symcalib.model.refutation import Refutation
 # No parameter can have a space in its name.
 SCORE = sp.Symbol("the score")  # s = w·x, or the margin at a point of the ball
 BETTER = sp.Symbol("better score")  # one with less target risk
+LABEL = sp.Symbol("the label")
 SLACK = sp.Symbol("the slack")  # positive, and as small as need be
 
 

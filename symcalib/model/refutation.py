@@ -55,11 +55,12 @@ Monomials = dict[tuple[int, ...], sp.Rational]
 
 
 @dataclass(frozen=True)
-class Reciprocal:
-    """The clause that the divisor is 0, or the symbol its reciprocal."""
+class Auxiliary:
+    """The clause that the symbol is the reciprocal or the root of a polynomial, if that has one."""
 
+    kind: Literal["reciprocal", "square_root"]
     symbol: sp.Symbol
-    divisor: sp.Expr
+    of: sp.Expr
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +68,7 @@ class Refutation:
     root: Step
     variables: tuple[sp.Symbol, ...]
     polynomials: dict[int, Monomials]
-    reciprocals: tuple[Reciprocal, ...]  # each after those in its divisor
+    auxiliaries: tuple[Auxiliary, ...]  # each after those that it mentions
 
     @property
     def clauses(self) -> list[Hashable]:
@@ -75,7 +76,9 @@ class Refutation:
 
 
 def following(step: Step) -> tuple[Step, ...]:
-    return (step.yes, step.no) if isinstance(step, Split) else (step.rest,) if isinstance(step, Derive) else ()
+    return (
+        (step.yes, step.no) if isinstance(step, Split) else (step.rest,) if isinstance(step, Derive) else ()
+    )
 
 
 def steps_of(root: Step) -> list[Step]:

@@ -104,6 +104,7 @@ CERTIFIED_VARIABLES = 40  # with those for reciprocals, and one or two for each 
 CERTIFIED_CLAUSES = 40  # challengers or witnesses; with more, each covers only a sliver
 EXTREME_PLACES = 8  # at which a term may be greatest on the ball
 ELIMINATION_DEPTH = 40  # steps that lead from signs to their contradiction
+HALVINGS = 60  # of the range of the last variable
 
 
 @dataclass

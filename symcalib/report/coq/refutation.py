@@ -10,11 +10,11 @@ import sympy as sp
 
 from symcalib.model.refutation import (
     Absurd,
+    Auxiliary,
     Clash,
     Derive,
     Monomials,
     Reason,
-    Reciprocal,
     Refutation,
     Step,
     following,
@@ -53,18 +53,18 @@ class Data:
                 lines.append(f"Definition {name} := {texts[step]}.")
                 texts[step] = name
         polynomials = listed(map(_horner, self.refutation.polynomials.values()))
-        inverses = listed(self.refutation.variables.index(x.symbol) + 1 for x in self._reciprocals)
-        lines.append(f"Definition {self.name} := Certificate {polynomials} {inverses} {texts[steps[-1]]}.")
+        own = listed(self.refutation.variables.index(x.symbol) + 1 for x in self._auxiliaries)
+        lines.append(f"Definition {self.name} := Certificate {polynomials} {own} {texts[steps[-1]]}.")
         return [part for line in lines for part in wrap(line, _WIDTH, subsequent_indent="  ")]
 
     def use(self, syntax: Syntax, hypotheses: Mapping[Hashable, str], present: Iterable[sp.Symbol]) -> Lines:
         """The variables that are `present` have been introduced."""
         hypotheses, lines = dict(hypotheses), []
-        for i, each in enumerate(self._reciprocals, 1):
-            hypotheses[each] = f"Inverse{i}"
-            pattern = f"[{syntax.names[each.symbol]} Inverse{i}]"
-            lines.append(f"destruct (reciprocal {syntax.argument(each.divisor)}) as {pattern}.")
-        known = [*present, *(each.symbol for each in self._reciprocals)]
+        for i, each in enumerate(self._auxiliaries, 1):
+            hypotheses[each] = f"Defined{i}"
+            pattern = f"[{syntax.names[each.symbol]} Defined{i}]"
+            lines.append(f"destruct ({each.kind} {syntax.argument(each.of)}) as {pattern}.")
+        known = [*present, *(each.symbol for each in self._auxiliaries)]
         order = self.refutation.variables
         # A variable that no step uses only holds its place. One that the search never met comes last.
         values = [syntax.names[x] if x in known else "0" for x in order]
@@ -73,10 +73,10 @@ class Data:
         return [*lines, f"by_cases {self.name} {listed(values)} {given}."]
 
     @cached_property
-    def _reciprocals(self) -> list[Reciprocal]:
-        used: list[Reciprocal] = []
-        for each in reversed(self.refutation.reciprocals):
-            if each in self.clauses or any(x.divisor.has(each.symbol) for x in used):
+    def _auxiliaries(self) -> list[Auxiliary]:
+        used: list[Auxiliary] = []
+        for each in reversed(self.refutation.auxiliaries):
+            if each in self.clauses or any(x.of.has(each.symbol) for x in used):
                 used.insert(0, each)
         return used
 
@@ -86,7 +86,9 @@ class Data:
 
     def _step(self, step: Step, texts: Mapping[Step, str]) -> str:
         if isinstance(step, Absurd):
-            return f"(Absurd {self.clauses.index(step.clause)} {listed(map(self._numbers.get, step.swapped))})"
+            return (
+                f"(Absurd {self.clauses.index(step.clause)} {listed(map(self._numbers.get, step.swapped))})"
+            )
         if isinstance(step, Clash):
             return f"(Clash {self._numbers[step.polynomial]})"
         if isinstance(step, Derive):

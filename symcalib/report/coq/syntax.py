@@ -104,7 +104,7 @@ class Syntax:
         if isinstance(term, inf | sup):
             return f"{type(term).__name__} {self.function(t, term.args[0])}"
         if isinstance(term, by_label):
-            return f"by_label {' '.join(map(self.argument, term.args))}"
+            return f"by_label label {' '.join(map(self.argument, term.args))}"
         name = self.loss if isinstance(term, PHI) else _FUNCTIONS.get(type(term))
         if name is None:
             raise Undecided(f"{term} has no counterpart in Coq's standard library")

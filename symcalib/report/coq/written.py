@@ -5,7 +5,7 @@ from functools import cached_property
 
 import sympy as sp
 
-from symcalib.model.certificate import BETTER, SCORE, SLACK, Extreme, Failure, KeptSign, Level, Plan
+from symcalib.model.certificate import BETTER, LABEL, SCORE, SLACK, Extreme, Failure, KeptSign, Level, Plan
 from symcalib.model.derivation import Answer
 from symcalib.model.setting import ADVERSARIAL, MARGIN, SUPREMUM
 from symcalib.model.symbols import eta, t
@@ -23,7 +23,7 @@ _IMPORTS = [
     "Import ListNotations.",
     "Open Scope R_scope.",
 ]
-_WORDS = "(inf sup : extreme) (by_label : R -> R -> R) (t : R)"
+_WORDS = "(inf sup : extreme) (label t : R)"
 
 
 class Development:
@@ -33,19 +33,30 @@ class Development:
         self.assumptions = list(dict.fromkeys(x for each in answer.assumptions for x in conjuncts(each)))
         self.parameters = self._parameters_in(*self.problem.parameters, self.condition, *self.assumptions)
         self.extremes = {x: Data(f"extreme{i}", x.proof) for i, x in enumerate(plan.extremes, 1)}
-        self.necessity, self.sufficiency = Data("necessity", plan.necessity), Data("sufficiency", plan.sufficiency)
+        self.necessity, self.sufficiency = (
+            Data("necessity", plan.necessity),
+            Data("sufficiency", plan.sufficiency),
+        )
 
     @cached_property
     def syntax(self) -> Syntax:
         proofs = [self.plan.necessity, self.plan.sufficiency, *(x.proof for x in self.plan.extremes)]
-        own = [eta, SCORE, BETTER, SLACK, *(x for proof in proofs for x in proof.variables if x != t)]
+        own = [
+            eta,
+            SCORE,
+            BETTER,
+            SLACK,
+            *(x for proof in proofs for x in proof.variables if x not in (t, LABEL)),
+        ]
         own += [x.approach.between for x in self._failures if x.approach]
-        return Syntax(identifiers([*self.parameters, *own]) | {t: "t"})
+        return Syntax(identifiers([*self.parameters, *own]) | {t: "t", LABEL: "label"})
 
     def text(self) -> str:
         syntax, names = self.syntax, [self.syntax.names[x] for x in self.parameters]
         losses = f"(linear d) ({self._surrogate}) ({self._target})"
-        claim = f"calibrated_for d ({self._allowed}) {losses} <-> {self._applied('condition', self.condition)}"
+        claim = (
+            f"calibrated_for d ({self._allowed}) {losses} <-> {self._applied('condition', self.condition)}"
+        )
         assumptions = ["(2 <= d)%nat", *map(syntax.formula, self.assumptions)]
         used = [data for each, data in self.extremes.items() if each in self._stated_extremes]
         lines = [
@@ -61,7 +72,9 @@ class Development:
             f"Theorem answer : forall (d : nat){binder(names)},",
             *indented([" ".join(f"{each} ->" for each in assumptions), f"({claim})."]),
             "Proof.",
-            *indented([f"intros {' '.join(['d', *names, 'Dimension', *self._assumed.values()])}.", *self._proof()]),
+            *indented(
+                [f"intros {' '.join(['d', *names, 'Dimension', *self._assumed.values()])}.", *self._proof()]
+            ),
             "Qed.",
             "",
             "Print Assumptions answer.",
@@ -90,7 +103,9 @@ class Development:
         if self.setting.target != ADVERSARIAL:
             lines.append(definition("target", target, f" {_WORDS} : R", syntax.term(target)))
         allowed = self.setting.allowed
-        lines.append(definition("allowed", allowed, f" (t {syntax.names[eta]} : R) : Prop", syntax.formula(allowed)))
+        lines.append(
+            definition("allowed", allowed, f" (t {syntax.names[eta]} : R) : Prop", syntax.formula(allowed))
+        )
         return [*lines, definition("condition", self.condition, " : Prop", syntax.formula(self.condition))]
 
     @property
@@ -138,14 +153,18 @@ class Development:
         if self.setting.surrogate == MARGIN:
             loss = "apply reads_margin."
         elif self.setting.surrogate == SUPREMUM:
-            loss = f"apply reads_supremum. exact {self._fact(extremes[0])}."
+            loss = f"apply reads_supremum. exact ({self._fact(extremes[0])} 1)."
         else:
             loss = self._reading("phi", extremes)
         target = self._reading("target", self._extremes_in(self.setting.target.expression))
         if self.setting.target == ADVERSARIAL:
             target = "apply reads_adversarial. Arithmetic.arithmetic."
-        lines += step("the loss on the line", [f"eassert (Loss : reads d ({self._surrogate}) _).", *block([loss])])
-        lines += step("the target on the line", [f"eassert (Target : reads d ({self._target}) _).", *block([target])])
+        lines += step(
+            "the loss on the line", [f"eassert (Loss : reads d ({self._surrogate}) _).", *block([loss])]
+        )
+        lines += step(
+            "the target on the line", [f"eassert (Target : reads d ({self._target}) _).", *block([target])]
+        )
         return [
             *lines,
             "split.",
@@ -160,14 +179,16 @@ class Development:
         syntax, radius = self.syntax, self.syntax.argument(self.problem.radius)
         word, pick = ("highest", "Rmax") if isinstance(extreme.node, sup) else ("lowest", "Rmin")
         function, places = syntax.function(t, extreme.node.args[0]), listed(map(syntax.term, extreme.places))
-        claim = f"forall t, {word} {radius} {function} t (picked {pick} {function} {places})"
-        opening = f"intros t. apply {word}_among. intros {syntax.names[SCORE]} Missed."
-        proof = [opening, *self._use(self.extremes[extreme], {}, [t, SCORE])]
+        claim = f"forall label t : R, {word} {radius} {function} t (picked {pick} {function} {places})"
+        opening = f"intros label t. apply {word}_among. intros {syntax.names[SCORE]} Missed."
+        proof = [opening, *self._use(self.extremes[extreme], {}, [LABEL, t, SCORE])]
         name = f"the value of {syntax.term(extreme.node)}"
         return step(name, [f"assert ({self._fact(extreme)} : {claim}).", *block(proof)])
 
     def _reading(self, name: str, extremes: list[Extreme]) -> str:
-        rules = [f"({'Sup' if isinstance(x.node, sup) else 'Inf'} _ _ ({self._fact(x)} t))" for x in extremes]
+        rules = [
+            f"({'Sup' if isinstance(x.node, sup) else 'Inf'} _ _ ({self._fact(x)} label t))" for x in extremes
+        ]
         rewriting = "".join(f"rewrite ?{rule}. " for rule in rules)
         return f"apply reads_written. intros inf sup label t Inf Sup. unfold {name}. {rewriting}reflexivity."
 
@@ -198,7 +219,9 @@ class Development:
                 use, side = f"bad_{lemma}", ""
                 if failure.floor is not None:
                     use = f"cell_{lemma} {syntax.argument(failure.floor)}"
-            lines.append(f"destruct ({use}) as ({' & '.join(syntax.names[x] for x in new)} & Witness{i}){side}.")
+            lines.append(
+                f"destruct ({use}) as ({' & '.join(syntax.names[x] for x in new)} & Witness{i}){side}."
+            )
         opening = "intros Calibrated. apply Classical_Prop.NNPP; intros Condition."
         return [opening, *lines, *self._use(self.necessity, hypotheses, bound)]
 

@@ -9,11 +9,11 @@ from random import Random
 
 from flint import fmpq
 
-from symcalib.model.refutation import ANY_SIGN, ZERO, Absurd, Reciprocal, Refutation, polynomials_in, steps_of
+from symcalib.model.refutation import ANY_SIGN, ZERO, Absurd, Refutation, polynomials_in, steps_of
 from symcalib.tactics.certifying.elimination import Elimination, Goal
-from symcalib.tactics.certifying.evaluation import Numbers, Point, Trace
+from symcalib.tactics.certifying.evaluation import SIGNS, Numbers, Point, Trace
 from symcalib.tactics.certifying.feasibility import Facts, Feasibility
-from symcalib.tactics.certifying.polynomials import Inverse, Table, sign_of
+from symcalib.tactics.certifying.polynomials import Table, sign_of
 from symcalib.tactics.certifying.proofs import EACH_SIGN, Proof, Proofs
 from symcalib.terms import Formula, negation
 from symcalib.terms.errors import Undecided
@@ -57,12 +57,8 @@ class Cases:
         root = self._at({}, {}, None).step
         steps, table = steps_of(root), self.table
         polynomials = {x: table.monomials(x) for step in steps for x in polynomials_in(step)}
-        reciprocals = tuple(map(self._reciprocal, table.inverses.values()))
-        return Refutation(root, tuple(table.symbols), polynomials, reciprocals)
-
-    def _reciprocal(self, inverse: Inverse) -> Reciprocal:
-        divisor = self.table.expression(self.table[inverse.divisor], with_quotients=False)
-        return Reciprocal(list(self.table.symbols)[inverse.variable], divisor)
+        auxiliaries = tuple(each.clause for each in table.defined.values())
+        return Refutation(root, tuple(table.symbols), polynomials, auxiliaries)
 
     def _at(self, facts: Facts, point: Point, last: Clause | None) -> Proof:
         clause = next((each for each in self.given if each.fails_at(point)), None)
@@ -72,11 +68,11 @@ class Cases:
         if clause is None or not trace.attempt(lambda: clause.fails(trace)):
             raise Unrefuted(point)
         needs: Facts = {}
-        for number, signs in trace.asked:
-            if self.table.degrees[number]:
-                needs[number] = needs.get(number, ANY_SIGN) & signs
+        asked = [each for each in dict.fromkeys(trace.asked) if self.table.degrees[each[0]]]
+        for number, signs in asked:
+            needs[number] = needs.get(number, ANY_SIGN) & signs
         leaf = Proof(Absurd(clause.name, tuple(trace.swapped)), needs)
-        return self.proofs.remembered(self._towards(facts, list(needs.items()), leaf, last))
+        return self.proofs.remembered(self._towards(facts, asked, leaf, last))
 
     def _towards(self, facts: Facts, asked: list[tuple[int, int]], leaf: Proof, last: Clause | None) -> Proof:
         """The point itself lies in every first branch."""
@@ -88,11 +84,13 @@ class Cases:
         def onwards(facts: Facts) -> Proof:
             return self._towards(facts, asked[1:], leaf, last)
 
-        for inverse in self.table.inverses.values():
-            if number == inverse.equation:
-                needs = {inverse.divisor: ANY_SIGN ^ ZERO, number: ANY_SIGN ^ ZERO}
-                absurd = Proof(Absurd(self._reciprocal(inverse), ()), needs)
-                return self.proofs.split(facts, number, ZERO, onwards, lambda _: absurd)  # noqa: B023
+        for each in self.table.defined.values():
+            is_root = each.clause.kind == "square_root"
+            own_sign = (self.table.number(self.table.generators[each.variable]), SIGNS[">="])
+            if asked[0] == (each.equation, ZERO) or (is_root and asked[0] == own_sign):
+                needs = {each.of: SIGNS[">=" if is_root else "!="], number: ANY_SIGN ^ signs}
+                absurd = Proof(Absurd(each.clause, ()), needs)
+                return self.proofs.split(facts, number, signs, onwards, lambda _: absurd)  # noqa: B023
         return self.proofs.split(facts, number, signs, onwards, lambda more: self._elsewhere(more, last))
 
     def _elsewhere(self, facts: Facts, last: Clause | None) -> Proof:

@@ -13,6 +13,7 @@ from flint import fmpq_mpoly
 from symcalib.model.refutation import ANY_SIGN, NEGATIVE, POSITIVE, ZERO, Combination, Reason
 from symcalib.solver import budgets
 from symcalib.tactics.certifying.feasibility import Facts, Feasibility
+from symcalib.tactics.certifying.halving import by_halving
 from symcalib.tactics.certifying.polynomials import product, total
 from symcalib.tactics.certifying.proofs import EACH_SIGN, Proof, Proofs, Rest
 from symcalib.terms.errors import OutOfEffort
@@ -44,6 +45,8 @@ class Elimination:
             if sum(power for _, power in factors) > 1:
                 return self.proofs.remembered(self._factored(facts, goal, number, factors))
         variables = sorted({x for number in core for x in self.table.degrees[number]})
+        if len(variables) == 1 and self._degree(core, variables[0]) > 1 and not self._is_pinned(facts, core):
+            return self.proofs.remembered(by_halving(self.proofs, facts, core, variables[0]))
         open_ones = [x for x in variables if self._degree(core, x) == 1 or self._to_lower(goal, x)]
         if not open_ones:
             raise OutOfEffort(_GAVE_UP)
@@ -52,6 +55,9 @@ class Elimination:
 
     def _among(self, facts: Facts, numbers: Iterable[int]) -> Facts:
         return {x: facts[x] for x in numbers if x in facts}
+
+    def _is_pinned(self, facts: Facts, core: list[int]) -> bool:
+        return any(facts[x] == ZERO and self.table[x].total_degree() == 1 for x in core)
 
     def _then(self, goal: Goal) -> Rest:
         return lambda facts: self.refuted(facts, goal)
@@ -78,7 +84,9 @@ class Elimination:
         growth = sum(self.feasibility.hardness(x)[0] for x in leaders)
         return 1 if is_solved else self._degree(having, variable), unknown + growth, len(having)
 
-    def _factored(self, facts: Facts, goal: Goal, number: int, factors: list[tuple[fmpq_mpoly, int]]) -> Proof:
+    def _factored(
+        self, facts: Facts, goal: Goal, number: int, factors: list[tuple[fmpq_mpoly, int]]
+    ) -> Proof:
         powers = {self.table.through_monic(factor)[0]: power for factor, power in factors}
         order = sorted(powers, key=lambda x: (x not in facts, self.feasibility.hardness(x)))
         squares = [Combination("Square", (x,)) for x in order for _ in range(powers[x] // 2)]
@@ -93,7 +101,9 @@ class Elimination:
                 return done(facts)
             if i < len(order) - 1:
                 return self.proofs.by_sign(facts, order[i], lambda more: from_factor(more, i + 1))
-            fitting = [x for x in EACH_SIGN if self.proofs.signs(facts | {order[i]: x}, reason) & facts[number]]
+            fitting = [
+                x for x in EACH_SIGN if self.proofs.signs(facts | {order[i]: x}, reason) & facts[number]
+            ]
             return self.proofs.split(facts, order[i], sum(fitting), done, done)
 
         return from_factor(facts, 0)

@@ -5,28 +5,33 @@ Nothing is substituted or simplified, since Coq must meet the very same tests.
 
 import operator
 from collections.abc import Callable, Mapping
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
+from math import isqrt
 
 import sympy as sp
 from flint import fmpq
 
+from symcalib.model.certificate import LABEL
 from symcalib.model.refutation import ANY_SIGN, NEGATIVE, POSITIVE, ZERO
 from symcalib.model.written import by_label, inf, sup
-from symcalib.tactics.certifying.polynomials import Table, Value, sign_of
+from symcalib.tactics.certifying.polynomials import DIGITS, Table, Value, sign_of
 from symcalib.terms import Formula
 from symcalib.terms.errors import Undecided
 
 Point = Mapping[sp.Symbol, fmpq]  # a symbol that it lacks is 0
 Bound = Mapping[sp.Basic, Value]  # the values of bound symbols, and of `inf` and `sup`
 
-LABEL = sp.Symbol("the label")
 SIGNS = {"<": NEGATIVE, "<=": NEGATIVE | ZERO, "==": ZERO, "!=": NEGATIVE | POSITIVE}
 SIGNS |= {">": POSITIVE, ">=": POSITIVE | ZERO}
 _NOTHING = fmpq(0)
 
 
+class NoValue(Undecided):
+    """A division by 0, or the root of a negative number."""
+
+
 class Numbers:
-    """Evaluates in numbers. A division by 0 raises `ZeroDivisionError`."""
+    """Evaluates in numbers."""
 
     def __init__(self, point: Point) -> None:
         self.point = point
@@ -42,14 +47,20 @@ class Numbers:
 
     def reciprocal(self, divisor: Value) -> Value:
         if sign_of(divisor) == ZERO:
-            raise ZeroDivisionError
+            raise NoValue("a divisor may be 0")
         return 1 / divisor
+
+    def root(self, square: Value) -> Value:
+        if (sign := sign_of(square)) == NEGATIVE:
+            raise NoValue("a root may have no value")
+        scale = int(square.q) * 10**DIGITS
+        return fmpq(isqrt(int((square * scale**2).p)), scale) if sign == POSITIVE else _NOTHING
 
     def attempt(self, claim: Callable[[], bool]) -> bool:
         """Whether it is true. If not, it leaves no trace."""
         try:
             return claim()
-        except ZeroDivisionError:
+        except NoValue:
             return False
 
     def value(self, term: sp.Expr, bound: Bound | None = None) -> Value:
@@ -59,7 +70,7 @@ class Numbers:
         if formula.is_Relational:
             return self.test(self.value(formula.lhs, bound), formula.rel_op, self.value(formula.rhs, bound))
         if isinstance(formula, sp.Or):
-            return any(self.attempt(lambda x=x: self.shows(x, bound)) for x in formula.args)  # type: ignore[misc]
+            return any(self.attempt(partial(self.shows, x, bound)) for x in formula.args)
         return formula is not sp.false and all(self.shows(x, bound) for x in formula.args)
 
 
@@ -106,10 +117,29 @@ class Trace(Numbers):
         value = super().reciprocal(self.table[number](*self._coordinates))
         if not self.table.degrees[number]:
             return value
-        inverse = self.table.inverse(number)
+        inverse = self.table.define("reciprocal", number)
         self._coordinates[inverse.variable] = value
         self.asked += [(number, self.sign(number)), (inverse.equation, ZERO)]
         return self.table.generators[inverse.variable]
+
+    def root(self, square: Value) -> Value:
+        number = self.table.number(square)
+        value = super().root(self.table[number](*self._coordinates))
+        root = self.table.define("square_root", number)
+        self._coordinates[root.variable], variable = value, self.table.generators[root.variable]
+        self.asked += [
+            (number, SIGNS[">="]),
+            (self.table.number(variable), SIGNS[">="]),
+            (root.equation, ZERO),
+        ]
+        return variable
+
+    def moved(self, symbol: sp.Symbol, value: fmpq) -> "Trace":
+        """All other variables keep their values, even those that are defined by this one."""
+        other = Trace({**self.point, symbol: value}, self.table)
+        other._coordinates = list(self._coordinates)
+        other.symbol(symbol)
+        return other
 
     def attempt(self, claim: Callable[[], bool]) -> bool:
         before = len(self.asked)
@@ -118,22 +148,34 @@ class Trace(Numbers):
         return holds
 
 
-def require_rational(term: sp.Basic, name: str) -> None:
-    if (part := irrational_part(term)) is not None:
-        raise Undecided(f"a written setting is certified only if it is piecewise rational, and {name} has {part}")
-
-
-def irrational_part(term: sp.Basic) -> sp.Basic | None:
-    kinds = (sp.Add, sp.Mul, sp.Min, sp.Max, sp.Abs, sp.Piecewise, sp.Tuple, sp.And, sp.Or, inf, sup, by_label)
+def foreign_part(term: sp.Basic) -> sp.Basic | None:
+    """One that is made of more than cases, arithmetic and square roots."""
+    kinds = (
+        sp.Add,
+        sp.Mul,
+        sp.Min,
+        sp.Max,
+        sp.Abs,
+        sp.Piecewise,
+        sp.Tuple,
+        sp.And,
+        sp.Or,
+        inf,
+        sup,
+        by_label,
+    )
     if term.is_Symbol or term.is_Rational or term in (sp.true, sp.false):
         return None
-    if isinstance(term, kinds) or term.is_Relational or (term.is_Pow and term.exp.is_Integer):
-        return next((x for x in map(irrational_part, term.args) if x is not None), None)
+    if isinstance(term, kinds) or term.is_Relational or (term.is_Pow and (2 * term.exp).is_Integer):
+        return next((x for x in map(foreign_part, term.args) if x is not None), None)
     return term
 
 
+_Compiled = Callable[[Numbers, Bound], Value]
+
+
 @lru_cache(maxsize=4096)
-def _compiled(term: sp.Expr) -> Callable[[Numbers, Bound], Value]:
+def _compiled(term: sp.Expr) -> _Compiled:
     """It groups as `report.coq.syntax` does."""
     if term.is_Rational:
         number = fmpq(term.p, term.q)
@@ -148,16 +190,18 @@ def _compiled(term: sp.Expr) -> Callable[[Numbers, Bound], Value]:
         operation = operator.add if term.is_Add else operator.mul
         return lambda at, bound: reduce(operation, [part(at, bound) for part in parts])
     if term.is_Pow:
-        exponent = int(term.exp)
-        if exponent < 0:
-            return lambda at, bound: at.reciprocal(parts[0](at, bound) ** -exponent)
-        return lambda at, bound: parts[0](at, bound) ** exponent
+        return partial(_power, parts[0], term.exp.p, term.exp.q == 2)
     if isinstance(term, by_label):
-        return lambda at, bound: parts[bound[LABEL] < 0](at, bound)
+        return lambda at, bound: parts[not at.test(_NOTHING, "<", bound[LABEL])](at, bound)
     if isinstance(term, sp.Abs):
         return lambda at, bound: at.ordered(x := parts[0](at, bound), -x)[1]
     side = isinstance(term, sp.Max)
     return lambda at, bound: reduce(lambda b, a: at.ordered(a, b)[side], [x(at, bound) for x in parts[::-1]])
+
+
+def _power(base: _Compiled, exponent: int, is_of_root: bool, at: Numbers, bound: Bound) -> Value:
+    value = (at.root(base(at, bound)) if is_of_root else base(at, bound)) ** abs(exponent)
+    return value if exponent > 0 else at.reciprocal(value)
 
 
 def _passes(test: Formula, at: Numbers, bound: Bound) -> bool:

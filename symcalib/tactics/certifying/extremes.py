@@ -6,9 +6,9 @@ from itertools import combinations
 
 import sympy as sp
 
-from symcalib.model.certificate import SCORE, Extreme
+from symcalib.model.certificate import LABEL, SCORE, Extreme
 from symcalib.model.symbols import t
-from symcalib.model.written import sup
+from symcalib.model.written import LABELS, for_label, sup
 from symcalib.solver import budgets
 from symcalib.tactics.certifying.cases import Cases, Clause, Unrefuted
 from symcalib.tactics.certifying.evaluation import Bound, Numbers
@@ -28,8 +28,9 @@ def value_among(at: Numbers, node: sp.Expr, places: Sequence[sp.Expr], bound: Bo
 def extreme(node: sp.Expr, radius: sp.Expr, assumed: Sequence[Clause]) -> Extreme:
     """One end of the ball if that will do. Otherwise each counterexample adds a place."""
     ends = [t - radius, t + radius]
-    corners = breaks(node.args, t)
-    inner = [*corners, *turns(smooth_forms(node.args[0], t), t)]
+    terms = [for_label(node.args[0], label) for label in LABELS]
+    corners = breaks(terms, t)
+    inner = [*corners, *turns((form for term in terms for form in smooth_forms(term, t)), t)]
     inner += [(a + b) / 2 for a, b in combinations(corners, 2)]  # a step may have neither of its ends
     candidates = [*ends, *(greatest(ends[0], least(x, ends[1])) for x in inner)]
     places, is_first = [ends[0]], True
@@ -43,17 +44,17 @@ def extreme(node: sp.Expr, radius: sp.Expr, assumed: Sequence[Clause]) -> Extrem
             places, is_first = [place] if is_first else [*places, place], False
         else:
             return Extreme(node, tuple(places), proof)
-    raise Undecided(f"{node} was not found to be attained at places that are rational in the parameters")
+    raise Undecided(f"{node} was not found to be attained at a place with a formula")
 
 
 def _missed(node: sp.Expr, places: Sequence[sp.Expr], radius: sp.Expr) -> Clause:
     def fails(at: Numbers) -> bool:
-        bound = {t: at.symbol(t)}
+        bound = {t: at.symbol(t), LABEL: at.symbol(LABEL)}
         best, reach = value_among(at, node, places, bound), at.value(radius)
         low, high = bound[t] - reach, bound[t] + reach
 
         def has(z: Value, relation: str) -> bool:
-            return at.test(at.value(node.args[0], {t: z}), relation, best)
+            return at.test(at.value(node.args[0], {**bound, t: z}), relation, best)
 
         def attains(z: Value) -> bool:
             return at.attempt(lambda: at.test(low, "<=", z) and at.test(z, "<=", high) and has(z, "=="))

@@ -1,18 +1,18 @@
 """The inner risks of the surrogate and the target on the linear family, as functions of the score s = w·x."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import combinations, product
 
 import sympy as sp
 from flint import fmpq
 
-from symcalib.model.certificate import SCORE
+from symcalib.model.certificate import LABEL, SCORE
 from symcalib.model.symbols import eta, t
 from symcalib.model.written import LABELS, for_label, inf, sup
-from symcalib.tactics.certifying.evaluation import LABEL, Numbers, Point, Trace
+from symcalib.tactics.certifying.evaluation import Numbers, Point, Trace
 from symcalib.tactics.certifying.extremes import value_among
-from symcalib.tactics.certifying.places import breaks, turns
+from symcalib.tactics.certifying.places import breaks, is_rational, turns
 from symcalib.tactics.certifying.polynomials import Table, Value
 from symcalib.terms import Formula, all_of, compare, greatest, least, substitute, subterms
 from symcalib.terms.branches import smooth_forms
@@ -50,7 +50,9 @@ class Risk:
     def written_out(self) -> list[sp.Expr]:
         """The loss for each label, in the score. It serves only to find places."""
         values = {
-            node: (greatest if isinstance(node, sup) else least)(*(substitute(node.args[0], {t: x}) for x in xs))
+            node: (greatest if isinstance(node, sup) else least)(
+                *(substitute(node.args[0], {t: x}) for x in xs)
+            )
             for node, xs in self._places.items()
         }
         return [substitute(for_label(substitute(self.loss, values), y), {t: y * SCORE}) for y in LABELS]
@@ -64,15 +66,23 @@ class Risk:
     def breaks(self) -> list[sp.Expr]:
         return breaks(self.written_out, SCORE)
 
+    @cached_property
+    def turns(self) -> list[sp.Expr]:
+        return turns(self.pieces, SCORE)
+
 
 class Line:
-    def __init__(self, surrogate: Risk, target: Risk, allowed: Formula) -> None:
+    def __init__(self, surrogate: Risk, target: Risk, allowed: Formula, with_roots: bool) -> None:
         self.surrogate, self.target = surrogate, target
         self.asked = all_of(compare(0, "<=", t), compare(0, "<=", eta), compare(eta, "<=", 1), allowed)
-        self.corners = list(dict.fromkeys([sp.S.Zero, *target.breaks, *surrogate.breaks]))
-        self.scores = [t, -t, *self.corners, *turns(surrogate.pieces, SCORE)]  # among them is each minimiser
+        self.with_roots = with_roots
+        self.corners = self.usable([sp.S.Zero, *target.breaks, *surrogate.breaks])
+        self.scores = self.usable([t, -t, *self.corners, *surrogate.turns])  # the likely minimisers
         middles = [(a + b) / 2 for a, b in combinations(target.breaks, 2)]
         self.cells = [t, -t, sp.S.Zero, *target.breaks, *middles]  # they meet each cell of the target
+
+    def usable(self, terms: Iterable[sp.Expr]) -> list[sp.Expr]:
+        return [x for x in dict.fromkeys(terms) if self.with_roots or is_rational(x)]
 
 
 def is_reached(at: Numbers, norm: Value, score: Value) -> bool:

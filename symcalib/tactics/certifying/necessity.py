@@ -16,7 +16,7 @@ from symcalib.model.symbols import eta, t
 from symcalib.solver import budgets
 from symcalib.tactics.certifying import slack
 from symcalib.tactics.certifying.cases import Cases, Clause, assuming
-from symcalib.tactics.certifying.evaluation import Numbers, Point, Trace
+from symcalib.tactics.certifying.evaluation import NoValue, Numbers, Point, Trace
 from symcalib.tactics.certifying.line import BESIDE, Line, is_beyond, is_reached
 from symcalib.tactics.certifying.places import breaks, located, zeros
 from symcalib.tactics.certifying.polynomials import Value
@@ -60,7 +60,9 @@ class Necessity:
         return None
 
     def _is_bad(self, failure: Failure, at: Numbers) -> bool:
-        norm, weight, score, better = map(at.value, (failure.norm, failure.eta, failure.score, failure.better))
+        norm, weight, score, better = map(
+            at.value, (failure.norm, failure.eta, failure.score, failure.better)
+        )
         risk = partial(self.line.target.at, at, weight)
         if failure.approach:
             place = at.value(failure.approach.place)
@@ -121,7 +123,7 @@ class Necessity:
         bound, approach = {t: at.value(failure.norm), eta: at.value(failure.eta)}, failure.approach
         rivals = []
         for term in self.line.scores:
-            with suppress(ZeroDivisionError):
+            with suppress(NoValue):
                 rivals.append(at.value(term, bound))
         if approach and not self._follows_its_piece(failure, approach, at, at.value(failure.score)):
             return False
@@ -148,7 +150,9 @@ class Necessity:
         costs = cache(partial(self.line.target.by_labels, at))
         for kind, (i, j) in product(_Kind, [(0, 0), (0, 1), (1, 0), (1, 1), (1, 2)]):
             for norm, norm_term in located(self._norms[i], at.point, fmpq(0), _FAR).items():
-                for weight, eta_term in located(self._etas[j], {**at.point, t: norm}, fmpq(0), fmpq(1)).items():
+                for weight, eta_term in located(
+                    self._etas[j], {**at.point, t: norm}, fmpq(0), fmpq(1)
+                ).items():
                     here = Numbers({**at.point, t: norm, eta: weight})
                     if not here.attempt(partial(here.shows, self.line.asked)):
                         continue
@@ -165,7 +169,11 @@ class Necessity:
         for score, term in scores.items():
             for side in (1, -1) if kind is _Kind.LIMIT else (0,):
                 near = score + side * BESIDE
-                if abs(near) > norm or risk(near) > least + abs(side) * BESIDE * _FAR or cost(near) <= cost(better):
+                if (
+                    abs(near) > norm
+                    or at.test(risk(near), ">", least + abs(side) * BESIDE * _FAR)
+                    or cost(near) <= cost(better)
+                ):
                     continue
                 place, better_term = (substitute(x, terms) for x in (term, cells[better]))
                 failure = Failure(terms[t], terms[eta], place, better_term, sp.Symbol(f"rival {number}"))

@@ -1,4 +1,4 @@
-"""Where a piecewise rational function may be least or greatest, as far as rational terms can say."""
+"""Where a piecewise rational function may be least or greatest, as far as quotients and square roots can say."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -6,7 +6,7 @@ from contextlib import suppress
 import sympy as sp
 from flint import fmpq
 
-from symcalib.tactics.certifying.evaluation import Numbers, Point, irrational_part
+from symcalib.tactics.certifying.evaluation import NoValue, Numbers, Point, foreign_part
 from symcalib.terms.branches import derivative, switches
 from symcalib.terms.errors import Undecided
 from symcalib.terms.roots import explicit_roots
@@ -17,8 +17,12 @@ def zeros(forms: Iterable[sp.Expr], variable: sp.Symbol) -> list[sp.Expr]:
     found: dict[sp.Expr, None] = {}
     for form in forms:
         with suppress(Undecided):
-            found |= {x: None for x, _ in explicit_roots(form, variable) if irrational_part(x) is None}
-    return sorted(found, key=sp.count_ops)
+            found |= {x: None for x, _ in explicit_roots(form, variable) if foreign_part(x) is None}
+    return sorted(found, key=lambda x: (not is_rational(x), sp.count_ops(x)))
+
+
+def is_rational(term: sp.Expr) -> bool:
+    return all(power.exp.is_Integer for power in term.atoms(sp.Pow))
 
 
 def breaks(terms: Iterable[sp.Basic], variable: sp.Symbol) -> list[sp.Expr]:
@@ -34,7 +38,7 @@ def located(terms: Iterable[sp.Expr], point: Point, low: fmpq, high: fmpq) -> di
     found: dict[fmpq, sp.Expr] = {}
     at = Numbers(point)
     for term in terms:
-        with suppress(ZeroDivisionError):
+        with suppress(NoValue):
             if low <= (value := at.value(term)) <= high:
                 found.setdefault(value, term)
     return found

@@ -1,12 +1,22 @@
-"""Numbered polynomials. A quotient is a product with a variable that stands for the divisor's reciprocal."""
+"""Numbered polynomials. A reciprocal or a square root is a variable with an equation."""
 
 from dataclasses import dataclass
 from functools import reduce
+from typing import Literal
 
 import sympy as sp
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
-from symcalib.model.refutation import ANY_SIGN, NEGATIVE, POSITIVE, ZERO, Combination, Monomials, Reason
+from symcalib.model.refutation import (
+    ANY_SIGN,
+    NEGATIVE,
+    POSITIVE,
+    ZERO,
+    Auxiliary,
+    Combination,
+    Monomials,
+    Reason,
+)
 from symcalib.solver import budgets
 from symcalib.terms.errors import OutOfEffort
 
@@ -30,10 +40,11 @@ def total(first: Reason, second: Reason) -> Reason:
 
 
 @dataclass(frozen=True)
-class Inverse:
+class Defined:
+    clause: Auxiliary
     variable: int
-    divisor: int
-    equation: int  # divisor·variable − 1
+    of: int
+    equation: int  # 0 where the variable has its meaning
 
 
 class Table:
@@ -41,7 +52,7 @@ class Table:
         self.ring = fmpq_mpoly_ctx.get(("x", budgets.CERTIFIED_VARIABLES), "deglex")
         self.generators = self.ring.gens()
         self.symbols: dict[sp.Symbol, int] = {}
-        self.inverses: dict[int, Inverse] = {}  # by the divisor
+        self.defined: dict[tuple[str, int], Defined] = {}
         self.polynomials: list[fmpq_mpoly] = []
         self.evident: list[int] = []  # the signs that each may have, if nothing is known
         self.degrees: list[dict[int, int]] = []  # in the variables that occur
@@ -67,12 +78,16 @@ class Table:
             self.evident.append(ANY_SIGN if self.degrees[number] else own)
         return number
 
-    def inverse(self, divisor: int) -> Inverse:
-        if divisor not in self.inverses:
-            variable = self.variable(sp.Symbol(f"inverse {len(self.inverses) + 1}"))
-            equation = self.number(self[divisor] * variable - 1)
-            self.inverses[divisor] = Inverse(len(self.symbols) - 1, divisor, equation)
-        return self.inverses[divisor]
+    def define(self, kind: Literal["reciprocal", "square_root"], of: int) -> Defined:
+        if (kind, of) not in self.defined:
+            symbol = sp.Symbol(f"{kind} {len(self.defined) + 1}")
+            clause, variable = (
+                Auxiliary(kind, symbol, self._in(of, list(self.symbols))),
+                self.variable(symbol),
+            )
+            equation = self[of] * variable - 1 if kind == "reciprocal" else variable**2 - self[of]
+            self.defined[kind, of] = Defined(clause, self.symbols[symbol], of, self.number(equation))
+        return self.defined[kind, of]
 
     def coefficients(self, polynomial: fmpq_mpoly, variable: int) -> list[fmpq_mpoly]:
         """From the constant one up."""
@@ -86,13 +101,14 @@ class Table:
         """Its monic multiple without reciprocals, and how the sign of that follows."""
         if number not in self._normal:
             polynomial, reason = self[number], product(number)
-            for each in reversed(self.inverses.values()):
-                if (degree := int(polynomial.degrees()[each.variable])) > 0:
-                    divisor = self[each.divisor]
+            for each in reversed(self.defined.values()):
+                degree = int(polynomial.degrees()[each.variable])
+                if each.clause.kind == "reciprocal" and degree > 0:
+                    divisor = self[each.of]
                     parts = enumerate(self.coefficients(polynomial, each.variable))
                     cleared = sum(part * divisor ** (degree - i) for i, part in parts)
                     multiple = self.number((cleared - polynomial * divisor**degree) / self[each.equation])
-                    reason = total(product(reason, *[each.divisor] * degree), product(multiple, each.equation))
+                    reason = total(product(reason, *[each.of] * degree), product(multiple, each.equation))
                     polynomial = cleared
             self._normal[number] = self.monic(polynomial, reason)
         return self._normal[number]
@@ -114,11 +130,13 @@ class Table:
         terms = self[number].terms()
         return {tuple(map(int, powers[:size])): sp.Rational(int(c.p), int(c.q)) for powers, c in terms}
 
-    def expression(self, value: Value, with_quotients: bool = True) -> sp.Expr:
+    def expression(self, value: Value) -> sp.Expr:
         meanings: list[sp.Expr] = list(self.symbols)
-        number = self.number(value)
-        for each in self.inverses.values() if with_quotients else ():
-            if each.variable in self.degrees[number]:
-                meanings[each.variable] = 1 / self.expression(self[each.divisor])
+        for each in self.defined.values():
+            inner = self._in(each.of, meanings)
+            meanings[each.variable] = 1 / inner if each.clause.kind == "reciprocal" else sp.sqrt(inner)
+        return self._in(self.number(value), meanings)
+
+    def _in(self, number: int, meanings: list[sp.Expr]) -> sp.Expr:
         terms = self.monomials(number).items()
         return sp.Add(*(c * sp.Mul(*map(sp.Pow, meanings, powers)) for powers, c in terms))

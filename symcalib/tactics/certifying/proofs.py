@@ -45,7 +45,11 @@ class Proofs:
         opposed = bool((a & NEGATIVE and b & POSITIVE) or (a & POSITIVE and b & NEGATIVE))
         if reason.rule == "Sum":
             return (a | b) & ~ZERO | a & b & ZERO | ZERO * opposed
-        return (a | b) & ZERO | POSITIVE * bool(a & b & ~ZERO) | NEGATIVE * (opposed and reason.rule == "Product")
+        return (
+            (a | b) & ZERO
+            | POSITIVE * bool(a & b & ~ZERO)
+            | NEGATIVE * (opposed and reason.rule == "Product")
+        )
 
     def remembered(self, proof: Proof) -> Proof:
         for number in proof.needs:
@@ -68,7 +72,9 @@ class Proofs:
 
     def by_sign(self, facts: Facts, number: int, rest: Rest) -> Proof:
         """In each case, the polynomial has just one sign."""
-        return self.split(facts, number, POSITIVE, rest, lambda x: self.split(x, number, NEGATIVE, rest, rest))
+        return self.split(
+            facts, number, POSITIVE, rest, lambda x: self.split(x, number, NEGATIVE, rest, rest)
+        )
 
     def derive(self, facts: Facts, number: int, reason: Reason, rest: Rest) -> Proof:
         known, signs = self.known(facts, number), self.signs(facts, reason)

@@ -23,11 +23,9 @@ def tight(point: Point) -> Point:
 def too_wide(point: Point, evaluate: Callable[[Numbers], object]) -> Clause | None:
     """A clause that the point's slack breaks, if a tiny one would take the evaluation another way."""
     table = Table()
-    tiny, wide = Trace(tight(point), table), Trace(point, table)
+    tiny = Trace(tight(point), table)
     evaluate(tiny)
-    for symbol in [SLACK, *table.symbols]:
-        tiny.symbol(symbol), wide.symbol(symbol)
-    slack = table.symbols[SLACK]
+    wide, slack = tiny.moved(SLACK, point[SLACK]), table.symbols[SLACK]
     for number in dict.fromkeys(table.normal(x)[0] for x, _ in tiny.asked):
         if tiny.sign(number) == wide.sign(number):
             continue
@@ -35,14 +33,16 @@ def too_wide(point: Point, evaluate: Callable[[Numbers], object]) -> Clause | No
             while not factor.is_zero() and tiny.sign(table.number(start := factor.subs({slack: 0}))) == ZERO:
                 factor = (factor - start) / table.generators[slack]
             if (sign := tiny.sign(table.number(factor))) != wide.sign(table.number(factor)):
-                clause = _kept(table.expression(factor if sign == POSITIVE else -factor))
-                if clause.fails_at(point):
+                polynomial = table.expression(factor if sign == POSITIVE else -factor)
+                if polynomial.is_polynomial(SLACK) and (clause := _kept(polynomial)).fails_at(point):
                     return clause
     return None
 
 
 def _kept(polynomial: sp.Expr) -> Clause:
     def fails(at: Numbers) -> bool:
-        return at.test(at.value(polynomial, {SLACK: fmpq(0)}), ">", 0) and at.test(at.value(polynomial), "<=", 0)
+        return at.test(at.value(polynomial, {SLACK: fmpq(0)}), ">", 0) and at.test(
+            at.value(polynomial), "<=", 0
+        )
 
     return Clause(KeptSign(polynomial), fails)

@@ -33,7 +33,9 @@ class Sufficiency:
         norm, weight, score, better = map(at.symbol, (t, eta, SCORE, BETTER))
         risk = partial(self.line.target.at, at, weight)
         return (
-            is_beyond(at, norm, score) or is_beyond(at, norm, better) or at.test(risk(better), ">=", risk(score))
+            is_beyond(at, norm, score)
+            or is_beyond(at, norm, better)
+            or at.test(risk(better), ">=", risk(score))
         )
 
     def _proposal(self, point: Point, last: Clause | None) -> Clause | None:
@@ -82,12 +84,16 @@ class Sufficiency:
         self._levels += [level] if level else []
         return level
 
-    def _in_the_cell(self, at: Numbers, scores: dict[fmpq, sp.Expr]) -> Iterator[tuple[sp.Expr, sp.Expr | None]]:
+    def _in_the_cell(
+        self, at: Numbers, scores: dict[fmpq, sp.Expr]
+    ) -> Iterator[tuple[sp.Expr, sp.Expr | None]]:
         """The places in or beside the bad score's cell, each with the limit from there if the risk jumps."""
         costs, surrogate = self.line.target.by_labels(at, at.symbol(SCORE)), self.line.surrogate
         for score, place in scores.items():
             for near in (score, score + BESIDE, score - BESIDE):
                 if abs(near) <= at.symbol(t) and self.line.target.by_labels(at, near) == costs:
                     limit = surrogate.piece(at.point, near)
-                    jumps = at.value(limit, {SCORE: score}) != surrogate.at(at, at.symbol(eta), score)
+                    jumps = at.test(
+                        at.value(limit, {SCORE: score}), "!=", surrogate.at(at, at.symbol(eta), score)
+                    )
                     yield place, substitute(limit, {SCORE: place}) if jumps else None
