@@ -1,4 +1,4 @@
-"""A refutation by cases on the signs of polynomials, as Cases.v checks it. Polynomials go by their numbers."""
+"""A refutation by cases on the signs of polynomials, which go by their numbers. Cases.v checks it."""
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass

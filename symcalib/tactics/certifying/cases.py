@@ -1,6 +1,6 @@
 """A refutation of clauses, which may be proposed on the way.
 
-It takes a point of the current case and a clause that is false there, and splits on the signs that make it so.
+It takes a point of the current case and a clause that is false there, and splits on the signs behind that.
 """
 
 from collections.abc import Callable, Hashable, Sequence

@@ -188,6 +188,9 @@ class Elimination:
             def sided(facts: Facts) -> Proof:
                 sides = (POSITIVE | ZERO, NEGATIVE | ZERO)
                 side = min(sides, key=lambda x: self.proofs.signs(facts | {quotient: x}, reason) == ANY_SIGN)
+                weak, strict = (self.proofs.signs(facts | {quotient: x}, reason) for x in (side, side ^ ZERO))
+                if weak != strict:
+                    return self.proofs.by_sign(facts, quotient, derived)
                 return self.proofs.split(facts, quotient, side, derived, derived)
 
             leader = self.table.through_monic(self._leader(divisors[i], variable))[0]

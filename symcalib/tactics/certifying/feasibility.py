@@ -72,6 +72,9 @@ class Feasibility:
         return self._atoms[number, signs]
 
     def _term(self, number: int) -> z3.ArithRef:
+        degree, length = self.hardness(number)
+        if degree > budgets.CERTIFIED_DEGREE or length > budgets.CERTIFIED_TERMS:
+            raise OutOfEffort("its polynomials grow too large")
         occurring = self.table.degrees[number]
         monomials = (
             f"(* (/ {c.p}.0 {c.q}.0){''.join(f' x{i}' * int(powers[i]) for i in occurring)})"

@@ -1,4 +1,4 @@
-"""Refutes signs of irreducible polynomials in one variable: on a short interval, Bernstein's form shows a sign."""
+"""Refutes signs of irreducible polynomials in one variable, by Bernstein's form on short intervals."""
 
 from functools import reduce
 from math import comb

@@ -1,4 +1,4 @@
-"""Where a piecewise rational function may be least or greatest, as far as quotients and square roots can say."""
+"""Where a piecewise function may be least or greatest, as far as quotients and square roots can say."""
 
 from collections.abc import Iterable
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Builds the steps of a refutation. Each proof knows what it needs, so that idle steps go and any is reused."""
+"""Builds the steps of a refutation. A proof knows what it needs, so it has no idle step and can be reused."""
 
 from collections import defaultdict
 from collections.abc import Callable
