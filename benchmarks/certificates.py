@@ -50,15 +50,13 @@ def at_fixed_values(claim):
         yield claim | {"name": f"{claim['name']}, {side}", "set": values}
 
 
-def chosen(problems, is_fixed, only):
-    groups = (
-        {f"{x}.toml": known_claims(x) for x in FILES}
-        if problems == "claims"
-        else {problems: WRITTEN[problems]}
-    )
+def chosen(is_written, only):
+    groups = WRITTEN if is_written else {f"{file}.toml": known_claims(file) for file in FILES}
     for group, claims in groups.items():
         for claim in (each for each in claims if only in each["name"]):
-            yield from ((group, each) for each in (at_fixed_values(claim) if is_fixed else [claim]))
+            yield group, claim
+            if group == "known":
+                yield from (("known, at fixed values", each) for each in at_fixed_values(claim))
 
 
 def library_seconds():
@@ -76,9 +74,8 @@ def totals(file, runs):
 
 @click.command(help=__doc__)
 @click.option("--only", default="", help="Only claims whose name has this text.")
-@click.option("--problems", type=click.Choice(["claims", *WRITTEN]), default="claims", show_default=True)
-@click.option("--fixed", is_flag=True, help="Fix all parameters, inside and outside each condition.")
-def main(only, problems, fixed):
+@click.option("--written", is_flag=True, help="The problems of written_settings.toml.")
+def main(only, written):
     print_machine()
     runs = {}
 
@@ -91,7 +88,7 @@ def main(only, problems, fixed):
         os.environ["XDG_CACHE_HOME"] = cache
         version = subprocess.check_output(["coqc", "--print-version"], text=True).split()[0]
         print(f"Coq {version} compiled the library in {library_seconds():.0f} s.\n")
-        print_table(["claim", "outcome", "wall s"], (row(*each) for each in chosen(problems, fixed, only)))
+        print_table(["claim", "outcome", "wall s"], (row(*each) for each in chosen(written, only)))
     print_table(
         ["problems", "claims", "certified", "share", "median wall s, if certified", "slowest"],
         (totals(*each) for each in runs.items()),

@@ -44,7 +44,7 @@ class Data:
 
     def definitions(self) -> Lines:
         """To be read in `positive_scope`."""
-        steps, texts, lines = steps_of(self.refutation.root), dict[Step, str](), []
+        steps, texts, lines = steps_of(self.refutation.root), dict[Step, str](), Lines()
         uses = Counter(each for step in steps for each in following(step))
         for step in steps:
             texts[step] = self._step(step, texts)
@@ -93,7 +93,8 @@ class Data:
             return f"(Clash {self._numbers[step.polynomial]})"
         if isinstance(step, Derive):
             return f"(Derive {self._reason(step.reason)} {texts[step.rest]})"
-        return f"(Split {self._numbers[step.polynomial]} {_SIGNS[step.signs]} {texts[step.yes]} {texts[step.no]})"
+        sides = f"{texts[step.yes]} {texts[step.no]}"
+        return f"(Split {self._numbers[step.polynomial]} {_SIGNS[step.signs]} {sides})"
 
     def _reason(self, reason: Reason) -> str:
         if isinstance(reason, int):

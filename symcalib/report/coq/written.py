@@ -232,7 +232,8 @@ class Development:
 
         def pair(level: Level) -> str:
             height = f"risk_of Loss {syntax.names[eta]} {syntax.argument(level.place)}"
-            return f"({syntax.term(level.challenger)}, {height if level.limit is None else syntax.term(level.limit)})"
+            height = height if level.limit is None else syntax.term(level.limit)
+            return f"({syntax.term(level.challenger)}, {height})"
 
         names = [syntax.names[SCORE], syntax.names[BETTER], "Bad", *(hypotheses[x] for x in levels)]
         return [

@@ -53,24 +53,21 @@ def _at_zero(polynomial: fmpq_mpoly) -> fmpq:
 def _form(table: Table, number: int, variable: int, low: End, high: End) -> Reason:
     """As a sum of products of x − low and x − high."""
     x, degree = table.generators[variable], table.degrees[number][variable]
-    start, width = (high if low is None else low), (high - low if low is not None and high is not None else 0)
+    start = next(end for end in (low, high) if end is not None)
     shifted = table[number].compose(*(y + start if y == x else y for y in table.generators))
     taylor = [_at_zero(part) for part in table.coefficients(shifted, variable)]
     first = table.number(x - start)
-    if not width:
+    if low is None or high is None or low == high:
         return reduce(total, (product(table.number(c), *[first] * i) for i, c in enumerate(taylor)))
+    width, second = high - low, table.number(x - high)
     values = [
-        sum(taylor[k] * width**k * fmpq(comb(i, k), comb(degree, k)) for k in range(i + 1))
+        sum((taylor[k] * width**k * fmpq(comb(i, k), comb(degree, k)) for k in range(i + 1)), fmpq(0))
         for i in range(degree + 1)
     ]
     # The products vanish at the ends, so a strict sign must come from a constant.
-    least, second = min(values, key=abs), table.number(x - high)
-    terms = (
-        product(
-            table.number((value - least) * comb(degree, i) * (-1) ** (degree - i) / width**degree),
-            *[first] * i,
-            *[second] * (degree - i),
-        )
-        for i, value in enumerate(values)
-    )
-    return reduce(total, terms, table.number(least))
+    least = min(values, key=lambda value: value**2)
+    terms: list[Reason] = [table.number(least)]
+    for i, value in enumerate(values):
+        coefficient = (value - least) * comb(degree, i) * (-1) ** (degree - i) / width**degree
+        terms.append(product(table.number(coefficient), *[first] * i, *[second] * (degree - i)))
+    return reduce(total, terms)

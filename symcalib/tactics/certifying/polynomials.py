@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import reduce
-from typing import Literal
+from typing import Any, Literal, TypeAlias
 
 import sympy as sp
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
@@ -20,7 +20,7 @@ from symcalib.model.refutation import (
 from symcalib.solver import budgets
 from symcalib.terms.errors import OutOfEffort
 
-Value = fmpq_mpoly | fmpq
+Value: TypeAlias = Any  # a rational number, or in a `Trace` also a polynomial
 
 # An irrational point is replaced by one so near that whatever vanishes there is smaller than this.
 _NEGLIGIBLE = fmpq(1, 10**100)
