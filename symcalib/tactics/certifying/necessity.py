@@ -188,7 +188,7 @@ class Necessity:
                     yield failure
 
 
-def _mixed(by_labels: Callable[[fmpq], tuple[Value, ...]], weight: fmpq, score: fmpq) -> fmpq:
+def _mixed(by_labels: Callable[[fmpq], tuple[Value, ...]], weight: fmpq, score: fmpq) -> Value:
     plus, minus = by_labels(score)
     return weight * plus + (1 - weight) * minus
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import reduce
+from operator import add
 from typing import Any, Literal, TypeAlias
 
 import sympy as sp
@@ -106,7 +107,7 @@ class Table:
                 if each.clause.kind == "reciprocal" and degree > 0:
                     divisor = self[each.of]
                     parts = enumerate(self.coefficients(polynomial, each.variable))
-                    cleared = sum(part * divisor ** (degree - i) for i, part in parts)
+                    cleared = reduce(add, (part * divisor ** (degree - i) for i, part in parts))
                     multiple = self.number((cleared - polynomial * divisor**degree) / self[each.equation])
                     reason = total(product(reason, *[each.of] * degree), product(multiple, each.equation))
                     polynomial = cleared
