@@ -66,7 +66,7 @@ MISUSES = {
         *(3, "by-the-triple", lambda _: ()),
     ),
     "networks against a threshold": (
-        {"loss": "hinge", "family": "nn", "target": "reject"},
+        {"loss": "hinge", "family": "nn", "target": "adversarial-reject"},
         *(4, "neurons-in-cells", lambda _: ()),
     ),
     "networks whose wider balls gain": (

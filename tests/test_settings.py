@@ -77,7 +77,7 @@ def test_the_cells_of_a_built_in_target_are_those_of_its_formula(target):
     ("loss", "flags", "reason"),
     [
         ("trades(hinge)", {"family": "nn"}, "both the margin and its extremes"),
-        ("hinge", {"family": "nn", "target": "reject"}, "more than the sign"),
+        ("hinge", {"family": "nn", "target": "adversarial-reject"}, "more than the sign"),
         ("(1 - inf(t))**2", {"family": "nn"}, "a wider ball may lower"),
         ("sup((1 - t)**2) + t**2", {"family": "all"}, "must be monotone"),
     ],

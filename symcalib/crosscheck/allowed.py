@@ -52,7 +52,7 @@ class Allowed:
 
     def etas(self, norm: Interval) -> Truth:
         """A partition of [0, 1]."""
-        return _on_unit_interval(self._on_etas, eta, {**self._values, t: norm})
+        return _on_unit_interval(self._on_both, eta, {**self._values, t: norm})
 
 
 def contains(allowed: Truth, x: fmpq) -> bool:

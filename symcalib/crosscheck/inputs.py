@@ -25,7 +25,7 @@ def revealing_norms(instance: Instance, random: Random) -> Iterator[Interval]:
     """The allowed ones, and the most revealing first, since a budget may cut the list short."""
     allowed = instance.allowed
     if allowed.norm is not None:
-        yield allowed.norm
+        yield from [allowed.norm] if any(part.label for part in allowed.etas(allowed.norm)) else []
         return
     norms, tiny = allowed.norms(), _tiny(instance)
     edges = [

@@ -109,6 +109,11 @@ class CheckedClaim:
     uses = property(attrgetter("written.uses"))
 
     @property
+    def narrowed(self) -> tuple[Formula, ...]:
+        """The assumptions that the derivation had to add. The claim is judged only where they hold."""
+        return self.answer.narrowed if isinstance(self.answer, Answer) else ()
+
+    @property
     def status(self) -> str:
         return {True: "proved", False: "refuted", None: "undecided"}[self.holds]
 

@@ -78,6 +78,11 @@ class Answer:
         return self.condition if self.solved is None else self.solved
 
     @property
+    def narrowed(self) -> tuple[Formula, ...]:
+        """The assumptions that the derivation had to add."""
+        return tuple(each for each in self.assumptions if each not in self.problem.assumptions)
+
+    @property
     def as_found(self) -> "Answer":
         """Without that rearrangement."""
         return self if self.solved is None else replace(self, solved=None, steps=self.steps[:-1])

@@ -122,6 +122,11 @@ def parameters(problem: Problem, assumptions: Sequence[Formula]) -> list[Sentenc
     return sentences
 
 
+def narrowed(added: Sequence[Formula]) -> Sentence | None:
+    """Beside a verdict, which would otherwise seem to be about all the parameters that were allowed."""
+    return say("The question makes sense only where {where}.", where=all_of(*added)) if added else None
+
+
 def family(hypotheses: Family) -> Sentence:
     if isinstance(hypotheses, Networks):
         return say(

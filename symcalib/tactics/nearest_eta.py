@@ -1,28 +1,30 @@
 """The tactic that settles each range of η at its ends."""
 
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import sympy as sp
 
-from symcalib.kernel.facts import Facts, Gap
-from symcalib.kernel.lemmas.nearest_eta import End, separations, trends
-from symcalib.model.sentence import joined, say
-from symcalib.model.setting import EVERY_ETA
+from symcalib.kernel.facts import Facts, Gap, Group
+from symcalib.kernel.lemma import Ledger
+from symcalib.kernel.lemmas.nearest_eta import End, lies_aside
+from symcalib.model.sentence import Sentence, joined, say
+from symcalib.model.setting import EVERY_ETA, Cell
 from symcalib.model.symbols import eta, t
 from symcalib.solver.transcendental.kernels import is_transcendental
-from symcalib.tactics.rule import Attempt, Move, rule
-from symcalib.terms import all_of, negation, relevant_to
+from symcalib.tactics.cells import cell_name
+from symcalib.tactics.rule import Attempt, Move, answer, rule
+from symcalib.terms import all_of, negation
 from symcalib.terms.branches import switches
+from symcalib.terms.errors import Undecided
 from symcalib.terms.limits import limit
 from symcalib.terms.roots import explicit_roots
 
 
 @rule
 def nearest_eta(facts: Facts, attempt: Attempt) -> Move | None:
-    is_monotone = facts.losses or all(gap.goal.non_increasing for gap in facts.criterion)
-    if facts.setting.is_plain or not is_monotone:
-        return None
-    if not all(attempt.proves(x, facts.given) for x in trends(facts)):
+    if facts.setting.is_plain or not (facts.losses or all(x.goal.non_increasing for x in facts.criterion)):
         return None
     plans = [
         (gap, ends)
@@ -32,30 +34,54 @@ def nearest_eta(facts: Facts, attempt: Attempt) -> Move | None:
     ]
     if not plans:
         return None
-    places = dict.fromkeys(end.place for _, ends in plans for end in ends)
+    reasons = dict.fromkeys(_reason(gap, end) for gap, ends in plans for end in ends)
     return attempt(tuple(plans), first=[eta, t]).saying(
-        "Raising f lowers the loss for y = +1 and raises that for y = −1. So a range of η is settled at its "
-        "ends, here {places}.",
-        places=joined([say("η = {x}", x=x) for x in places], " and "),
+        "{reasons} So these ranges of η are settled at their ends; at a tie, the rivals must be no lower.",
+        reasons=joined(list(reasons)),
     )
+
+
+def _reason(gap: Gap, end: End) -> Sentence:
+    words = (
+        "L₊ − L₋ is {more} on {bad} than on {good}."
+        if end.by_tilt
+        else "the losses are monotone, and {between}, which must lose there, lie between {bad} and {good}."
+        if end.tie
+        else "the losses are monotone, and {bad} lie {aside} {good}."
+    )
+    groups = {"bad": end.bad, "good": gap.good, "between": end.losing(gap)}
+    return say(
+        "For η {beyond} {place}: " + words,
+        beyond="above" if end.side > 0 else "below",
+        more="no less" if end.side > 0 else "no greater",
+        aside="below" if end.side > 0 else "above",
+        place=end.place,
+        **{name: joined(list(map(_named, each)), " and ") for name, each in groups.items()},
+    )
+
+
+def _named(group: Group) -> Sentence:
+    if isinstance(group, Cell):
+        return say("the hypotheses of cell {name}", name=cell_name(group))
+    return say(f"the {group} hypotheses")
 
 
 def _plan(facts: Facts, attempt: Attempt, gap: Gap, options: list[End]) -> tuple[End, ...]:
     """Ends that serve every bad group between them, or none."""
     left, chosen = list(gap.bad), []
-    for end in options:
-        tie = end.tie
-        where = all_of(facts.given, gap.inequality.where if tie is None else tie.inequality.where)
-        between = gap.bad if tie is None else tie.bad
-        served = [
-            group
-            for group in left
-            if all(
-                attempt.solver.proves(x, relevant_to(where, x))
-                for x in separations(facts, replace(end, bad=(group,)), gap.good, between)
-            )
-        ]
-        chosen += [replace(end, bad=tuple(served))] if served else []
+    ledger = Ledger(partial(answer, solver=attempt.solver))
+
+    def serves(end: End, group: Group) -> bool:
+        where = end.tie.inequality.where if end.tie else limit(gap.inequality.where, eta, end.place, 0)
+        with suppress(Undecided):
+            return lies_aside(facts, ledger, gap, replace(end, bad=(group,)), where)
+        return False
+
+    # The kinds overlap, so only cells can be in order; and their extremes are cheap only on curves.
+    has_curves = facts.losses and all(len(x.variables) == 1 for each in facts.reach.values() for x in each)
+    for end in (*options, *(replace(x, by_tilt=True) for x in options if has_curves)):
+        served = tuple(group for group in left if serves(end, group))
+        chosen += [replace(end, bad=served)] if served else []
         if not (left := [group for group in left if group not in served]):
             return tuple(chosen)
     return ()

@@ -27,7 +27,7 @@ Reports = Iterator[Progress[Answer]]
 
 ISOLATING = stages.ISOLATION.activity  # meanwhile the condition is proved, but may yet change its form
 
-_NO_WITNESS = say("No single input is a witness: the excess tends to 0 only along a sequence of inputs.")
+_NO_WITNESS = say("No single input and η is a witness: the excess tends to 0 only along a sequence of them.")
 
 
 def answer(problem: Problem, seed: int, barred: Collection[str] = ()) -> Reports:

@@ -1,6 +1,6 @@
-"""A range of η is settled at its ends, if what must lose there lies between the bad and the good."""
+"""A range of η is settled at its ends, if the bad hypotheses lie to one side of the good ones."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import sympy as sp
@@ -19,9 +19,13 @@ from symcalib.terms import (
     any_of,
     compare,
     exist,
+    greatest,
+    infimum_over,
+    least,
     negation,
     relevant_to,
     substitute,
+    supremum_over,
 )
 from symcalib.terms.limits import limit
 
@@ -34,13 +38,16 @@ class End:
     side: int
     bad: tuple[Group, ...]
     tie: Gap | None = None  # the comparison at this η, if the range does not hold it
+    by_tilt: bool = False  # the hypotheses are ordered by L₊ − L₋, and not separated by others
+
+    def losing(self, gap: Gap) -> tuple[Group, ...]:
+        """The groups that must lose at this η."""
+        return (self.tie or gap).bad
 
 
 @step("lemma-nearest-eta", needs=("criterion",))
 def nearest_eta(facts: Facts, ledger: Ledger, plans: Sequence[tuple[Gap, Sequence[End]]]) -> Facts:
-    """If the losses are monotone, what is beaten at one η is beaten wherever its label is less likely."""
-    for claim in trends(facts):
-        ledger.require("each loss is monotone in M̲, f(x) and M̄", claim, facts.given)
+    """What is beaten at one η is beaten wherever the label that it favours is less likely."""
     ranges = {gap: gap.inequality.where for gap in as_stated(facts)}
     added: list[tuple[Gap, Inequality]] = []
     for gap, ends in plans:
@@ -65,19 +72,44 @@ def _at_the_end(facts: Facts, ledger: Ledger, gap: Gap, end: End) -> Inequality:
     require(end.side in (1, -1) and end.place.free_symbols <= {t, *facts.problem.parameters}, "a fixed end")
     ledger.require_real(facts.at_any_norm, end.place)
     bad, good = (substitute(facts.least_risk(gap.goal, *x), {eta: end.place}) for x in (gap.bad, gap.good))
-    where, holds, between = limit(gap.inequality.where, eta, end.place, 0), compare(bad, ">", good), gap.bad
+    where, holds = limit(gap.inequality.where, eta, end.place, 0), compare(bad, ">", good)
     if (tie := end.tie) is not None:
         require(tie in facts.criterion and tie.eta == end.place, "a comparison at this end")
         where = all_of(limit(gap.inequality.where, eta, end.place, end.side), tie.inequality.where)
         # The groups that lose at the tie need no second comparison.
         rivals = [x for x in gap.bad if x not in tie.bad]
         holds = compare(substitute(facts.least_risk(gap.goal, *rivals), {eta: end.place}), ">=", good)
-        between = tie.bad
     where = ledger.ask("the range has this end just there", "condition", where, facts.given)
-    for claim in separations(facts, end, gap.good, between):
-        about = "a hypothesis that must lose lies between each bad one and each good one"
-        ledger.require(about, claim, relevant_to(all_of(facts.given, where), claim))
+    require(lies_aside(facts, ledger, gap, end, where), "bad hypotheses to one side of the good ones")
     return facts.inequality(where, holds)
+
+
+def lies_aside(facts: Facts, ledger: Ledger, gap: Gap, end: End, where: Formula) -> bool:
+    given = all_of(facts.given, where)
+    if end.by_tilt:
+        return all(_is_more_tilted(facts, ledger, gap, end, group, given) for group in end.bad)
+    about = "a hypothesis that must lose lies between each bad one and each good one"
+    return all(
+        ledger.proves("each loss is monotone in M̲, f(x) and M̄", x, facts.given) for x in _trends(facts)
+    ) and all(ledger.proves(about, x, relevant_to(given, x)) for x in _separations(facts, gap, end))
+
+
+def _is_more_tilted(facts: Facts, ledger: Ledger, gap: Gap, end: End, group: Group, given: Formula) -> bool:
+    """A group that only ties at the end must be so by a margin."""
+
+    def tilt(patch: Patch, extreme: Callable[..., sp.Expr]) -> sp.Expr:
+        difference = sp.expand_mul(facts.risk(patch, (end.side, -end.side), gap.goal.non_increasing))
+        return ledger.ask(
+            "this is an extreme of L₊ − L₋",
+            "closed form",
+            extreme(patch.variables, patch.where, difference),
+            given,
+        )
+
+    lowest = least(*(tilt(x, infimum_over) for x in facts.reach[group]))
+    highest = greatest(*(tilt(x, supremum_over) for good in gap.good for x in facts.reach[good]))
+    in_order = compare(lowest, ">=" if group in end.losing(gap) else ">", highest)
+    return ledger.proves("L₊ − L₋ puts the bad hypotheses to one side of the good ones", in_order, given)
 
 
 def _losses(facts: Facts) -> list[sp.Expr]:
@@ -88,17 +120,17 @@ def _losses(facts: Facts) -> list[sp.Expr]:
     return list(facts.losses) or [left, right]
 
 
-def trends(facts: Facts) -> list[Formula]:
+def _trends(facts: Facts) -> list[Formula]:
     """That raising f never raises the loss for y = +1, nor lowers that for y = −1."""
     pairs = zip(LABELS, facts.losses, strict=False)
     return [NeverRises(x, sp.true, label * loss) for label, loss in pairs for x in ANY if loss.has(x)]
 
 
-def separations(facts: Facts, end: End, good: Sequence[Group], between: Sequence[Group]) -> list[Formula]:
+def _separations(facts: Facts, gap: Gap, end: End) -> list[Formula]:
     """Some third hypothesis is as good as the good one for one label, and as either for the other."""
     losers, winners, middles = (
         [facts.renamed(patch, mark) for group in groups for patch in facts.reach[group]]
-        for groups, mark in zip((end.bad, good, between), "123", strict=True)
+        for groups, mark in zip((end.bad, gap.good, end.losing(gap)), "123", strict=True)
     )
 
     def matches(middle: Patch, other: Patch, label: int) -> Formula:

@@ -87,16 +87,19 @@ def every_triple(facts: Facts, ledger: Ledger) -> Facts:
 
 @step("lemma-one-neuron", needs=("continuous", "losses"), gives="expression")
 def neurons_in_cells(facts: Facts, ledger: Ledger) -> Facts:
-    """Neurons stand for all networks if the target sees only their kind, and the loss f(x) or the ball."""
+    """Neurons stand for all networks if all that counts is f(x) and the kind, or the ball and the kind."""
     steepest, c = as_a(Networks, facts.problem.family).steepest, facts.fresh("c")
     unproved = "on networks, no lemma covers a"
-    for cell, kind in product(facts.cells, ADVERSARIAL.cells):
+    sees_ends = sp.Tuple(*facts.losses, *(cell.where for cell in facts.cells)).has(ANY.lower, ANY.upper)
+    for cell, kind in product(facts.cells, ADVERSARIAL.cells if sees_ends else ()):
         inside = all_of(facts.given, IN_ORDER, kind.where)
         if not any(
             ledger.proves("the target sees only the kind", x, inside)
             for x in (cell.where, negation(cell.where))
         ):
-            raise Undecided(f"{unproved} target that asks more than the sign of f on the ball")
+            raise Undecided(
+                f"{unproved} target that asks more than the sign of f on the ball, unless only f(x) counts"
+            )
     if not (losses := sp.Tuple(*facts.losses)).has(ANY.lower, ANY.upper):
         return replace(facts, expression=c * s, ranges=(Weight(s, -t, t), Weight(c, sp.S.Zero, steepest)))
     if losses.has(ANY.value):

@@ -26,6 +26,8 @@ def claims_document(claims: Sequence[CheckedClaim], refuted: Collection[str]) ->
         rows.append((f"{_WORDS[each.holds]:9}", prose.printable(each.name)))
         if not each.holds:
             rows.append(("", explanation(each)))
+        if each.narrowed:
+            rows.append(("", prose.narrowed(each.narrowed)))
         if unsound := [id for id in each.uses if id in false]:
             apart = " The proof that was found does not." if each.holds else ""
             rows.append(("", f"It uses what is false: {', '.join(unsound)}.{apart}"))
@@ -61,6 +63,6 @@ def claim_fields(claim: CheckedClaim) -> Fields:
         **picked(
             claim, "name", "holds", "counterexample", "calibrated", "derived", "reason", "untested", "file"
         ),
-        **picked(claim, "id", "uses"),
+        **picked(claim, "id", "uses", "narrowed"),
         "internal_error": is_internal(claim.reason),
     }

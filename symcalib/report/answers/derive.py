@@ -50,7 +50,7 @@ def document(answer: Answer, argument: Argument | None = None, interruption: str
         f"Proof: the kernel replayed each {'step' if is_complete else 'argued case'} of the proof by cases."
     )
     return [
-        Wordings([Headline(headline(answer))], [_proposition(answer)]),
+        Wordings([Headline(headline(answer)), prose.narrowed(answer.narrowed)], [_proposition(answer)]),
         Wordings(brief=[Section("Problem", prose.setting(answer.problem, answer.assumptions))]),
         Wordings([Section("Proof", [*written, _LEMMAS_ARE_IN])], [Proof(written)]),
         Wordings(
@@ -85,9 +85,8 @@ def proof(answer: Answer, argument: Argument | None) -> Document:
 
 
 def added_assumptions(answer: Answer) -> Sentence | None:
-    added = [each for each in answer.assumptions if each not in answer.problem.assumptions]
     words = "We assume {it}, as otherwise the loss lacks a value or the inner risk is unbounded below."
-    return say(words, it=all_of(*added)) if added else None
+    return say(words, it=all_of(*answer.narrowed)) if answer.narrowed else None
 
 
 def _derivation(answer: Answer) -> Section:
@@ -107,7 +106,10 @@ def _with_derivation(answer: Answer, interruption: str | None) -> Document:
     problem, is_open = answer.problem, answer.status == "undecided"
     argument = proof(answer, None)
     return [
-        Wordings([Headline(headline(answer))], [_question(answer) if is_open else _proposition(answer)]),
+        Wordings(
+            [Headline(headline(answer)), prose.narrowed(answer.narrowed)],
+            [_question(answer) if is_open else _proposition(answer)],
+        ),
         Section("Proved so far", partial_conditions(answer), "running"),
         Wordings(brief=[Section("What would help", remedies(answer))]),
         Wordings(brief=[Section("Problem", prose.setting(problem, answer.assumptions))]),

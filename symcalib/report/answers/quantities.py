@@ -58,6 +58,7 @@ def document(answer: QuantityAnswer) -> Document:
     enclosures = [_enclosure(answer.question, each) for each in answer.enclosures]
     bounds = Section("Bounds", [_BOUNDED, Items(enclosures)] if enclosures else [], "running")
     verdict = Headline(headline(answer))
+    added = [each for each in answer.assumptions if each not in problem.assumptions]
     more = [
         Section("Minimal inner risks", _least_risks(answer), "running"),
         Section("Risk bound", _risk_bound(answer), "running"),
@@ -69,7 +70,7 @@ def document(answer: QuantityAnswer) -> Document:
     if answer.value is not None:
         formal = [definitions.CITING, _theorem(answer, more), Proof([[*steps, _closing(answer)]])]
     return [
-        Wordings([verdict, bounds, setting, *more, derivation], formal),
+        Wordings([verdict, prose.narrowed(added), bounds, setting, *more, derivation], formal),
         checks_section(answer.symbolic, answer.random),
         lemmas.for_cells(problem),
     ]
