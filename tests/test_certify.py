@@ -276,9 +276,10 @@ def test_force_replaces_only_our_own_files(small, tmp_path, monkeypatch):
 def test_an_old_certificate_cannot_pass_for_one_that_was_not_printed(
     error, status, small, tmp_path, monkeypatch
 ):
-    def refuse(answer, argument):
+    def refuse(*_):
         raise error
 
+    monkeypatch.setattr(coq_writing, "plan", refuse)
     monkeypatch.setattr(coq_writing, "certificate", refuse)
     folder = filled(tmp_path / "proof", {"Answer.v": "old", "Answer.vo": "old", "notes.txt": "mine"})
     result = certified(folder, force=True)

@@ -12,7 +12,7 @@ from known import read
 import symcalib
 from symcalib.report.coq.written import Development
 from symcalib.tactics.certifying.plan import plan
-from symcalib.tasks import coq_library
+from symcalib.tasks import coq_library, coq_writing
 from symcalib.tasks.coq_process import CoqError, scratch_coqc
 from symcalib.terms.errors import Undecided
 
@@ -78,6 +78,12 @@ def test_each_kind_of_step_is_accepted(loss, flags, uses, compiles):
     text = Development(answer, plan(answer)).text()
     assert uses in text
     compiles(text)
+
+
+def test_the_papers_setting_is_searched_where_no_lemma_settles_it(monkeypatch):
+    monkeypatch.setattr(coq_writing, "argued", lambda *_: (None, None))
+    text, reason = coq_writing.written(symcalib.derive("-t", values=HALF, timeout=None)._answer, None, 0)
+    assert reason is None and "(margin (phi)) (adversarial d (1 / 2)) <-> condition" in text
 
 
 @needs_coq

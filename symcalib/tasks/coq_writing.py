@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 
 from symcalib.model.argument import Argument
@@ -45,7 +46,13 @@ def _writing(answer: Answer, found: Argument | None) -> Iterator[Progress[Writte
 
 
 def _text(answer: Answer, found: Argument | None) -> str:
-    if is_the_papers(answer.problem):
-        return certificate(answer, found)
     require_defined(answer.problem)
+    if is_the_papers(answer.problem):
+        try:
+            return certificate(answer, found)
+        except Undecided:
+            # Fixed values can turn a written setting into this one, and must not cost it its certificate.
+            with suppress(Undecided):
+                return Development(answer, plan(answer)).text()
+            raise
     return Development(answer, plan(answer)).text()
