@@ -100,8 +100,8 @@ SPLITS_TRIED = 3  # the signs that were most often in the way
 # The certificate of a written setting. Without one, the answer stands uncertified.
 CERTIFIED_CASES = 20_000  # questions to z3, for one refutation
 Z3_STEPS_FOR_SIGNS = 400_000  # for one of them
-CERTIFIED_DEGREE = 10  # of a polynomial; beyond this and the next, z3 stalls without counting steps
-CERTIFIED_TERMS = 60
+CERTIFIED_DEGREE = 12  # of a polynomial; beyond this and the next, z3 stalls without counting steps
+CERTIFIED_TERMS = 150
 CERTIFIED_VARIABLES = 40  # with those for reciprocals, and one or two for each witness
 CERTIFIED_CLAUSES = 40  # challengers or witnesses; with more, each covers only a sliver
 EXTREME_PLACES = 8  # at which a term may be greatest on the ball
