@@ -67,7 +67,7 @@ def test_a_written_loss_and_target_are_stated_as_written(tmp_path):
     [
         ("(1 - t)**2", {"sup": True, "assume": NO_NOISE}, "picked Rmax"),
         ("Max(0, 1 - t/rho)", {"assume": ["rho > 0", NO_NOISE]}, "reciprocal rho"),
-        ("Max(0, 1 - t)**3", {"assume": MASSART, "values": HALF}, "cell_is_beaten"),
+        ("Max(0, 1 - t)**3", {"assume": "Abs(eta - 1/2) >= 1/4", "values": HALF}, "cell_is_beaten"),
         ("Abs(a - t)", {"assume": "eta <= 1/4", "target": "standard"}, "bad_is_beaten"),
         ("Piecewise((t - p, t > p), (1, True))", {"assume": ["p > 0", "p < 1", NO_NOISE]}, "limit_is_beaten"),
         ("(a - t)**2", {"assume": "eta >= 1", "values": {"gamma": "1/sqrt(2)"}}, "square_root"),
