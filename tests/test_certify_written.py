@@ -12,7 +12,7 @@ from known import read
 import symcalib
 from symcalib.report.coq.written import Development
 from symcalib.tactics.certifying.plan import plan
-from symcalib.tasks import coq_library
+from symcalib.tasks import coq_library, coq_writing
 from symcalib.tasks.coq_process import CoqError, scratch_coqc
 from symcalib.terms.errors import Undecided
 
@@ -67,7 +67,7 @@ def test_a_written_loss_and_target_are_stated_as_written(tmp_path):
     [
         ("(1 - t)**2", {"sup": True, "assume": NO_NOISE}, "picked Rmax"),
         ("Max(0, 1 - t/rho)", {"assume": ["rho > 0", NO_NOISE]}, "reciprocal rho"),
-        ("Max(0, 1 - t)**3", {"assume": MASSART, "values": HALF}, "cell_is_beaten"),
+        ("Max(0, 1 - t)**3", {"assume": "Abs(eta - 1/2) >= 1/4", "values": HALF}, "cell_is_beaten"),
         ("Abs(a - t)", {"assume": "eta <= 1/4", "target": "standard"}, "bad_is_beaten"),
         ("Piecewise((t - p, t > p), (1, True))", {"assume": ["p > 0", "p < 1", NO_NOISE]}, "limit_is_beaten"),
         ("(a - t)**2", {"assume": "eta >= 1", "values": {"gamma": "1/sqrt(2)"}}, "square_root"),
@@ -78,6 +78,12 @@ def test_each_kind_of_step_is_accepted(loss, flags, uses, compiles):
     text = Development(answer, plan(answer)).text()
     assert uses in text
     compiles(text)
+
+
+def test_the_papers_setting_is_searched_where_no_lemma_settles_it(monkeypatch):
+    monkeypatch.setattr(coq_writing, "argued", lambda *_: (None, None))
+    text, reason = coq_writing.written(symcalib.derive("-t", values=HALF, timeout=None)._answer, None, 0)
+    assert reason is None and "(margin (phi)) (adversarial d (1 / 2)) <-> condition" in text
 
 
 @needs_coq
