@@ -1,5 +1,7 @@
 """The lemmas on written settings, forced onto problems whose answer they would get wrong."""
 
+from functools import partial
+
 import pytest
 import sympy as sp
 from tampering import Forger
@@ -34,10 +36,10 @@ def with_slack(search):
     return (curves(search),)
 
 
-def from_the_tie(search):
+def from_the_tie(search, by_tilt=False):
     tie, *ranges = search.facts.criterion
     gap = next(x for x in ranges if x.inequality.where.subs(eta, 1) is not sp.false)
-    return (((gap, (End(tie.eta, 1, gap.bad, tie),)),),)
+    return (((gap, (End(tie.eta, 1, gap.bad, tie, by_tilt),)),),)
 
 
 def every_parameter(search):
@@ -102,6 +104,7 @@ MISUSES = {
         ),
     ),
     "a tie with no cell between the two": (REJECT, 10, "nearest-eta", from_the_tie),
+    "rivals with the same tilt at the wall": (REJECT, 10, "nearest-eta", partial(from_the_tie, by_tilt=True)),
     "a loss that rises again": ({"loss": "by_label(2, 1)*(1 - t)**2"}, 10, "nearest-eta", from_the_tie),
     "rivals that are only level at λ = 0": (TRADES, 10, "contenders", every_parameter),
     "a hypothesis as its own rival": (TRADES, 10, "contenders", against_itself),

@@ -162,3 +162,14 @@ def test_one_input_is_uniform_only_if_eta_stays_away_from_a_tie(assume, status):
     # A straddler loses about ½ for the target near η = ½, and only (2η − 1)·(1 − γ) for the hinge.
     result = symcalib.derive("hinge", norm=1, assume=assume, values={"gamma": "1/4"}, uniform=True)
     assert result.status == status
+
+
+def test_a_verdict_for_fewer_parameters_than_were_allowed_says_so(tmp_path):
+    # For p > 0 the risk at η = 1 is −p·(1 + v) beyond v = 1, which has no lower bound.
+    loss, flags = "(1 - p)*hinge(t) - p*hinge(-t)", {"target": "standard", "assume": "0 <= p < 1/2"}
+    said = "The question makes sense only where p ≤ 0."
+    result = symcalib.derive(loss, "all", **flags)
+    (path := tmp_path / "claims.toml").write_text(result.claim(), "utf-8")
+    checked = symcalib.check(path)
+    assert said in str(result).splitlines()[:3] and said in str(checked)
+    assert checked.to_dict()["claims"][0]["narrowed"] == ["p <= 0"]

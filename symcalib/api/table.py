@@ -143,10 +143,11 @@ def _derivation(cell: Cell, problem: Problem, seed: int) -> Iterator[Progress[Ce
     try:
         for progress in pipeline.answer(problem, seed):
             known = progress.known
-            added = tuple(each for each in known.assumptions if each not in problem.assumptions)
             found = replace(cell, status=known.status, condition=known.stated, reason=known.reason)
             if known.condition is not None and known.random:
                 found = replace(found, untested=known.random.reason)
-            yield Progress(progress.activity, replace(found, assumptions=known.assumptions, narrowed=added))
+            yield Progress(
+                progress.activity, replace(found, assumptions=known.assumptions, narrowed=known.narrowed)
+            )
     except InputError as error:
         yield Progress("done", replace(cell, status="refused", reason=str(error)))

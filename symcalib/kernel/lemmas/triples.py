@@ -97,9 +97,7 @@ def neurons_in_cells(facts: Facts, ledger: Ledger) -> Facts:
             ledger.proves("the target sees only the kind", x, inside)
             for x in (cell.where, negation(cell.where))
         ):
-            raise Undecided(
-                f"{unproved} target that asks more than the sign of f on the ball, unless only f(x) counts"
-            )
+            raise Undecided(f"{unproved} target that asks more than the sign of f on the ball")
     if not (losses := sp.Tuple(*facts.losses)).has(ANY.lower, ANY.upper):
         return replace(facts, expression=c * s, ranges=(Weight(s, -t, t), Weight(c, sp.S.Zero, steepest)))
     if losses.has(ANY.value):

@@ -165,10 +165,8 @@ def _laid_out(
         entry = say(words.get(cell.status, "{condition}"), condition=cell.condition)
         if len(as_text(cell.condition)) > _LONGEST_CELL or "{" in as_text(cell.condition):
             entry = noted(say("conditional"), say("Calibrated if and only if {entry}.", entry=entry))
-        if cell.narrowed:
-            entry = noted(
-                entry, say("The question makes sense only where {where}.", where=all_of(*cell.narrowed))
-            )
+        if narrowed := prose.narrowed(cell.narrowed):
+            entry = noted(entry, narrowed)
         if cell.untested:
             entry = noted(entry, Sentence((f"Random: {untested(cell.untested)}",)))
         return entry
