@@ -40,7 +40,8 @@ def replay_of(claim):
 @click.command(help=__doc__)
 @click.option("--repeat", default=1, show_default=True, help="Runs of which the median is shown.")
 @click.option("--only", default="", help="Only claims whose name has this text.")
-def main(repeat, only):
+@click.option("--written", is_flag=True, help="The claims in written settings, in place of the others.")
+def main(repeat, only, written):
     print_machine()
     groups, replays = {}, []
 
@@ -52,7 +53,7 @@ def main(repeat, only):
         replays.append(sorted(measure(replay_of, claim).value for _ in range(repeat))[repeat // 2])
         return [claim["name"], found.value, found.cpu, found.wall, round(found.peak), *replays[-1]]
 
-    claims = [claim for claim in known_claims() if only in claim["name"]]
+    claims = [claim for claim in known_claims("settings/*" if written else "*") if only in claim["name"]]
     print_table(
         ["claim", "status", "CPU s", "wall s", "MB", "replay s", "obligations", "in the kernel"],
         map(row, claims),

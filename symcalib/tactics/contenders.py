@@ -15,9 +15,24 @@ from symcalib.model.symbols import eta, t
 from symcalib.solver.guessing.turning_points import seems_false
 from symcalib.tactics.cells import triple_of
 from symcalib.tactics.rule import Attempt, Move, rule
-from symcalib.terms import Formula, all_of, any_of, compare, for_all_of, least, negation, substitute
+from symcalib.terms import (
+    Formula,
+    all_of,
+    any_of,
+    compare,
+    conjuncts,
+    for_all_of,
+    least,
+    negation,
+    substitute,
+)
 from symcalib.terms.branches import switches
 from symcalib.terms.roots import explicit_roots
+
+_RATES = (
+    " The change in the risk of the good hypotheses beside it, over {u}, tends to {rates}. Where that is "
+    "negative they beat it, and the criterion below is for the rest."
+)
 
 
 @rule
@@ -31,13 +46,32 @@ def contenders(facts: Facts, attempt: Attempt) -> Move | None:
         conditions += [where for _, where in found.values()]
     if (where := attempt.solver.simplified(all_of(*conditions), facts.given)) is sp.false:
         return None
-    return attempt(tuple(challenges), where, first=[eta, t]).saying(
-        "{each} bad hypothesis with {u} away from 0 is beaten by a margin: {pairs}. So only {u} = 0 is left "
-        "to beat, which the good ones beside it do wherever their risk falls to first or second order.",
+    move = attempt(tuple(challenges), where, first=[eta, t])
+    rivals = [
+        say("At {etas}: {pairs}.", etas=_etas(gap), pairs=joined([_pair(*x) for x in own.items()], "; "))
+        for gap, own in zip(facts.criterion, challenges, strict=True)
+    ]
+    rates = [_rate(facts, attempt, x) for x in dict.fromkeys(move.answers("limit by cases"))]
+    return move.saying(
+        "{each} bad hypothesis with {u} away from 0 is beaten by a margin. {rivals} So it is enough to beat "
+        "{u} = 0, and that is needed for all parameters.{rates}",
         each="Each" if where is sp.true else say("Where {where}, each", where=where),
         u=facts.fresh("u"),
-        pairs=joined([*dict.fromkeys(_pair(*x) for each in challenges for x in each.items())], "; "),
+        rivals=joined(rivals),
+        rates=say(_RATES, u=facts.fresh("u") ** 2, rates=joined(rates, ", and ")) if rates else "",
     )
+
+
+def _rate(facts: Facts, attempt: Attempt, rate: sp.Expr) -> Sentence:
+    """Without the cases of η that are not in question."""
+    gaps = [gap for gap in facts.criterion if (gap.eta == eta) == rate.has(eta)] or facts.criterion
+    etas = any_of(*map(_etas, gaps))
+    return say("{x} at {etas}", x=attempt.solver.simplified(rate, all_of(facts.given, etas)), etas=etas)
+
+
+def _etas(gap: Gap) -> Formula:
+    inside = (x for x in conjuncts(gap.inequality.where) if x.has(eta))
+    return all_of(compare(eta, "==", gap.eta), *inside)
 
 
 def _pair(patch: Patch, challenge: Challenge) -> Sentence:
@@ -67,12 +101,14 @@ def _challenge(facts: Facts, attempt: Attempt, gap: Gap, patch: Patch) -> tuple[
 @rule
 def first_appearance(facts: Facts, attempt: Attempt) -> Move | None:
     for gap in (x for x in facts.criterion if facts.losses and x.eta != eta):
-        for norm, places, bad in _appearances(facts, attempt, gap):
+        for norm, places, bad, risk in _appearances(facts, attempt, gap):
             with suppress(Misapplied):
                 (u,) = next(iter(places)).variables
                 return attempt(gap, norm, places, bad).saying(
-                    "Take η = {eta}. As t falls to {norm}, the optimal hypotheses close in on {places}. The "
-                    "bad one with {u} = {bad} has a lower inner risk than that, so the criterion fails.",
+                    "Take η = {eta}. As t falls to {norm}, the optimal hypotheses close in on {places}, with "
+                    "the inner risk {best}. The bad one with {u} = {bad} has {risk}, which is less.",
+                    best=least(*(risk_at(facts, gap, x, place) for x, place in places.items())),
+                    risk=risk,
                     places=joined([say("{u} = {x}", u=u, x=x) for x in places.values()], " or "),
                     eta=gap.eta,
                     norm=norm,
@@ -84,8 +120,8 @@ def first_appearance(facts: Facts, attempt: Attempt) -> Move | None:
 
 def _appearances(
     facts: Facts, attempt: Attempt, gap: Gap
-) -> Iterator[tuple[sp.Expr, dict[Patch, sp.Expr], sp.Expr]]:
-    """A norm at which the good curves are empty, their ends, and a bad place that seems no worse."""
+) -> Iterator[tuple[sp.Expr, dict[Patch, sp.Expr], sp.Expr, sp.Expr]]:
+    """A norm at which the good curves are empty, their ends, and a bad place with a risk that seems less."""
     good, bad = patches_of(facts, gap.good), patches_of(facts, gap.bad)
     (u,) = good[0].variables
     for norm in _ends(gap.inequality.where, t):
@@ -94,7 +130,7 @@ def _appearances(
             places = {x: _ends(x.where, u)[0] for x in good}
             best = least(*(risk_at(facts, gap, x, place) for x, place in places.items()))
             yield from (
-                (norm, places, place)
+                (norm, places, place, risk)
                 for x in bad
                 for place in (sp.S.Zero, *_ends(x.where, u))
                 if (risk := risk_at(facts, gap, x, place)) != best

@@ -42,28 +42,22 @@ def nearest_eta(facts: Facts, attempt: Attempt) -> Move | None:
 
 
 def _reason(gap: Gap, end: End) -> Sentence:
-    words = (
-        "L₊ − L₋ is {more} on {bad} than on {good}."
-        if end.by_tilt
-        else "the losses are monotone, and {between}, which must lose there, lie between {bad} and {good}."
-        if end.tie
-        else "the losses are monotone, and {bad} lie {aside} {good}."
-    )
-    groups = {"bad": end.bad, "good": gap.good, "between": end.losing(gap)}
-    return say(
-        "For η {beyond} {place}: " + words,
-        beyond="above" if end.side > 0 else "below",
-        more="no less" if end.side > 0 else "no greater",
-        aside="below" if end.side > 0 else "above",
-        place=end.place,
-        **{name: joined(list(map(_named, each)), " and ") for name, each in groups.items()},
-    )
+    words = "the losses are monotone, and each hypothesis of {bad} lies {aside} the good ones."
+    if end.by_tilt:
+        words = "L₊ − L₋ is {more} on {bad} than on the good hypotheses."
+    elif end.tie:
+        words = (
+            "the losses are monotone, and between each hypothesis of {bad} and each good one lies one of "
+            "{between}, which must lose at that η."
+        )
+    beyond, more, aside = ("above", "no less", "below") if end.side > 0 else ("below", "no greater", "above")
+    groups = {"bad": _named(end.bad), "between": _named(end.losing(gap))}
+    return say(f"For η {beyond} {{place}}, {words}", more=more, aside=aside, place=end.place, **groups)
 
 
-def _named(group: Group) -> Sentence:
-    if isinstance(group, Cell):
-        return say("the hypotheses of cell {name}", name=cell_name(group))
-    return say(f"the {group} hypotheses")
+def _named(groups: tuple[Group, ...]) -> Sentence:
+    cells = [cell_name(x) for x in groups if isinstance(x, Cell)]
+    return say("cell {names}", names=joined(cells, " or ")) if cells else say(f"the {groups[0]} kind")
 
 
 def _plan(facts: Facts, attempt: Attempt, gap: Gap, options: list[End]) -> tuple[End, ...]:
