@@ -51,7 +51,10 @@ def at_fixed_values(claim):
 
 
 def chosen(is_written, only):
-    groups = WRITTEN if is_written else {f"{file}.toml": known_claims(file) for file in FILES}
+    groups = {f"{file}.toml": known_claims(file) for file in FILES}
+    if is_written:
+        linear = [x for x in known_claims("settings/written") if "family" not in x and "exp" not in x["loss"]]
+        groups = {"known": linear, **WRITTEN}
     for group, claims in groups.items():
         for claim in (each for each in claims if only in each["name"]):
             yield group, claim
@@ -74,7 +77,9 @@ def totals(file, runs):
 
 @click.command(help=__doc__)
 @click.option("--only", default="", help="Only claims whose name has this text.")
-@click.option("--written", is_flag=True, help="The problems of written_settings.toml.")
+@click.option(
+    "--written", is_flag=True, help="Polynomial problems in written settings, in place of the others."
+)
 def main(only, written):
     print_machine()
     runs = {}
