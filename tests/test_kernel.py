@@ -160,7 +160,7 @@ MISUSES = {
         ),
         [*REACH, "calibration-function"],
         Use("at-the-corners", (defaultdict(lambda: [(t, eta)]),)),
-        "on ε alone",
+        "fixed by ε",
     ),
 }
 
