@@ -173,3 +173,14 @@ def test_a_verdict_for_fewer_parameters_than_were_allowed_says_so(tmp_path):
     checked = symcalib.check(path)
     assert said in str(result).splitlines()[:3] and said in str(checked)
     assert checked.to_dict()["claims"][0]["narrowed"] == ["p <= 0"]
+
+
+@pytest.mark.parametrize(
+    ("loss", "target", "limit"),
+    [("Min(1, Max(0, -t))", "standard", 0), ("1/(1 + exp(t))", "adversarial", sp.oo)],
+)
+def test_a_sequence_of_bad_functions_has_finite_balls(loss, target, limit):
+    # At η = 1 the first loss is nearly least just left of 0, and the second at straddlers far out.
+    witness = symcalib.derive(f"by_label(2, 1)*({loss})", "all", target=target, assume="eta >= 1").witness
+    lower, middle, upper = (x.subs(sp.Symbol("n"), 10**12) for x in witness.sequence)
+    assert -sp.oo < lower <= middle <= upper < sp.oo and lower <= 0 and witness.value == limit

@@ -14,8 +14,8 @@ from symcalib.kernel.lemmas.families import realised
 from symcalib.kernel.replay import LEMMAS
 from symcalib.model.derivation import Inequality
 from symcalib.model.evidence import Witness
-from symcalib.model.problem import Problem
-from symcalib.model.setting import ANY, Triple
+from symcalib.model.problem import AllFunctions, Problem
+from symcalib.model.setting import ANY, IN_ORDER, Triple
 from symcalib.model.symbols import eta, t
 from symcalib.solver.covering.procedure import Extremum
 from symcalib.solver.guessing.points import Cloud, random_points
@@ -24,8 +24,10 @@ from symcalib.solver.transcendental.kernels import is_transcendental
 from symcalib.tactics.limit_witness import find_limit_witness
 from symcalib.tactics.rule import Attempt, Move, rule
 from symcalib.terms import (
+    Formula,
     all_of,
     any_of,
+    cases,
     compare,
     infimum_over,
     is_infinity,
@@ -38,6 +40,7 @@ from symcalib.terms.errors import Contradiction, Undecided
 n = sp.Symbol("n")
 
 POINTS_TRIED = 3
+LATE = sp.Integer(10**9)  # the term of a sequence that stands for all large n
 SIMPLE = tuple(map(Fraction, ("1/2", "1", "2", "1/4", "3/4", "3", "-1", "0")))
 
 
@@ -201,7 +204,7 @@ def _minimiser(
         extrema.append(found)
         places[variable] = _approach(found)
         # Later variables follow a late term of the sequence; the recheck of the witness guards that shortcut.
-        late = {variable: substitute(places[variable], {n: sp.Integer(10**9)})}
+        late = {variable: substitute(places[variable], {n: LATE})}
         where, risk = substitute(where, late), substitute(risk, late)
     return _Minimiser(extrema[0].value, patch, places, all(found.is_exact for found in extrema))
 
@@ -217,6 +220,9 @@ def _triple(facts: Facts, solver: Solver, patch: Patch, gap: Gap, point: Values,
     if patch.variables == chart.variables:
         return terms.at(point | {SLACK: 1 / n**2})
     is_bad = any_of(*(facts.is_of_kind(terms, group) for group in gap.bad))
+    if facts.losses and isinstance(facts.problem.family, AllFunctions):
+        cells = substitute(any_of(*(facts.is_of_kind(ANY, group) for group in gap.bad)), values)
+        return _around(substitute(patch.centre, point), cells, solver)
     seen = (ANY.value, ANY.value) if facts.losses else facts.setting.surrogate.ends(ANY)
     known = dict(zip(map(ANY.index, seen), (patch.left, patch.right), strict=True))
     known = {position: substitute(term, point) for position, term in known.items()}
@@ -230,4 +236,17 @@ def _triple(facts: Facts, solver: Solver, patch: Patch, gap: Gap, point: Values,
         where = substitute(all_of(chart.box, is_bad, matches), values)
         smallest = infimum_over(chart.variables, where, substitute(terms[position], values))
         known[position] = solver.eventually(smallest, n)
+    if any(map(is_infinity, known.values())):
+        raise Undecided("the bad hypotheses with these values have no narrowest or widest ball")
     return Triple(known[0], known[1], known[2])
+
+
+def _around(value: sp.Expr, is_bad: Formula, solver: Solver) -> Triple:
+    """Of a bad function with this f(x), for all large n. Each end of its ball is f(x), or a number."""
+    late = {ANY.value: substitute(value, {n: LATE})}
+    ends = solver.search(substitute(all_of(IN_ORDER, is_bad), late), {}, (ANY.lower, ANY.upper)) or {}
+    for lower, upper in product((value, ends.get(ANY.lower, value)), (value, ends.get(ANY.upper, value))):
+        fits = (triple := Triple(lower, value, upper)).put_into(all_of(IN_ORDER, is_bad))
+        if solver.eventually(cases((1, fits), (0, sp.true)), n) == 1:
+            return triple
+    raise Undecided("no ball was found that keeps these values in their cell")
