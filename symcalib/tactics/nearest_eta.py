@@ -8,7 +8,7 @@ import sympy as sp
 
 from symcalib.kernel.facts import Facts, Gap, Group
 from symcalib.kernel.lemma import Ledger
-from symcalib.kernel.lemmas.nearest_eta import End, lies_aside
+from symcalib.kernel.lemmas.nearest_eta import End, lies_aside, trends
 from symcalib.model.sentence import Sentence, joined, say
 from symcalib.model.setting import EVERY_ETA, Cell
 from symcalib.model.symbols import eta, t
@@ -73,7 +73,11 @@ def _plan(facts: Facts, attempt: Attempt, gap: Gap, options: list[End]) -> tuple
 
     # The kinds overlap, so only cells can be in order; and their extremes are cheap only on curves.
     has_curves = facts.losses and all(len(x.variables) == 1 for each in facts.reach.values() for x in each)
-    for end in (*options, *(replace(x, by_tilt=True) for x in options if has_curves)):
+    is_monotone = all(attempt.proves(claim, facts.given) for claim in trends(facts)) if options else False
+    for end in (
+        *(options if is_monotone else ()),
+        *(replace(x, by_tilt=True) for x in options if has_curves),
+    ):
         served = tuple(group for group in left if serves(end, group))
         chosen += [replace(end, bad=served)] if served else []
         if not (left := [group for group in left if group not in served]):

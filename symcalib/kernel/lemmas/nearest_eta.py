@@ -1,6 +1,6 @@
 """A range of η is settled at its ends, if the bad hypotheses lie to one side of the good ones."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import sympy as sp
@@ -19,9 +19,7 @@ from symcalib.terms import (
     any_of,
     compare,
     exist,
-    greatest,
     infimum_over,
-    least,
     negation,
     relevant_to,
     substitute,
@@ -90,26 +88,30 @@ def lies_aside(facts: Facts, ledger: Ledger, gap: Gap, end: End, where: Formula)
         return all(_is_more_tilted(facts, ledger, gap, end, group, given) for group in end.bad)
     about = "a hypothesis that must lose lies between each bad one and each good one"
     return all(
-        ledger.proves("each loss is monotone in M̲, f(x) and M̄", x, facts.given) for x in _trends(facts)
+        ledger.proves("each loss is monotone in M̲, f(x) and M̄", x, facts.given) for x in trends(facts)
     ) and all(ledger.proves(about, x, relevant_to(given, x)) for x in _separations(facts, gap, end))
 
 
 def _is_more_tilted(facts: Facts, ledger: Ledger, gap: Gap, end: End, group: Group, given: Formula) -> bool:
     """A group that only ties at the end must be so by a margin."""
+    about = "L₊ − L₋ puts the bad hypotheses to one side of the good ones"
+    winners = [facts.renamed(x, "2") for good in gap.good for x in facts.reach[good]]
 
-    def tilt(patch: Patch, extreme: Callable[..., sp.Expr]) -> sp.Expr:
-        difference = sp.expand_mul(facts.risk(patch, (end.side, -end.side), gap.goal.non_increasing))
-        return ledger.ask(
-            "this is an extreme of L₊ − L₋",
-            "closed form",
-            extreme(patch.variables, patch.where, difference),
-            given,
-        )
+    def tilt(patch: Patch) -> sp.Expr:
+        return sp.expand_mul(facts.risk(patch, (end.side, -end.side), gap.goal.non_increasing))
 
-    lowest = least(*(tilt(x, infimum_over) for x in facts.reach[group]))
-    highest = greatest(*(tilt(x, supremum_over) for good in gap.good for x in facts.reach[good]))
-    in_order = compare(lowest, ">=" if group in end.losing(gap) else ">", highest)
-    return ledger.proves("L₊ − L₋ puts the bad hypotheses to one side of the good ones", in_order, given)
+    def in_order(loser: Patch, winner: Patch) -> bool:
+        if group in end.losing(gap):
+            claim = compare(tilt(loser), ">=", tilt(winner))
+            return ledger.proves(about, claim, all_of(given, loser.where, winner.where))
+        lowest = infimum_over(loser.variables, loser.where, tilt(loser))
+        highest = supremum_over(winner.variables, winner.where, tilt(winner))
+        if ledger.proves(about, compare(lowest, ">", highest), given):
+            return True
+        lowest, highest = (ledger.ask(about, "closed form", x, given) for x in (lowest, highest))
+        return ledger.proves(about, compare(lowest, ">", highest), given)
+
+    return all(in_order(facts.renamed(x, "1"), winner) for x in facts.reach[group] for winner in winners)
 
 
 def _losses(facts: Facts) -> list[sp.Expr]:
@@ -120,7 +122,7 @@ def _losses(facts: Facts) -> list[sp.Expr]:
     return list(facts.losses) or [left, right]
 
 
-def _trends(facts: Facts) -> list[Formula]:
+def trends(facts: Facts) -> list[Formula]:
     """That raising f never raises the loss for y = +1, nor lowers that for y = −1."""
     pairs = zip(LABELS, facts.losses, strict=False)
     return [NeverRises(x, sp.true, label * loss) for label, loss in pairs for x in ANY if loss.has(x)]
