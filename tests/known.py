@@ -9,7 +9,7 @@ import sympy as sp
 from filelock import FileLock
 
 import symcalib
-from symcalib.tasks.worker import pickled
+from symcalib.tasks.pickling import pickled
 
 CLAIMS = Path(__file__).parent / "claims"
 _FLAGS = ("family", "sup", "link", "weight", "assume", "norm", "target")

@@ -7,6 +7,7 @@ from typing import Any, Literal, NoReturn
 
 import sympy as sp
 
+from symcalib.api.drawing import drawn_in_time
 from symcalib.api.results import Answered, Exportable, formula_member, member, theirs
 from symcalib.api.running import DEFAULT_TIMEOUT, answered, refuse_bad_limits, watcher
 from symcalib.api.smtlib import answer_smtlib
@@ -18,7 +19,7 @@ from symcalib.model.evidence import Witness
 from symcalib.reading.claims import claims_in
 from symcalib.reading.expressions import Source
 from symcalib.reading.problems import Assignments, Sources, listed, read_problem, solving_for
-from symcalib.reading.views import read_view
+from symcalib.reading.views import read_view, refuse_many_weights
 from symcalib.reading.written_family import FamilySource
 from symcalib.report.answers import derive as report
 from symcalib.report.claim_table import claim_table
@@ -34,7 +35,9 @@ from symcalib.tasks.argue import argued
 class Result(Answered[Answer], Exportable, report=report):
     """What `derive` found. Formulas are SymPy objects in the caller's own symbols."""
 
-    _seconds_left: float | None = field(default=DEFAULT_TIMEOUT, compare=False)  # for writing the proof
+    _seconds_left: float | None = field(
+        default=DEFAULT_TIMEOUT, compare=False
+    )  # to write the proof, or to draw
 
     status = member("status")
     condition = formula_member("stated", "Necessary and sufficient under `assumptions`; None if undecided.")
@@ -102,9 +105,11 @@ class Result(Answered[Answer], Exportable, report=report):
 
         given, windows = read_view(kind, values, axes, self._answer.problem.parameters)
         if kind == "risk":
-            return saved(risk_figure(self._answer, given), path, force)
-        draw = loss_figure if kind == "loss" else region_figure
-        return saved(draw(self._answer, given, windows), path, force)
+            refuse_many_weights(len(getattr(self._answer.problem.family, "weights", ())))
+            draw = partial(risk_figure, self._answer, given)
+        else:
+            draw = partial(loss_figure if kind == "loss" else region_figure, self._answer, given, windows)
+        return saved(drawn_in_time(draw, self._seconds_left), path, force)
 
     @cached_property
     def _argued(self) -> tuple[Argument | None, str | None]:

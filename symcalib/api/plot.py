@@ -7,9 +7,9 @@ from symcalib.api.derive import Result, derive
 from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits
 from symcalib.model.derivation import Answer
 from symcalib.reading.expressions import Source
-from symcalib.reading.problems import Assignments, Sources, read_problem
-from symcalib.reading.views import refuse_unknown_kind
-from symcalib.reading.written_family import FamilySource
+from symcalib.reading.problems import Assignments, Sources, listed, read_problem
+from symcalib.reading.views import refuse_many_weights, refuse_unknown_kind
+from symcalib.reading.written_family import FamilySource, unpacked
 from symcalib.report.plots.files import PathLike, Picture, refuse_early, saved
 
 _OF_THE_INPUT = ("t", "eta", "η")
@@ -52,6 +52,9 @@ def drawn(
         values = {name: value for name, value in values.items() if name not in place}
     if kind == "loss":
         stated, own = read_problem(loss, values=values, **problem)
-        return Result(Answer(stated, stated.assumptions), own).plot(axes=axes), None
+        return Result(Answer(stated, stated.assumptions), own, timeout).plot(axes=axes), None
+    if kind == "risk":
+        problem["family"], problem["weight"] = unpacked(problem["family"], listed(problem.get("weight")))
+        refuse_many_weights(len(problem["weight"]))
     result = derive(loss, values=values, timeout=timeout, seed=seed, **problem)
     return result.plot(kind=kind, values=place, axes=axes), result

@@ -1,5 +1,6 @@
 """What every result shares: its formats, and formulas in the caller's own symbols."""
 
+import pickle
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, is_dataclass, replace
@@ -16,6 +17,7 @@ from symcalib.report.document import Document
 from symcalib.report.json_fields import FORMAT, Fields, as_json
 from symcalib.report.printers.latex import latex
 from symcalib.report.printers.text import text
+from symcalib.tasks.pickling import pickled
 from symcalib.terms import rewrite
 
 A = TypeVar("A")
@@ -43,6 +45,12 @@ class Printable(ABC):
 
     def __str__(self) -> str:
         return text(self._document())
+
+    def __getstate__(self) -> bytes:
+        return pickled(vars(self))
+
+    def __setstate__(self, state: bytes) -> None:
+        vars(self).update(pickle.loads(state))
 
 
 class Exportable(Printable):

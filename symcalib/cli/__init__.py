@@ -1,26 +1,32 @@
 """The command line. Its modules import the rest of symcalib late, so that `--help` is quick."""
 
 import atexit
+import errno
 import gc
 import io
 import logging
+import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from contextvars import copy_context
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
 from symcalib import __version__
 from symcalib.cli.calibration import certify, delta, derive, psi, table
+from symcalib.cli.output import INTERNAL_ERROR, UNDECIDED
 from symcalib.cli.plot import plot
 from symcalib.cli.statements import applies, check, graph, paper, risks
 from symcalib.cli.surveys import bounds, losses, show
-from symcalib.model.errors import InputError
+from symcalib.model.errors import InputError, NoPicture, is_internal
 from symcalib.reading.notices import each_notice_once
 from symcalib.tasks.garbage_collection import collect_seldom
 
 BAD_INPUT = 2
 INTERRUPTED = 130
+CLOSED_PIPE = 141  # as a shell reports SIGPIPE
 
 
 class _Group(click.Group):
@@ -32,22 +38,47 @@ class _Group(click.Group):
         collect_seldom()
         # Frozen objects are not searched for cycles on the way out either.
         atexit.register(gc.freeze)
-        return super().main(*args, **kwargs)
+        # On Windows click would take a*b for a pattern of file names.
+        return super().main(*args, **{**kwargs, "windows_expand_args": False})
+
+    def make_context(self, *args: Any, **kwargs: Any) -> click.Context:
+        with _exit_statuses():
+            return super().make_context(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> Any:
         log, notices = logging.getLogger("symcalib"), logging.StreamHandler(sys.stderr)
         log.addHandler(notices)
         ctx.call_on_close(lambda: log.removeHandler(notices))
         ctx.with_resource(each_notice_once())
-        try:
+        with _exit_statuses():
             # What a command sets in order to show its progress ends with it.
             return copy_context().run(super().invoke, ctx)
-        except InputError as error:
-            click.echo(f"Error: {error}", err=True)
-            ctx.exit(BAD_INPUT)
-        except KeyboardInterrupt:
-            click.echo("Interrupted.", err=True)
-            ctx.exit(INTERRUPTED)
+
+
+@contextmanager
+def _exit_statuses() -> Iterator[None]:
+    """Python and click would exit with 1, which says that a claim is false."""
+    try:
+        yield
+    except InputError as error:
+        _stop(BAD_INPUT, f"Error: {error}")
+    except NoPicture as error:
+        _stop(INTERNAL_ERROR if is_internal(str(error)) else UNDECIDED, f"No picture: {error}.")
+    except KeyboardInterrupt:
+        _stop(INTERRUPTED, "Interrupted.")
+    except OSError as error:
+        # Python would try again on the way out to write what is left.
+        with suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if error.errno == errno.EPIPE or (os.name == "nt" and error.errno == errno.EINVAL):
+            raise click.exceptions.Exit(CLOSED_PIPE) from None
+        _stop(BAD_INPUT, f"Error: {error}")
+
+
+def _stop(status: int, message: str) -> NoReturn:
+    with suppress(OSError):
+        click.echo(message, err=True)
+    raise click.exceptions.Exit(status)
 
 
 @click.group(

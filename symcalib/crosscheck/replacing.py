@@ -6,7 +6,7 @@ from functools import cache
 import sympy as sp
 from sympy.functions.elementary.piecewise import ExprCondPair
 
-_LATTICES = (sp.And, sp.Or, sp.Min, sp.Max)
+_REASONING = (sp.And, sp.Or, sp.Min, sp.Max, sp.Rel, sp.Abs, sp.Piecewise, ExprCondPair)
 
 
 def replaced(term: sp.Basic, replacements: Mapping[sp.Basic, sp.Basic]) -> sp.Basic:
@@ -27,9 +27,6 @@ def conjunction(formulas: Sequence[sp.Basic]) -> sp.Basic:
 
 
 def built(kind: type, arguments: Sequence[sp.Basic]) -> sp.Basic:
-    if not issubclass(kind, (*_LATTICES, sp.Rel, sp.Abs, sp.Piecewise, ExprCondPair)):
+    if not issubclass(kind, _REASONING):
         return kind(*arguments)
-    node = sp.Basic.__new__(kind, *arguments)
-    if issubclass(kind, _LATTICES):
-        node._argset = frozenset(arguments)
-    return node
+    return sp.Basic.__new__(kind, *arguments)

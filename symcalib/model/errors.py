@@ -10,3 +10,7 @@ class InputError(ValueError):
 
 def is_internal(reason: str | None) -> bool:
     return reason is not None and reason.startswith(INTERNAL)
+
+
+class NoPicture(RuntimeError):
+    """A drawing ran out of time, or crashed."""

@@ -7,6 +7,7 @@ import sympy as sp
 from symcalib.model.errors import InputError
 from symcalib.model.symbols import eta, t
 from symcalib.reading.expressions import Source, read_term
+from symcalib.reading.limits import MAX_DRAWN_WEIGHTS
 from symcalib.reading.problems import Assignments, Sources, listed, mapped
 
 Axes = dict[sp.Symbol, tuple[float, float] | None]
@@ -16,6 +17,13 @@ def refuse_unknown_kind(kind: str) -> None:
     if kind not in ("loss", "risk", "region"):
         raise InputError(
             f"the kind must be loss, risk or region, not {kind!r}; for the graph use graph().plot()"
+        )
+
+
+def refuse_many_weights(count: int) -> None:
+    if count > MAX_DRAWN_WEIGHTS:
+        raise InputError(
+            f"the risk is drawn for a family with at most {MAX_DRAWN_WEIGHTS} weights; this one has {count}"
         )
 
 

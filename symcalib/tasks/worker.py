@@ -4,26 +4,28 @@ A job is a generator that reports what it knows before each piece of work. Whoev
 report. Whatever it raises, bad input apart, is an internal error.
 """
 
-import ctypes
-import io
 import pickle
 import signal
 import sys
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
+from functools import partial
+from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
-import sympy as sp
+import flint
 
 from symcalib.model.errors import INTERNAL, InputError
 from symcalib.tasks.garbage_collection import collect_seldom
+from symcalib.tasks.pickling import pickled
 from symcalib.terms.errors import Contradiction
+from symcalib.terms.precision import DEFAULT_BITS, working_precision
 
 T = TypeVar("T")
 
 RECURSION_LIMIT = 10_000
-_PR_SET_PDEATHSIG = 1
+_LONGEST_GRACE = 2e6  # seconds, which the timers of every system can count
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ def described(error: Exception) -> str:
     return f"{type(error).__name__} in {traceback.extract_tb(error.__traceback__)[-1].name}: {error}"
 
 
-def messages(job: Job[T]) -> Iterator[Message[T]]:
+def messages(job: Job[T]) -> Generator[Message[T], None, None]:
     """The job's reports, and then its end: a refusal of the input, why it failed, or None."""
     try:
         yield from job()
@@ -53,60 +55,44 @@ def messages(job: Job[T]) -> Iterator[Message[T]]:
         yield INTERNAL + described(error)
 
 
-def serve(job: Job[Any], timeout: float, send: Callable[[bytes], None]) -> None:
-    # Ctrl-C is the parent's to handle. Should it be killed, Linux ends this process, and elsewhere the alarm.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-    if hasattr(signal, "alarm"):
-        signal.signal(signal.SIGALRM, signal.SIG_DFL)
-        signal.alarm(int(min(timeout, 1e8)) + 2)
-    sys.setrecursionlimit(RECURSION_LIMIT)
-    collect_seldom()
+def in_this_process(job: Job[T]) -> Iterator[Message[Callable[[], T]]]:
+    """The messages as `reports` sends them. Between two of them the caller has its own precision back."""
+    remaining, bits = messages(job), DEFAULT_BITS
+    try:
+        while True:
+            with working_precision(bits):
+                message, bits = next(remaining), flint.ctx.prec
+            if not isinstance(message, Progress):
+                yield message
+                return
+            yield Progress(message.activity, partial(attrgetter("known"), message))
+    finally:
+        with working_precision(bits):
+            remaining.close()
+
+
+def reports(job: Job[Any]) -> Iterator[tuple[bytes, bool]]:
+    """The pickled messages, each with whether it is the last. What is known is unpacked only on demand."""
+    flint.ctx.prec = DEFAULT_BITS
     for message in messages(job):
-        try:
-            send(pickled(message))
-        except Exception as error:
-            send(pickled(INTERNAL + described(error)))
+        if not isinstance(message, Progress):
+            yield pickled(message), True
             return
+        try:
+            known = partial(pickle.loads, pickled(message.known))
+        except Exception as error:
+            yield pickled(INTERNAL + described(error)), True
+            return
+        yield pickled(Progress(message.activity, known)), False
 
 
-def main() -> None:
-    """In a fresh interpreter: the job comes on standard input, and its messages go to standard output."""
-    channel, sys.stdout = sys.stdout.buffer, sys.stderr
-
-    def send(message: bytes) -> None:
-        pickle.dump(message, channel)
-        channel.flush()
-
+def prepare() -> None:
+    """Of a process that runs jobs. Ctrl-C is the caller's to handle."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.setrecursionlimit(RECURSION_LIMIT)
     collect_seldom()
-    job, timeout = pickle.load(sys.stdin.buffer)
-    serve(job, timeout, send)
 
 
-class _Pickler(pickle.Pickler):
-    """SymPy evaluates a term again when it is unpickled, which is slow and outside the time limit."""
-
-    def reducer_override(self, obj: Any) -> Any:
-        more_than_its_args = (sp.CRootOf, sp.Poly, sp.core.function.AppliedUndef)
-        if isinstance(obj, sp.Basic) and obj.args and not isinstance(obj, more_than_its_args):
-            return _restored, (type(obj), obj.args)
-        return NotImplemented
-
-
-def _restored(kind: type, args: tuple[sp.Basic, ...]) -> sp.Basic:
-    if kind in (sp.Add, sp.Mul):
-        return kind._from_args(args)  # type: ignore[attr-defined]
-    if kind is sp.Pow or (issubclass(kind, sp.Function) and kind not in (sp.Piecewise, sp.Abs)):
-        return kind(*args, evaluate=False)
-    node = sp.Basic.__new__(kind, *args)
-    if issubclass(kind, sp.And | sp.Or | sp.Min | sp.Max):
-        node._argset = frozenset(args)
-    return node
-
-
-def pickled(message: object) -> bytes:
-    buffer = io.BytesIO()
-    _Pickler(buffer).dump(message)
-    return buffer.getvalue()
+def grace(timeout: float) -> int:
+    """The seconds after which such a process ends by itself, should the caller fail to end it."""
+    return int(min(timeout, _LONGEST_GRACE)) + 2

@@ -341,7 +341,17 @@ def _flattened(kind: Any, terms: Iterable[sp.Basic]) -> list[sp.Basic]:
     )
 
 
+def verbatim(kind: type, args: Sequence[sp.Basic]) -> sp.Basic:
+    """The node with just these arguments, in this order."""
+    if issubclass(kind, sp.And | sp.Or | sp.Min | sp.Max):
+        return _lattice(kind, args)
+    if issubclass(kind, sp.Add | sp.Mul | sp.Pow | sp.Function) and kind not in (sp.Piecewise, sp.Abs):
+        return kind(*args, evaluate=False)
+    return sp.Basic.__new__(kind, *args)
+
+
 def _lattice(kind: type, args: Sequence[sp.Basic]) -> sp.Basic:
+    """SymPy has no constructor that leaves the arguments alone, and its `make_args` needs their set."""
     node = sp.Basic.__new__(kind, *args)
     node._argset = frozenset(args)
     return node

@@ -6,10 +6,11 @@ from itertools import pairwise
 from math import prod
 from typing import Any, TypeVar
 
-import flint
 import sympy as sp
 from flint import arb, fmpq
 from sympy.core.symbol import Str
+
+from symcalib.terms.precision import working_precision
 
 Number = TypeVar("Number", bound=Any)  # floats or balls
 
@@ -144,7 +145,7 @@ def enclosed(zero: OnlyZero, known: Mapping[sp.Expr, arb], bits: int) -> arb:
 
 @lru_cache(maxsize=1024)
 def _enclosed(zero: OnlyZero, balls: frozenset[tuple[sp.Symbol, fmpq, fmpq]], bits: int) -> arb:
-    with flint.ctx.workprec(2 * bits):
+    with working_precision(2 * bits):
         known = {x: arb(middle) + arb(0, radius) for x, middle, radius in balls}
         low, high = (None if end in _ENDLESS else _ball(end, known, bits) for end in zero.ends)
 

@@ -16,6 +16,7 @@ from symcalib.terms.zeros import OnlyZero
 
 Array = NDArray[Any]
 
+_MOST_FLOATS, _LEAST_BLOCK = 10**7, 100
 _MARGIN, _BISECTIONS = 1e-4, 40  # of an interval, left out because the function may be 0 at its ends
 
 _FOLDS: dict[type, Callable[..., Any]] = {
@@ -44,6 +45,12 @@ def evaluated(term: sp.Basic, point: Mapping[sp.Symbol, ArrayLike], tie: float =
     """
     known: dict[sp.Basic, Any] = {symbol: np.asarray(value, dtype=float) for symbol, value in point.items()}
     shape = np.broadcast_shapes(*(value.shape for value in known.values()))
+    size = math.prod(shape)
+    # Every node keeps its values, so a long term is evaluated on one block of the points at a time.
+    if size > _LEAST_BLOCK and size > (block := max(_LEAST_BLOCK, _MOST_FLOATS // len(terms.subterms(term)))):
+        rows = {x: np.broadcast_to(value, shape).ravel() for x, value in known.items() if value.ndim}
+        blocks = ({x: row[i : i + block] for x, row in rows.items()} for i in range(0, size, block))
+        return np.concatenate([evaluated(term, known | each, tie) for each in blocks]).reshape(shape)
 
     def value(node: sp.Basic) -> Any:
         if node not in known:
@@ -71,7 +78,9 @@ def evaluated(term: sp.Basic, point: Mapping[sp.Symbol, ArrayLike], tie: float =
         raise InputError(f"cannot draw {node}, which has no numerical value")
 
     with np.errstate(all="ignore"):
-        return np.broadcast_to(value(term), shape)
+        result = np.broadcast_to(value(term), shape)
+    known.clear()  # the two functions above form a cycle, which would hold it until the next collection
+    return result
 
 
 def _zeros(zero: OnlyZero, point: Mapping[sp.Symbol, ArrayLike], shape: tuple[int, ...]) -> Array:

@@ -1,0 +1,149 @@
+"""What the caller's process, its terminal and its libraries must not suffer."""
+
+import errno
+import os
+import pickle
+import subprocess
+import sys
+import time
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
+
+import click
+import flint
+import numpy as np
+import pytest
+import sympy as sp
+from click.testing import CliRunner
+
+import symcalib
+from symcalib import terms
+from symcalib.api import drawing
+from symcalib.cli import main
+from symcalib.model.symbols import t
+from symcalib.report.plots import loss as loss_plots
+from symcalib.report.plots.numbers import evaluated
+from symcalib.tasks import supervisor
+from symcalib.tasks.pickling import pickled
+from symcalib.tasks.worker import Progress
+
+COMMAND = [sys.executable, "-m", "symcalib"]
+
+
+@pytest.mark.parametrize("words", [["--help"], ["losses"]])
+def test_a_closed_pipe_is_not_taken_for_a_false_claim(words):
+    reading, writing = os.pipe()
+    os.close(reading)
+    ended = subprocess.run([*COMMAND, *words], stdout=writing, stderr=subprocess.PIPE, check=False)
+    os.close(writing)
+    assert (ended.returncode, ended.stderr) == (141, b"")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_full_disk_is_named():
+    with open("/dev/full", "w") as full:  # noqa: PTH123
+        ended = subprocess.run(
+            [*COMMAND, "--help"], stdout=full, stderr=subprocess.PIPE, text=True, check=False
+        )
+    assert ended.returncode == 2 and ended.stderr.strip().endswith(os.strerror(errno.ENOSPC))
+
+
+def test_a_product_is_no_pattern_of_file_names_on_windows(monkeypatch, tmp_path, capsys):
+    (tmp_path / "2-t").touch()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(click.core, "os", SimpleNamespace(**{**vars(os), "name": "nt"}))
+    monkeypatch.setattr(sys, "argv", ["symcalib", "derive", "2*t", "--format", "json"])
+    with pytest.raises(SystemExit):
+        main()
+    assert '"loss": "2*t"' in capsys.readouterr().out
+
+
+def _precise():
+    yield Progress("starting", flint.ctx.prec)
+    with flint.ctx.workprec(500):
+        for _ in range(20):
+            time.sleep(0.001)
+            yield Progress("working", flint.ctx.prec)
+
+
+def _precision():
+    yield Progress("done", flint.ctx.prec)
+
+
+@pytest.mark.parametrize("timeout", [None, 300])
+def test_the_callers_precision_and_ours_are_kept_apart(timeout):
+    seen = set()
+    with flint.ctx.workprec(7):
+        assert supervisor.run(_precise, timeout, lambda _: seen.add(flint.ctx.prec)) == (500, None)
+        assert supervisor.run(_precision, timeout) == (53, None)
+        assert seen == {flint.ctx.prec} == {7}
+
+
+def test_threads_leave_the_precision_as_it_was():
+    with flint.ctx.workprec(7), ThreadPoolExecutor(4) as threads:
+        assert set(threads.map(lambda _: supervisor.run(_precise, None), range(8))) == {(500, None)}
+        assert flint.ctx.prec == 7
+
+
+def test_z3_never_runs_in_the_callers_process_under_a_limit(monkeypatch):
+    import z3
+
+    caller, check = os.getpid(), z3.Solver.check
+
+    def only_in_a_worker(*arguments):
+        assert os.getpid() != caller
+        return check(*arguments)
+
+    monkeypatch.setattr(z3.Solver, "check", only_in_a_worker)
+    result = symcalib.derive("rho-margin", timeout=float("inf"))
+    assert result.status == "conditional" and all([str(result), result.latex(), result.smtlib()])
+    assert symcalib.derive("rho-margin", timeout=None).internal_error
+
+
+@pytest.mark.parametrize("kind", [sp.And, sp.Or, sp.Min, sp.Max])
+def test_sympy_takes_our_nodes_for_its_own(kind):
+    a, b = sp.symbols("a b")
+    parts = (a > 0, b > 0) if kind in (sp.And, sp.Or) else (a, b)
+    ours, theirs = pickle.loads(pickled(terms.verbatim(kind, parts))), kind(*parts)
+    assert ours == theirs and kind.make_args(ours) == kind.make_args(theirs)
+
+
+def test_a_pickled_result_comes_back_as_it_was_without_being_evaluated(monkeypatch):
+    result = symcalib.derive("1 if t <= 0, 1 - t/rho if t <= rho, 0 otherwise", assume="rho > 0")
+    stored = pickle.dumps(result)
+    with monkeypatch.context() as patch:
+        patch.setattr(sp.Piecewise, "eval", None)
+        again = pickle.loads(stored)
+    assert again == result and again.to_dict() == result.to_dict() and str(again) == str(result)
+
+
+def _endless(*_):
+    time.sleep(900)
+
+
+def test_drawing_obeys_the_time_limit(monkeypatch, tmp_path):
+    monkeypatch.setattr(loss_plots, "loss_figure", _endless)
+    monkeypatch.setattr(drawing, "LEAST_SECONDS", 0)
+    picture = tmp_path / "loss.png"
+    ended = CliRunner().invoke(main, ["plot", "hinge", "--timeout", "0.5", "--output", str(picture)])
+    assert ended.exit_code == 3 and "No picture: out of time after 0.5 s" in ended.stderr
+    assert not picture.exists()
+
+
+def test_the_risk_of_a_family_with_many_weights_is_refused_before_any_work(monkeypatch):
+    monkeypatch.setattr(supervisor, "run_all", None)
+    family = " + ".join(f"a{i}*s**{i}" for i in range(14))
+    with pytest.raises(symcalib.InputError, match="at most 10 weights; this one has 14"):
+        symcalib.plot("hinge", family, kind="risk", weight=(f"|a{i}| <= 1" for i in range(14)))
+
+
+def test_a_long_term_is_drawn_in_bounded_memory():
+    steps = terms.cases(*((k + t / 2**k, terms.compare(t, "<", k)) for k in range(1, 200)), (0, sp.true))
+    places = np.linspace(0.25, 198.75, 200_000).reshape(400, 500)
+    tracemalloc.start()
+    values = evaluated(steps, {t: places})
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    pieces = np.floor(places) + 1
+    assert np.allclose(values, pieces + places / 2**pieces) and peak < 100e6
