@@ -1,12 +1,20 @@
 import known
 import pytest
 
+from symcalib.tactics import recalling
+
 
 @pytest.fixture(scope="session", autouse=True)
 def _share_derived_claims(request, tmp_path_factory):
     # Each xdist worker has a directory of its own inside the run's.
     own = tmp_path_factory.getbasetemp()
     known.store = own.parent if hasattr(request.config, "workerinput") else own
+
+
+@pytest.fixture(autouse=True)
+def _nothing_kept_from_other_tests():
+    """They may have broken the solver on purpose."""
+    recalling._kept.clear()
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -5,10 +5,12 @@ import random
 
 import pytest
 import sympy as sp
+from click.testing import CliRunner
 from judges import atoms, example_of, in_z3, is_algebraic, points_about, value
 from known import arguments, known_claim, known_claims, read
 
 import symcalib
+from symcalib.cli import main
 from symcalib.model.setting import ADVERSARIAL, STANDARD
 from symcalib.reading.problems import read_problem
 from symcalib.tactics import stages
@@ -172,7 +174,9 @@ def test_a_verdict_for_fewer_parameters_than_were_allowed_says_so(tmp_path):
     (path := tmp_path / "claims.toml").write_text(result.claim(), "utf-8")
     checked = symcalib.check(path)
     assert said in str(result).splitlines()[:3] and said in str(checked)
-    assert checked.to_dict()["claims"][0]["narrowed"] == ["p <= 0"]
+    assert checked.to_dict()["claims"][0]["narrowed"] == result.to_dict()["narrowed"] == ["p <= 0"]
+    words = ["derive", loss, "--family", "all", "--target", "standard", "--assume", flags["assume"], "--bare"]
+    assert "makes sense only where p <= 0" in CliRunner().invoke(main, words).stderr
 
 
 @pytest.mark.parametrize(

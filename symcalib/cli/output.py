@@ -65,5 +65,8 @@ def _print_condition(result: Any, form: str) -> None:
         click.echo(str(result).splitlines()[0], err=True)
         return
     click.echo(condition)
-    if untested := result.to_dict()["checks"]["random"]["reason"]:
+    fields = result.to_dict()
+    if narrowed := " and ".join(fields["narrowed"]):
+        click.echo(f"The question makes sense only where {narrowed}.", err=True)
+    if untested := fields["checks"]["random"]["reason"]:
         click.echo(f"The random check has not passed: {untested}.", err=True)

@@ -79,8 +79,7 @@ class Answer:
 
     @property
     def narrowed(self) -> tuple[Formula, ...]:
-        """The assumptions that the derivation had to add."""
-        return tuple(each for each in self.assumptions if each not in self.problem.assumptions)
+        return self.problem.added(self.assumptions)
 
     @property
     def as_found(self) -> "Answer":

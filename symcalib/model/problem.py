@@ -121,6 +121,10 @@ class Problem:
         """In the language of `model.written`."""
         return sup(self.loss) if self.setting.surrogate == SUPREMUM else self.loss
 
+    def added(self, assumptions: tuple[Formula, ...]) -> tuple[Formula, ...]:
+        """Of a derivation's assumptions, those that it had to add."""
+        return tuple(each for each in assumptions if each not in self.assumptions)
+
     def loss_at(self, margin: sp.Expr) -> sp.Expr:
         if self.setting.surrogate == WRITTEN:
             raise Undecided("this needs a loss that is a function of the margin alone")

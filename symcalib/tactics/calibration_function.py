@@ -11,8 +11,7 @@ from symcalib.model.symbols import epsilon, eta, t
 from symcalib.solver.transcendental.kernels import is_transcendental
 from symcalib.tactics.rule import Attempt, Move, Rule, plain, rule
 from symcalib.terms import Formula, all_of, greatest, negation
-from symcalib.terms.branches import switches
-from symcalib.terms.roots import explicit_roots
+from symcalib.terms.roots import switching_places
 
 FIRST = (epsilon, eta, t)  # cases are told apart by these, where they can be
 _FEW_SYMBOLS = 3
@@ -103,8 +102,7 @@ def at_the_corners(facts: Facts, attempt: Attempt) -> Move | None:
 
 
 def _edges(where: Formula, x: sp.Symbol) -> list[sp.Expr]:
-    roots = (found for switch in switches(where, x) for found in explicit_roots(switch, x))
-    return [root for root, _ in roots if not root.has(t, eta)]
+    return [root for root, _ in switching_places(where, x) if not root.has(t, eta)]
 
 
 @rule

@@ -26,8 +26,7 @@ from symcalib.terms import (
     negation,
     substitute,
 )
-from symcalib.terms.branches import switches
-from symcalib.terms.roots import explicit_roots
+from symcalib.terms.roots import switching_places
 
 _RATES = (
     " The change in the risk of the good hypotheses beside it, over {u}, tends to {rates}. Where that is "
@@ -139,5 +138,4 @@ def _appearances(
 
 
 def _ends(where: Formula, x: sp.Symbol) -> list[sp.Expr]:
-    roots = (found for switch in switches(where, x) for found in explicit_roots(switch, x))
-    return [root for root, real in roots if real is sp.true and not root.has(t)]
+    return [root for root, real in switching_places(where, x) if real is sp.true and not root.has(t)]

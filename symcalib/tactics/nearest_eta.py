@@ -16,10 +16,9 @@ from symcalib.solver.transcendental.kernels import is_transcendental
 from symcalib.tactics.cells import cell_name
 from symcalib.tactics.rule import Attempt, Move, answer, rule
 from symcalib.terms import all_of, negation
-from symcalib.terms.branches import switches
 from symcalib.terms.errors import Undecided
 from symcalib.terms.limits import limit
-from symcalib.terms.roots import explicit_roots
+from symcalib.terms.roots import switching_places
 
 
 @rule
@@ -103,8 +102,6 @@ def _options(facts: Facts, attempt: Attempt, gap: Gap) -> list[list[End]]:
             if not attempt.solver.proves(x, facts.given)
         ]
 
-    roots = dict.fromkeys(
-        x for y in switches(where, eta) for x, real in explicit_roots(y, eta) if real is sp.true
-    )
+    roots = dict.fromkeys(x for x, real in switching_places(where, eta) if real is sp.true)
     held = [end for place in roots if place not in (0, 1) for end in ends(place, None)]
     return [held, [end for tie in facts.criterion if tie.eta != eta for end in ends(tie.eta, tie)]]

@@ -1,6 +1,7 @@
 """The order in which the rules are tried."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from symcalib.model.problem import ExpressionFamily, Problem
 from symcalib.solver.transcendental.kernels import is_transcendental
@@ -37,6 +38,10 @@ class Stage:
     activity: str
     rules: tuple[Rule, ...]
     optional: bool = False
+    is_about_the_family: bool = False  # its questions are likely to come again with another loss
+
+
+_FamilyStage = partial(Stage, is_about_the_family=True)
 
 
 # For the smaller questions that a lemma asks.
@@ -58,26 +63,26 @@ EXTREMES = Stage(
 DOMAIN = Stage("finding where the loss is defined", (domain.where_defined,))
 CONTINUITY = Stage("looking for jumps in the family", (domain.without_jumps,))
 CHARTS = (
-    Stage("reading the family", (families.one_variable, families.one_neuron), optional=True),
-    Stage("deriving M̲ and M̄", (families.ball_bounds, families.two_values)),
+    _FamilyStage("reading the family", (families.one_variable, families.one_neuron), optional=True),
+    _FamilyStage("deriving M̲ and M̄", (families.ball_bounds, families.two_values)),
 )
 _DOMAINS = (
     DOMAIN,
     CONTINUITY,
     Stage("looking for jumps in the family", (plain("unbroken-family"), domain.jump_in_a_weight), True),
 )
-_SYMMETRY = Stage("testing for symmetry", (families.symmetry,), optional=True)
+_SYMMETRY = _FamilyStage("testing for symmetry", (families.symmetry,), optional=True)
 FAMILY = (
     *_DOMAINS,
     *CHARTS,
     _SYMMETRY,
 )
 SIGNS = (
-    Stage("sorting the norms", (signs.robust_signs,)),
+    _FamilyStage("sorting the norms", (signs.robust_signs,)),
     Stage("testing whether the loss increases", (signs.never_increases,), optional=True),
     Stage("narrowing the family", (families.constants_suffice,), optional=True),
 )
-REACH = Stage(
+REACH = _FamilyStage(
     "removing the weights",
     (
         reach.values_of_a_link,
@@ -97,11 +102,13 @@ RISKS = (
 PREPARATION = (*FAMILY, *SIGNS, REACH, *RISKS)
 CELLS = (
     *_DOMAINS,
-    Stage("finding the cells of the target", (cells.by_the_triple,)),
-    Stage("reading the family", (families.one_variable, cells.neurons_in_cells, cells.every_triple)),
-    Stage("deriving M̲ and M̄", (families.ball_bounds,), optional=True),
+    _FamilyStage("finding the cells of the target", (cells.by_the_triple,)),
+    _FamilyStage("reading the family", (families.one_variable, cells.neurons_in_cells, cells.every_triple)),
+    _FamilyStage("deriving M̲ and M̄", (families.ball_bounds,), optional=True),
     _SYMMETRY,
-    Stage("removing the weights", (cells.values_in_cells, cells.narrowest_in_cells, cells.whole_cells)),
+    _FamilyStage(
+        "removing the weights", (cells.values_in_cells, cells.narrowest_in_cells, cells.whole_cells)
+    ),
     RISKS[-1],
 )
 

@@ -20,6 +20,8 @@ from symcalib.tasks.pickling import pickled
 from symcalib.tasks.worker import Job, grace, prepare, reports
 
 _PR_SET_PDEATHSIG = 1
+# Each context of z3 clears 17 MB, which takes ten times as long if glibc has given them back to the system.
+_KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(30 * 2**20), "MALLOC_TRIM_THRESHOLD_": str(100 * 2**20)}
 
 
 @dataclass
@@ -75,7 +77,7 @@ class _Interpreter:
             [sys.executable, "-P", "-m", "symcalib.tasks.interpreter"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(folders)},
+            env=_KEEP_FREED_MEMORY | os.environ | {"PYTHONPATH": os.pathsep.join(folders)},
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )

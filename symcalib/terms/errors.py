@@ -25,3 +25,6 @@ class PartlyDecided(Undecided):
     def __init__(self, reason: str, sufficient: Formula, necessary: Formula) -> None:
         super().__init__(reason)
         self.sufficient, self.necessary = sufficient, necessary
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return PartlyDecided, (str(self), self.sufficient, self.necessary)

@@ -5,7 +5,7 @@ from functools import lru_cache
 import sympy as sp
 
 from symcalib.terms import Formula, all_of, compare, substitute, subterms
-from symcalib.terms.branches import PIECEWISE
+from symcalib.terms.branches import PIECEWISE, switches
 from symcalib.terms.errors import Undecided
 
 Guarded = tuple[sp.Expr, Formula]
@@ -36,6 +36,11 @@ def explicit_roots(equation: sp.Expr, variable: sp.Symbol) -> list[Guarded]:
         for root, real in _roots(factor.all_coeffs(), factor)
         if real is not sp.false
     ]
+
+
+def switching_places(term: sp.Basic, variable: sp.Symbol) -> list[Guarded]:
+    """Where a formula may change its truth, or a term its piece."""
+    return [root for switch in switches(term, variable) for root in explicit_roots(switch, variable)]
 
 
 def _roots(coefficients: list[sp.Expr], factor: sp.Poly) -> list[Guarded]:

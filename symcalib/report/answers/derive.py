@@ -130,7 +130,7 @@ def fields(answer: Answer) -> Fields:
         **picked(answer, "reason", "sufficient", "necessary"),
         "uniform": answer.problem.uniform,
         **problem_fields(answer.problem),
-        "assumptions": answer.assumptions,
+        **picked(answer, "assumptions", "narrowed"),
         "lower": lower,
         "upper": upper,
         "inequalities": [{"for": each.where, "holds": each.holds} for each in answer.inequalities],

@@ -58,7 +58,7 @@ def document(answer: QuantityAnswer) -> Document:
     enclosures = [_enclosure(answer.question, each) for each in answer.enclosures]
     bounds = Section("Bounds", [_BOUNDED, Items(enclosures)] if enclosures else [], "running")
     verdict = Headline(headline(answer))
-    added = [each for each in answer.assumptions if each not in problem.assumptions]
+    added = problem.added(answer.assumptions)
     more = [
         Section("Minimal inner risks", _least_risks(answer), "running"),
         Section("Risk bound", _risk_bound(answer), "running"),

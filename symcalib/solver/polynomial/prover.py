@@ -43,6 +43,12 @@ class Advice:
     beyond_tables: set[frozenset[Infimum]] = field(default_factory=set)
     for_cases: set[tuple[sp.Expr, ...]] = field(default_factory=set)  # the sides of comparisons
 
+    def with_that_of(self, other: "Advice") -> "Advice":
+        """This one, once it has taken over the other's."""
+        for name, hints in vars(other).items():
+            getattr(self, name).update(hints)
+        return self
+
 
 class Prover:
     """Remembers what it has settled, so that asking again costs nothing."""
