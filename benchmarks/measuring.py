@@ -7,6 +7,7 @@ import platform
 import re
 import resource
 import subprocess
+import threading
 import time
 from importlib.metadata import version
 from pathlib import Path
@@ -20,14 +21,15 @@ class Measurement(NamedTuple):
     peak: float  # megabytes resident in its largest process, the interpreter and the imports included
 
 
-def measure(function, *arguments, timeout=None, imports=("symcalib.api.derive",)):
+def measure(function, *arguments, timeout=None, imports=("symcalib.api.derive",), warm_up=None):
     """Time `function(*arguments)`, once `imports` are loaded. All of them and the result must pickle.
 
-    A call that runs out of time has a `TimeoutError` as its value and the timeout as its times.
+    A call that runs out of time has a `TimeoutError` as its value and the timeout as its times. With
+    `warm_up` the process has a second thread, as a notebook's does, and makes that call first.
     """
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
-    process = context.Process(target=_call, args=(theirs, function, arguments, imports))
+    process = context.Process(target=_call, args=(theirs, function, arguments, imports, warm_up))
     process.start()
     theirs.close()
     try:
@@ -79,9 +81,12 @@ def print_machine(*packages):
     )
 
 
-def _call(channel, function, arguments, imports):
+def _call(channel, function, arguments, imports, warm_up):
     for module in imports:
         importlib.import_module(module)
+    if warm_up:
+        threading.Thread(target=threading.Event().wait, daemon=True).start()
+        warm_up()
     channel.send("ready")
     cpu, wall = _cpu(), time.perf_counter()
     try:
@@ -90,12 +95,19 @@ def _call(channel, function, arguments, imports):
         value = RuntimeError(f"{type(error).__name__}: {error}")
     cpu, wall = _cpu() - cpu, time.perf_counter() - wall
     children = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
-    channel.send(Measurement(value, cpu, wall, max(_peak("self"), children)))
+    channel.send(Measurement(value, cpu, wall, max(children, *map(_peak, ["self", *_kept()]))))
 
 
 def _cpu():
     children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.process_time() + children.ru_utime + children.ru_stime
+    # The clock of another process, as clock_getcpuclockid gives it.
+    kept = sum(time.clock_gettime(~process << 3 | 2) for process in _kept())
+    return time.process_time() + children.ru_utime + children.ru_stime + kept
+
+
+def _kept():
+    """The children that are still there, which getrusage leaves out."""
+    return [int(x) for file in Path("/proc/self/task").glob("*/children") for x in file.read_text().split()]
 
 
 def _peak(process):

@@ -1,4 +1,4 @@
-"""Whole commands beside the time that importing SymPy takes, and how soon oversized input is refused."""
+"""Whole commands beside importing SymPy, a table with and without fork, and refusals of oversized input."""
 
 import os
 import sys
@@ -39,6 +39,16 @@ def main(repeat):
             for name, each in zip(COMMANDS, found, strict=True)
         ),
     )
+    forked, kept = (
+        median(measure(a_table, warm_up=warm_up) for _ in range(3)) for warm_up in (None, only_a_thread)
+    )
+    print_table(
+        ["a table of 48 cells", "CPU s", "wall s", "× with fork"],
+        (
+            [name, each.cpu, each.wall, each.wall / forked.wall]
+            for name, each in (("with fork", forked), ("without, the workers' start included", kept))
+        ),
+    )
     # Only now, since a command's peak memory starts from the size of the process that launches it.
     sys.path.append(str(Path(__file__).parent.parent / "tests"))
     from test_reading_refusals import TOO_LARGE
@@ -49,6 +59,15 @@ def main(repeat):
     print(
         f"{refused} of {len(times)} oversized inputs refused; slowest: {slowest}, {times[slowest].cpu:.2f} s."
     )
+
+
+def a_table():
+    losses = ["hinge", "ramp", "rho-margin", "sigmoid", "logistic", "exponential", "squared-hinge", "savage"]
+    symcalib.table(losses, ["linear", "nn", "all"])
+
+
+def only_a_thread():
+    """Nothing is asked beforehand."""
 
 
 def refuses(text):

@@ -78,6 +78,6 @@ class Derivation:
             if move.words is None:
                 unsaid += move.leaves
             else:
-                steps += [*(move.inner_steps() if in_detail else ()), move.step(unsaid)]
+                steps += [*(move.inner_steps() if in_detail else ()), move.step(*unsaid)]
                 unsaid = []
         return tuple(steps)

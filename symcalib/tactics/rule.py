@@ -15,6 +15,7 @@ from symcalib.model.sentence import Sentence, say
 from symcalib.solver.closed_forms import closed_form
 from symcalib.solver.envelopes import convex_envelope
 from symcalib.solver.guessing.turning_points import seems_false
+from symcalib.solver.memory import remembered
 from symcalib.solver.oracle import Asking
 from symcalib.solver.solver import Solver
 from symcalib.terms import Formula
@@ -60,12 +61,14 @@ class Move:
     def answers(self, asked: Asked) -> list[sp.Basic]:
         return [leaf.answer for leaf in self.leaves if leaf.request.asked == asked]
 
-    def step(self, earlier: Sequence[Leaf] = ()) -> Step:
+    @remembered
+    def step(self, *earlier: Leaf) -> Step:
         """With the leaves of the moves before it that had no words."""
-        claims = ((x, x.formula()) for x in dict.fromkeys([*earlier, *self.leaves]) if not x.is_trivial)
+        claims = ((x, x.formula()) for x in dict.fromkeys([*earlier, *self.leaves]))
         owed = (
             Obligation(say(x.about), sp.true if claim is None else claim, x.request.given)
             for x, claim in claims
+            if claim is not sp.true
         )
         return Step(self.proof.lemma, LEMMAS[self.proof.lemma].uses, self.words or say(""), tuple(owed))
 
