@@ -1,6 +1,5 @@
 """`risks`: consistency on a finite distribution in the plane."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
@@ -11,7 +10,7 @@ from symcalib.model.distribution import PlaneRisks, Weights
 from symcalib.model.errors import InputError
 from symcalib.model.problem import Problem
 from symcalib.model.symbols import B, W, gamma
-from symcalib.reading.distributions import Numbers, read_affine, read_direction, read_distribution
+from symcalib.reading.distributions import Numbers, Points, read_affine, read_direction, read_distribution
 from symcalib.reading.expressions import Source
 from symcalib.reading.problems import Assignments, Sources, read_problem
 from symcalib.report.answers import risks as report
@@ -35,7 +34,7 @@ class Risks(Answered[PlaneRisks], report=report):
 
 def risks(
     loss: Source,
-    points: Iterable[Numbers],
+    points: Points,
     *,
     family: str = "linear",
     w: Numbers | None = None,
@@ -47,7 +46,8 @@ def risks(
 ) -> Risks:
     """The minimal risks of the family, those of `w`, and which theorems on consistency apply.
 
-    A point is (x₁, x₂, label) or (x₁, x₂, label, mass). `values` must fix gamma and every other parameter.
+    A point is (x₁, x₂, label) or (x₁, x₂, label, mass). `points` is a list of them, an array with one in each
+    row, or the path of a CSV file. `values` must fix gamma and every other parameter.
     `family` is linear or affine. A linear `w` is scaled to norm 1; an affine one ends in its bias.
     """
     refuse_bad_limits(timeout, seed)

@@ -7,8 +7,9 @@ from functools import cache, cached_property
 import sympy as sp
 from flint import ctx, fmpq
 
-from symcalib.audit.arrangement import Arrangement, BrokenLine, Candidate, best
+from symcalib.audit.arrangement import Arrangement, Candidate, best
 from symcalib.audit.bisection import DIGITS, Bisection, rounded
+from symcalib.audit.broken_line import BrokenLine
 from symcalib.audit.cylinder import Block, Cylinder
 from symcalib.audit.margins import GREATEST, LEAST, MARGIN, ORIGIN, Margins, Point
 from symcalib.audit.robust_sets import RobustSets
@@ -34,10 +35,14 @@ _OVERLAP = (
 class AffinePlane(Survey):
     """A risk is known by its cost: what one point adds to it, as a term in that point's margins."""
 
+    limit = (
+        "on the affine family the work grows as the fourth power of the number of points, and about 40 take "
+        "a minute; the linear family takes thousands, for a piecewise linear loss"
+    )
+
     def __init__(self, setting: Setting, atoms: tuple[Atom, ...]) -> None:
         super().__init__(setting, atoms)
         self._margins = Margins.of(setting.problem, atoms)
-        self._robust = RobustSets(self._margins)
         self._arrangement, self._cylinder = cache(self._arranged), cache(self._enclosed)
         self._search, self._least = cache(self._searched), cache(self._minimum)
 
@@ -59,6 +64,10 @@ class AffinePlane(Survey):
     def _verdict(self, minimal: dict[str, Bounds]) -> Verdict:
         arrangement = self._arrangement(self._surrogate)
         return self._exact_verdict(arrangement.candidates) if arrangement else self._enclosed_verdict()
+
+    @cached_property
+    def _robust(self) -> RobustSets:
+        return RobustSets(self._margins)
 
     @cached_property
     def _surrogate(self) -> sp.Expr:

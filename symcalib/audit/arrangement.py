@@ -8,56 +8,21 @@ two walls where the risk is stationary along the conic that they cut out.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations, pairwise
+from itertools import combinations
 from math import comb
 from typing import NamedTuple
 
-import sympy as sp
 from flint import fmpq, fmpq_mat
 
-from symcalib.audit.margins import LEAST, ORIGIN, Margins, Point, fraction
+from symcalib.audit.broken_line import BrokenLine
+from symcalib.audit.margins import LEAST, ORIGIN, Margins, Point
 from symcalib.audit.surds import Surd
 from symcalib.crosscheck.intervals import ONE, ZERO
 from symcalib.model.distribution import Weights
-from symcalib.terms import substitute
-from symcalib.terms.branches import smooth_forms, switches
 
 _MOST_LINES = 250_000  # to meet with the cone; their number is exponential in that of the points
 _V1, _V2, _A, _B = Point(v1=ONE), Point(v2=ONE), Point(a=ONE), Point(b=ONE)
-
-
-@dataclass(frozen=True)
-class BrokenLine:
-    margin: sp.Symbol
-    kinks: list[fmpq]
-    pieces: list[tuple[fmpq, fmpq]]  # the slope and the value at 0, from left to right
-
-    @classmethod
-    def of(cls, cost: sp.Expr) -> "BrokenLine | None":
-        """A continuous term, if it is written in lines with rational coefficients."""
-        if len(cost.free_symbols) != 1:
-            return None
-        (m,) = cost.free_symbols
-        edges = [form.as_poly(m) for form in switches(cost, m)]
-        lines = [*edges, *(form.as_poly(m) for form in smooth_forms(cost, m))]
-        if not all(x is not None and x.degree() <= 1 and (x.domain.is_ZZ or x.domain.is_QQ) for x in lines):
-            return None
-        cuts = sorted({sp.S.Zero, *(-edge.TC() / edge.LC() for edge in edges if edge.degree() == 1)})
-        places = [cuts[0] - 1, *cuts, cuts[-1] + 1]
-        graph = [(fraction(x), fraction(substitute(cost, {m: x}))) for x in places]
-        kinks: list[fmpq] = []
-        pieces: list[tuple[fmpq, fmpq]] = []
-        for (x, y), (next_x, next_y) in pairwise(graph):
-            slope = (next_y - y) / (next_x - x)
-            if not pieces or slope != pieces[-1][0]:
-                kinks.append(x)
-                pieces.append((slope, y - slope * x))
-        return cls(m, kinks[1:], pieces)
-
-    def piece_at(self, margin: Surd) -> tuple[fmpq, fmpq]:
-        return self.pieces[sum(margin.against(kink) > 0 for kink in self.kinks)]
 
 
 class Corner(NamedTuple):
@@ -137,11 +102,7 @@ class Arrangement:
         return fits and bias.against(-margins.largest_bias) >= 0 >= bias.against(margins.largest_bias)
 
     def _risk(self, corner: Corner) -> Surd:
-        p = q = ZERO
-        for mass, form in zip(self._margins.masses, self._forms, strict=True):
-            slope, start = self._cost.piece_at(margin := corner.under(form))
-            p, q = p + mass * (start + slope * margin.p), q + mass * slope * margin.q
-        return Surd(p, q, corner.square)
+        return self._cost.mean(zip(self._margins.masses, map(corner.under, self._forms), strict=True))
 
 
 def best(candidates: Sequence[Candidate]) -> Candidate:

@@ -1,6 +1,6 @@
 """Risks of the linear family on a finite distribution in the plane: exact, or else between proved bounds."""
 
-from functools import cache
+from functools import cache, cached_property
 
 import sympy as sp
 
@@ -17,10 +17,18 @@ _u = sp.Symbol("u")
 class Plane(Survey):
     """Each risk is a term in the two weights."""
 
+    limit = (
+        "thousands of points need a piecewise linear loss, with fractions or decimals for its coefficients "
+        "and for γ; with any other, about 200 take a minute"
+    )
+
     def __init__(self, setting: Setting, atoms: tuple[Atom, ...]) -> None:
         super().__init__(setting, atoms)
-        self._terms = self._risks(bias=sp.S.Zero, norm=sp.S.One)
         self._least = cache(self._minimum)
+
+    @cached_property
+    def _terms(self) -> dict[str, sp.Expr]:
+        return self._risks(bias=sp.S.Zero, norm=sp.S.One)
 
     def risks_of(self, w: Weights) -> dict[str, Bounds]:
         return {name: self._value(risk, w) for name, risk in self._terms.items()}

@@ -11,6 +11,7 @@ from symcalib.audit.comparison import derivation
 from symcalib.audit.plane import Plane
 from symcalib.audit.setting import Setting, admissible
 from symcalib.audit.survey import Survey
+from symcalib.audit.swept_plane import SweptPlane, broken_lines
 from symcalib.model.distribution import Atom, Met, PlaneRisks
 from symcalib.model.sentence import Sentence, say
 from symcalib.model.statement import PREMISES, Consistency
@@ -18,7 +19,15 @@ from symcalib.report.statements import supposed
 from symcalib.tasks.worker import Progress
 from symcalib.terms.errors import Undecided
 
-FAMILIES: dict[str, Callable[[Setting, tuple[Atom, ...]], Survey]] = {"linear": Plane, "affine": AffinePlane}
+
+def _linear(setting: Setting, atoms: tuple[Atom, ...]) -> Survey:
+    return SweptPlane(setting, atoms, lines) if (lines := broken_lines(setting)) else Plane(setting, atoms)
+
+
+FAMILIES: dict[str, Callable[[Setting, tuple[Atom, ...]], Survey]] = {
+    "linear": _linear,
+    "affine": AffinePlane,
+}
 
 
 def risks(known: PlaneRisks, seed: int) -> Iterator[Progress[PlaneRisks]]:
@@ -26,7 +35,10 @@ def risks(known: PlaneRisks, seed: int) -> Iterator[Progress[PlaneRisks]]:
         yield Progress("checking the loss", known)
         setting = admissible(known.problem)
         plane = FAMILIES[str(known.problem.family.name)](setting, known.atoms)
-        known = replace(known, hypothesis=plane.risks_of(known.w) if known.w else {})
+        known = replace(known, limit=plane.limit)
+        if known.w:
+            yield Progress("computing the risks of w", known)
+            known = replace(known, hypothesis=plane.risks_of(known.w))
         yield Progress("minimising the risks", known)
         known = replace(plane.survey(), w=known.w, hypothesis=known.hypothesis)
     except Undecided as obstacle:

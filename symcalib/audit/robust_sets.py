@@ -13,10 +13,13 @@ class RobustSets:
     """A hypothesis is adversarially optimal just if its least margins are positive on one of them."""
 
     def __init__(self, margins: Margins) -> None:
-        masses = {each: sum((margins.masses[i] for i in each), ZERO) for each in _candidates(margins)}
-        heaviest = max(masses.values())
+        heaviest, self._sets = ZERO, set[tuple[int, ...]]()
+        for each in _candidates(margins):
+            if (mass := sum((margins.masses[i] for i in each), ZERO)) > heaviest:
+                heaviest, self._sets = mass, set()
+            if mass == heaviest:
+                self._sets.add(each)
         self.least_risk = 1 - heaviest
-        self._sets = [each for each, mass in masses.items() if mass == heaviest]
 
     def include_one(self, chosen: Sequence[bool]) -> bool:
         """Whether the chosen points include a whole set."""
@@ -52,15 +55,14 @@ def _candidates(margins: Margins) -> Iterator[tuple[int, ...]]:
             )
 
 
-def _directions(forms: Sequence[Point]) -> set[Point]:
+def _directions(forms: Sequence[Point]) -> Iterator[Point]:
     """Those in which a set can have its widest margin.
 
     That is along the shortest way between two convex hulls, or from the origin to one. It joins two corners,
-    or is normal to an edge.
+    or is normal to an edge. They come one by one, since for a large input they would fill the memory.
     """
-    signed = [Point(form.v1, form.v2) for form in forms]
-    found = set(signed)
+    signed = dict.fromkeys(Point(form.v1, form.v2) for form in forms)
+    yield from signed
     for first, second in combinations(signed, 2):
         edge = first.plus(-ONE, second)
-        found |= {first.plus(ONE, second), Point(-edge.v2, edge.v1), Point(edge.v2, -edge.v1)}
-    return found
+        yield from (first.plus(ONE, second), Point(-edge.v2, edge.v1), Point(edge.v2, -edge.v1))

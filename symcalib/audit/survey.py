@@ -1,16 +1,21 @@
 """Risks on a finite distribution in the plane, as far as they do not depend on the family."""
 
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 import sympy as sp
+from flint import fmpq
 
 from symcalib.audit.circle import W1, W2
+from symcalib.audit.margins import fraction
 from symcalib.audit.setting import Setting
-from symcalib.model.distribution import Atom, Bounds, PlaneRisks, Weights
+from symcalib.crosscheck.evaluation import as_term
+from symcalib.crosscheck.intervals import ZERO
+from symcalib.model.distribution import Atom, Bounds, PlaneRisks, Vector, Weights
 from symcalib.model.statement import Premise
 from symcalib.terms import cases, compare, infimum, substitute
 from symcalib.terms.errors import Undecided
@@ -32,8 +37,19 @@ class Verdict(NamedTuple):
     reason: str | None = None
 
 
+def costs(setting: Setting, margin: sp.Expr, reach: sp.Expr) -> dict[str, sp.Expr]:
+    """What a point adds to each risk, if a perturbation can move its margin so far."""
+    return {
+        "adversarial": cases((1, compare(margin, "<=", reach)), (0, sp.true)),
+        "surrogate": setting.surrogate(1, margin - reach, margin, margin + reach),
+        "margin": setting.problem.loss_at(margin),
+    }
+
+
 class Survey(ABC):
     """A family supplies its minimal risks and the verdict."""
+
+    limit: str  # on the number of points, in words
 
     def __init__(self, setting: Setting, atoms: tuple[Atom, ...]) -> None:
         self._setting, self._atoms = setting, atoms
@@ -69,13 +85,12 @@ class Survey(ABC):
     def _risks(self, bias: sp.Expr, norm: sp.Expr) -> dict[str, sp.Expr]:
         """As terms in the two weights, which have this norm."""
         setting, reach = self._setting, self._setting.problem.radius * norm
-        margins = [(each.mass, each.label * (each.x[0] * W1 + each.x[1] * W2 + bias)) for each in self._atoms]
-        losses = {
-            "adversarial": lambda m: cases((1, compare(m, "<=", reach)), (0, sp.true)),
-            "surrogate": lambda m: setting.surrogate(1, m - reach, m, m + reach),
-            "margin": setting.problem.loss_at,
-        }
-        return {name: sp.Add(*(mass * loss(m) for mass, m in margins)) for name, loss in losses.items()}
+        shares = defaultdict(list)
+        for atom in self._atoms:
+            margin = atom.label * (atom.x[0] * W1 + atom.x[1] * W2 + bias)
+            for name, cost in costs(setting, margin, reach).items():
+                shares[name].append(atom.mass * cost)
+        return {name: sp.Add(*each) for name, each in shares.items()}
 
     def _value(self, risk: sp.Expr, w: Weights) -> Bounds:
         value = self._setting.value(substitute(risk, {W1: w[0], W2: w[1]}))
@@ -84,13 +99,20 @@ class Survey(ABC):
     @cached_property
     def _bayes(self) -> sp.Expr:
         """An arbitrary function chooses its value at each point freely."""
-        total, setting = sp.S.Zero, self._setting
-        for x in dict.fromkeys(atom.x for atom in self._atoms):
-            here = [
-                atom.mass * setting.problem.loss_at(atom.label * _u) for atom in self._atoms if atom.x == x
-            ]
-            total += setting.value(infimum(_u, sp.true, sp.Add(*here)))
-        return total
+        at: dict[Vector, dict[int, fmpq]] = defaultdict(lambda: {1: ZERO, -1: ZERO})
+        for atom in self._atoms:
+            at[atom.x][atom.label] += fraction(atom.mass)
+        # Points with one η have one least inner risk.
+        by_eta: dict[fmpq, fmpq] = defaultdict(fmpq)
+        for masses in at.values():
+            mass = masses[1] + masses[-1]
+            by_eta[masses[1] / mass] += mass
+        return sp.Add(*(self._least_share(mass * eta, mass * (1 - eta)) for eta, mass in by_eta.items()))
+
+    def _least_share(self, positive: fmpq, negative: fmpq) -> sp.Expr:
+        loss_at = self._setting.problem.loss_at
+        risk = sp.Add(*(as_term(mass) * loss_at(m) for mass, m in ((positive, _u), (negative, -_u)) if mass))
+        return self._setting.value(infimum(_u, sp.true, risk))
 
     def _above(self, first: Bounds, second: Bounds) -> bool | None:
         if self._proves(first.lower, ">", second.upper):

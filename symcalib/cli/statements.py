@@ -88,9 +88,15 @@ def applies(**arguments: Any) -> Outcome:
     "--point",
     "points",
     multiple=True,
-    required=True,
     metavar="X1,X2,Y[,MASS]",
     help="A labelled point of the unit disc. Repeatable.",
+)
+@click.option(
+    "--points",
+    "files",
+    multiple=True,
+    metavar="FILE",
+    help="A CSV file of x1, x2, label and perhaps mass, with or without a header.",
 )
 @click.option("--family", default="linear", metavar="FAMILY", help="linear (default) or affine.")
 @click.option(
@@ -102,7 +108,7 @@ def applies(**arguments: Any) -> Outcome:
 @parameter_options
 @printed_as("text", "json")
 @limit_options
-def risks(**arguments: Any) -> Outcome:
+def risks(points: tuple[str, ...], files: tuple[str, ...], **arguments: Any) -> Outcome:
     """Decide whether LOSS is consistent on a finite distribution.
 
     The points lie in the plane, and the hypotheses are linear or affine. The affine family needs --set for
@@ -111,8 +117,11 @@ def risks(**arguments: Any) -> Outcome:
     \b
     Example:
       symcalib risks rho-margin --sup --set rho=1/2 --set gamma=1/2 --point 1,0,+1 --point 0,1,+1
+      symcalib risks hinge --set gamma=0.1 --points data.csv
     """
-    result = symcalib.risks(**arguments)
+    if bool(points) + len(files) != 1:
+        raise click.UsageError("give either one --points FILE, or a --point for each point")
+    result = symcalib.risks(points=points or files[0], **arguments)
     return result, UNDECIDED if result.consistent is None or result.reason else 0
 
 

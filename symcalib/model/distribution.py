@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import sympy as sp
 
-from symcalib.model.errors import is_internal
+from symcalib.model.errors import OUT_OF_TIME, is_internal
 from symcalib.model.problem import Problem
 from symcalib.model.sentence import Sentence
 from symcalib.model.statement import Premise
@@ -52,6 +52,7 @@ class PlaneRisks:
     best_optimal: Bounds | None = None  # the least surrogate risk among the adversarially optimal hypotheses
     theorems: dict[str, Met] = field(default_factory=dict)
     reason: str | None = None
+    limit: str | None = None  # on the number of points, while the work that it bounds goes on
 
     @property
     def has_bias(self) -> bool:
@@ -59,4 +60,6 @@ class PlaneRisks:
 
     def stopped(self, cause: str) -> "PlaneRisks":
         known = PlaneRisks(self.problem, self.atoms, self.w) if is_internal(cause) else self
+        if self.limit and cause.startswith(OUT_OF_TIME):
+            cause += f". The distribution has {len(self.atoms):,} points, and {self.limit}"
         return replace(known, reason=known.reason or cause)

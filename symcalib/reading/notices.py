@@ -14,6 +14,10 @@ def notify(what: str, source: object, remarks: Iterable[str]) -> None:
         _LOG.warning("Note: in the %s '%s', %s", what, shortened(source), each, extra={"source": str(source)})
 
 
+def note(remark: str) -> None:
+    _LOG.warning("Note: %s", remark)
+
+
 @contextmanager
 def each_notice_once() -> Iterator[None]:
     """For a table or a file, which reads one loss many times."""

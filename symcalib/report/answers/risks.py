@@ -1,6 +1,7 @@
 """The answer of `risks`: consistency on a finite distribution."""
 
 from collections.abc import Sequence
+from decimal import ROUND_DOWN, Context
 
 import sympy as sp
 
@@ -10,7 +11,7 @@ from symcalib.model.setting import MARGIN
 from symcalib.report import prose
 from symcalib.report.document import Document, Headline, Section
 from symcalib.report.json_fields import Fields, picked, problem_fields
-from symcalib.report.notation import sentence_text
+from symcalib.report.notation import as_text, sentence_text
 from symcalib.report.reasons import no_verdict
 
 _NAMES = {
@@ -20,6 +21,8 @@ _NAMES = {
     "bayes": "Margin-based, over all measurable functions",
     "optimal": "Surrogate, among the adversarially optimal",
 }
+_MOST_LISTED = 12  # points
+_LONGEST_EXACT = 32  # characters of a number
 
 
 def headline(found: PlaneRisks) -> str:
@@ -36,13 +39,31 @@ def masses(atoms: Sequence[Atom]) -> Sentence:
     )
 
 
+def _distribution(atoms: Sequence[Atom]) -> Sentence:
+    if len(atoms) <= _MOST_LISTED:
+        return say("Mass: {masses}.", masses=masses(atoms))
+    positive = [each.mass for each in atoms if each.label > 0]
+    return say(
+        f"Points: {len(atoms):,}, of which {len(positive):,} have y = +1 and together the mass {{mass}}.",
+        mass=_number(sp.Add(*positive)),
+    )
+
+
+def _number(number: sp.Expr) -> Sentence:
+    """A long one is cut to seven digits, and dots show that. It is exact in the JSON."""
+    if len(as_text(number)) <= _LONGEST_EXACT:
+        return Sentence((number,))
+    digits = Context(7, ROUND_DOWN).create_decimal(str(number.n(30, maxn=10_000)))
+    return say(f"{digits:f}…".replace("-", "−"))
+
+
 def coordinates(vector: Weights) -> Sentence:
-    return say("({entries})", entries=joined([Sentence((each,)) for each in vector], ", "))
+    return say("({entries})", entries=joined(list(map(_number, vector)), ", "))
 
 
 def _hypothesis(w: Weights) -> Sentence:
     weights = say("w = {w}", w=coordinates(w[:2]))
-    return joined([weights, *(say("b = {b}", b=bias) for bias in w[2:])], ", ")
+    return joined([weights, *(say("b = {b}", b=_number(bias)) for bias in w[2:])], ", ")
 
 
 def document(found: PlaneRisks) -> Document:
@@ -67,7 +88,7 @@ def document(found: PlaneRisks) -> Document:
     )
     return [
         Headline(headline(found)),
-        Section("Problem", [prose.loss(problem), family, say("Mass: {masses}.", masses=masses(atoms))]),
+        Section("Problem", [prose.loss(problem), family, _distribution(atoms)]),
         Section(f"Risks of {w and sentence_text(_hypothesis(w))}", rows(found.hypothesis)),
         Section("Minimal risks", minimal),
         Section("Theorems", [_theorem(name, met) for name, met in found.theorems.items()]),
@@ -94,7 +115,7 @@ def fields(found: PlaneRisks) -> Fields:
 
 def _bounds(risk: Bounds) -> Sentence:
     if risk.lower == risk.upper:
-        return Sentence((risk.lower,))
+        return _number(risk.lower)
     # The bounds are decimals, which are written out in full.
     low, high = (
         f"{float(x):.5f}".replace("-", "−") if x is not sp.oo else "∞" for x in (risk.lower, risk.upper)

@@ -1,0 +1,142 @@
+"""Labelled points in a CSV file, as spreadsheets and data libraries save it."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterator
+from itertools import dropwhile, islice
+from pathlib import Path
+from typing import NamedTuple
+
+from flint import fmpq
+
+from symcalib.model.errors import InputError
+from symcalib.reading.limits import MAX_DIGITS
+from symcalib.reading.point_columns import Columns, by_header, by_position, names_a_column
+from symcalib.reading.refusal import quoted
+
+_SEPARATORS = "\t;,| "
+_SAMPLE = 200  # rows from which the separator is told
+_DECIMAL = re.compile(r"([-+]?)(?=\.?[0-9])([0-9]*)\.?([0-9]*)(?:[eE]([-+]?[0-9]{1,3}))?")
+_FRACTION = re.compile(r"([-+]?[0-9]+)/(0*[1-9][0-9]*)")
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}")
+
+
+class _Line(NamedTuple):
+    number: int
+    cells: list[str]  # without the empty ones at the end
+
+    @property
+    def numerals(self) -> int:
+        return sum(_value(cell) is not None for cell in self.cells)
+
+
+def numeral(text: str) -> fmpq | None:
+    """The exact value of a plain decimal or fraction. The parser of formulas is too slow for a table."""
+    if len(text := text.strip().replace("−", "-")) > MAX_DIGITS:
+        return None
+    if match := _DECIMAL.fullmatch(text):
+        sign, whole, places, exponent = match.groups("0")
+        shift = int(exponent) - len(places)
+        return int(sign + whole + places) * fmpq(10) ** shift if abs(shift) < MAX_DIGITS else None
+    return fmpq(int(match[1]), int(match[2])) if (match := _FRACTION.fullmatch(text)) else None
+
+
+def read_point_file(file: str) -> Iterator[tuple[int, list[fmpq]]]:
+    """Each point after the number of its line: x₁, x₂, the label and perhaps the mass."""
+    try:
+        data = Path(file).read_bytes()
+        # Numbers are ASCII, so a byte of another code page can only spoil a word.
+        text = data.decode(json.detect_encoding(data), errors="replace")
+        separator = max(_SEPARATORS, key=lambda each: _rows_of_numbers(text, each))
+        yield from _points(list(_lines(text, separator)), file)
+    except OSError as error:
+        raise InputError(f"{file} cannot be read: {error.strerror}") from None
+    except csv.Error as error:
+        raise InputError(f"{file} is not a CSV file: {error}") from None
+
+
+def _lines(text: str, separator: str) -> Iterator[_Line]:
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+    for row in reader:
+        cells = [cell.strip() for cell in row]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            yield _Line(reader.line_num, cells)
+
+
+def _rows_of_numbers(text: str, separator: str) -> tuple[int, int]:
+    """How many rows hold a point, and how many would but for a word in one cell."""
+    counts = [line.numerals for line in islice(_lines(text, separator), _SAMPLE) if line.cells[2:]]
+    return sum(count >= 3 for count in counts), counts.count(2)
+
+
+def _value(cell: str) -> fmpq | None:
+    return numeral(cell.replace(",", "."))
+
+
+def _points(lines: list[_Line], file: str) -> Iterator[tuple[int, list[fmpq]]]:
+    header, rows = _parts(lines)
+    if not any(row.cells[2:] and row.numerals for row in rows):
+        raise InputError(
+            f"{file} has no points; it must be CSV text with rows of x1, x2, label and perhaps mass"
+        )
+    width = len((header or rows[0]).cells)
+    filled = {i for row in rows for i, cell in enumerate(row.cells) if cell}
+    if header:
+        numeric = {
+            i
+            for i in filled
+            if any(_value(cell) is not None for row in rows for cell in row.cells[i : i + 1])
+        }
+        columns = by_header(header.cells, filled, numeric, f"{file}, line {header.number}")
+    else:
+        columns = by_position(rows[0].cells, f"{file}, line {rows[0].number}")
+    table = []
+    for number, cells in rows:
+        if len(cells) > width or (header is None and any(cells[: min(columns.values())])):
+            above = "the header" if header else "the first point"
+            raise InputError(f"{file}, line {number}: it has more cells than {above}")
+        table.append(_Line(number, [cells[i] if i < len(cells) else "" for i in columns.values()]))
+    _refuse_unclear_commas(table, file)
+    for line in table:
+        yield line.number, list(_numbers(line, columns, file))
+
+
+def _parts(lines: list[_Line]) -> tuple[_Line | None, list[_Line]]:
+    """The header and the rows. Only above a header may a title hold a number: elsewhere it may be a point."""
+    start = next((i for i, line in enumerate(lines) if line.numerals >= 3), len(lines))
+    headers = [i for i, line in enumerate(lines[:start]) if line.cells[2:] and not line.numerals]
+    if headers:
+        index = max(headers, key=lambda i: (sum(map(names_a_column, lines[i].cells)), i))
+        return lines[index], lines[index + 1 :]
+    return None, list(dropwhile(lambda line: not line.numerals, lines))
+
+
+def _refuse_unclear_commas(table: list[_Line], file: str) -> None:
+    """A comma in a number is the decimal mark, unless it or a point may be there to group thousands."""
+    commas, points = (
+        [
+            (number, cell)
+            for number, cells in table
+            for cell in cells
+            if mark in cell and _value(cell) is not None
+        ]
+        for mark in ",."
+    )
+    if commas and (points or all(_THOUSANDS.fullmatch(cell) for _, cell in commas)):
+        number, cell = min(commas, points or commas, key=len)[0]
+        raise InputError(
+            f"{file}, line {number}: the mark in {quoted(cell)} may group thousands or begin decimals; "
+            "use one decimal mark throughout, and no mark for thousands"
+        )
+
+
+def _numbers(line: _Line, columns: Columns, file: str) -> Iterator[fmpq]:
+    for role, cell in zip(columns, line.cells, strict=True):
+        if (value := _value(cell)) is None:
+            cause = f"is {quoted(cell)}, which is no decimal or fraction" if cell else "is missing"
+            raise InputError(f"{file}, line {line.number}: {role} {cause}")
+        yield value
