@@ -36,8 +36,8 @@ class AffinePlane(Survey):
     """A risk is known by its cost: what one point adds to it, as a term in that point's margins."""
 
     limit = (
-        "on the affine family the work grows as the fourth power of the number of points, and about 40 take "
-        "a minute; the linear family takes thousands, for a piecewise linear loss"
+        "the affine family suits at most about 60, since its work grows as the fourth power of their "
+        "number; the linear family takes thousands, with a piecewise linear loss"
     )
 
     def __init__(self, setting: Setting, atoms: tuple[Atom, ...]) -> None:

@@ -10,9 +10,8 @@ from flint import fmpq
 
 from symcalib.audit.margins import MARGIN, fraction
 from symcalib.audit.surds import Surd
-from symcalib.crosscheck.evaluation import as_term
-from symcalib.crosscheck.intervals import ZERO
-from symcalib.terms import substitute
+from symcalib.crosscheck.evaluation import evaluate
+from symcalib.crosscheck.intervals import ZERO, Interval
 from symcalib.terms.branches import smooth_forms, switches
 
 Piece = tuple[fmpq, fmpq]  # the slope and the value at 0
@@ -37,7 +36,9 @@ class BrokenLine:
             return None
 
         def height(x: fmpq) -> fmpq:
-            return fraction(substitute(cost, {m: as_term(x)}))
+            value = evaluate(cost, {m: Interval(x)}).rational
+            assert value is not None  # arithmetic on fractions is exact
+            return value
 
         def piece(low: fmpq, high: fmpq) -> Piece:
             x, step = (2 * low + high) / 3, (high - low) / 3

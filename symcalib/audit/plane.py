@@ -18,8 +18,8 @@ class Plane(Survey):
     """Each risk is a term in the two weights."""
 
     limit = (
-        "thousands of points need a piecewise linear loss, with fractions or decimals for its coefficients "
-        "and for γ; with any other, about 200 take a minute"
+        "this loss suits at most 100 to 200; thousands need a piecewise linear one, with fractions or "
+        "decimals for its coefficients and for γ"
     )
 
     def __init__(self, setting: Setting, atoms: tuple[Atom, ...]) -> None:

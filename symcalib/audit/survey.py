@@ -49,7 +49,7 @@ def costs(setting: Setting, margin: sp.Expr, reach: sp.Expr) -> dict[str, sp.Exp
 class Survey(ABC):
     """A family supplies its minimal risks and the verdict."""
 
-    limit: str  # on the number of points, in words
+    limit: str  # on the number of points, for the default time limit
 
     def __init__(self, setting: Setting, atoms: tuple[Atom, ...]) -> None:
         self._setting, self._atoms = setting, atoms

@@ -36,7 +36,7 @@ def broken_lines(setting: Setting) -> dict[str, BrokenLine] | None:
 
 
 class SweptPlane(Survey):
-    limit = "on the linear family the work grows with the number of points times that of the loss's pieces"
+    limit = "their number times that of the loss's kinks should stay below about 200,000"
 
     def __init__(self, setting: Setting, atoms: tuple[Atom, ...], lines: dict[str, BrokenLine]) -> None:
         super().__init__(setting, atoms)

@@ -61,5 +61,5 @@ class PlaneRisks:
     def stopped(self, cause: str) -> "PlaneRisks":
         known = PlaneRisks(self.problem, self.atoms, self.w) if is_internal(cause) else self
         if self.limit and cause.startswith(OUT_OF_TIME):
-            cause += f". The distribution has {len(self.atoms):,} points, and {self.limit}"
+            cause += f". Points: {len(self.atoms):,}. Under the default time limit, {self.limit}"
         return replace(known, reason=known.reason or cause)

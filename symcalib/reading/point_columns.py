@@ -27,7 +27,7 @@ def by_position(first: Sequence[str], place: str) -> Columns:
     start = next(i for i, cell in enumerate(first) if cell)
     if (count := len(first) - start) not in (3, 4):
         raise InputError(
-            f"{place}: a point is x1, x2, label and perhaps mass, but the cells of this line number {count}"
+            f"{place}: a point is x1, x2, label and perhaps mass, in 3 or 4 cells; this line has {count}"
             + "; with decimal commas, separate the cells by semicolons" * (count > 4)
         )
     return dict(zip(_ROLES, range(start, len(first)), strict=False))
@@ -39,7 +39,7 @@ def by_header(header: Sequence[str], filled: Set[int], numeric: Set[int], place:
     if twice := [x for x in header if names_a_column(x) and names.count(_plain(x)) > 1]:
         raise InputError(f"{place}: two columns are named {quoted(twice[0])}")
     first = min(filled)
-    free = [i for i, name in enumerate(names) if name not in _INDICES and (header[i] or i > first)]
+    free = [i for i, name in enumerate(names) if name not in _INDICES and (name or i > first)]
 
     def take(*wanted: str) -> int | None:
         found = next((i for name in wanted for i in free if names[i] == name), None)

@@ -61,6 +61,8 @@ def _lines(text: str, separator: str) -> Iterator[_Line]:
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
     for row in reader:
         cells = [cell.strip() for cell in row]
+        if separator == " " and cells[:1] == ["#"] and any(map(names_a_column, cells)):
+            del cells[0]  # numpy.savetxt puts it before the header
         while cells and not cells[-1]:
             cells.pop()
         if cells:
