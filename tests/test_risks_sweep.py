@@ -147,6 +147,20 @@ def test_a_lead_far_below_the_working_precision_decides(shift, consistent):
     assert found.consistent is consistent
 
 
+@pytest.mark.parametrize("side", [1, -1])
+def test_of_two_minima_that_nearly_tie_the_lower_is_given(side):
+    longer = F(1, 2) + F(1, 10**90)
+    points = [(side * longer, 0, 1), (-side * F(1, 2), 0, 1)]
+    found = symcalib.risks("min(1, 1 - t)", points, values={"gamma": 0.1}, timeout=None)
+    assert found.minimal["surrogate"].lower == 1 - longer / 2
+
+
+def test_a_witness_on_a_level_arc_lies_inside_it():
+    found = symcalib.risks("zero-one", [(0, 1, 1)], values={"gamma": 0.001}, timeout=None)
+    w1, w2 = map(F, found.to_dict()["witness"])
+    assert w1**2 + w2**2 == 1 and 0 < w2 <= F(1, 1000)
+
+
 def test_a_risk_too_long_to_write_is_enclosed():
     slopes = [F(1, 1000 + i) for i in range(400)]
     points = [((1 - u**2) / (1 + u**2), 2 * u / (1 + u**2), 1) for u in slopes]
