@@ -10,6 +10,7 @@ import symcalib
 
 t, s, gamma, rho, beta, G, Lambda, W = sp.symbols("t s gamma rho beta G Lambda W")
 QUARTER = sp.Rational(1, 4)
+GRID = 100_000  # knots are drawn from the multiples of its reciprocal
 
 
 @dataclass(frozen=True)
@@ -41,25 +42,29 @@ def condition_of(arguments, timeout):
     return symcalib.derive(**arguments, timeout=timeout).condition
 
 
-def polyline(pieces):
-    """Flat outside [−1, 1], concave left of 0 and steeper right of it, so that it is calibrated."""
+def polyline(pieces, calibrated=True):
+    """Flat outside [−1, 1] and falling within, with uneven knots that differ on the two sides of 0.
+
+    It is concave left of 0, with slopes above −4. If it is steeper than that on the right, φ(u) + φ(−u) falls
+    on [0, 1], and it is calibrated. If it is flatter than on the left, that sum is least at 0, and it is not.
+    """
     rng = random.Random(pieces)
     left, right = (pieces - 2) // 2, (pieces - 1) // 2
-    knots = [sp.Rational(k, left) for k in range(-left, 0)] + [
-        sp.Rational(k, right) for k in range(right + 1)
-    ]
-    height, branches = sp.S(10), [(10, t <= -1)]
+    ticks = [-k for k in rng.sample(range(1, GRID), left - 1)] + rng.sample(range(1, GRID), right - 1)
+    knots = [sp.Rational(k, GRID) for k in sorted([-GRID, 0, GRID, *ticks])]
+    height, branches = sp.S(12), [(12, t <= -1)]
     for index, (low, high) in enumerate(pairwise(knots)):
         # On the right, odd and even numerators take turns, so that no two neighbours merge.
-        slope = 4 + 3 * low if low < 0 else sp.Rational(2 * rng.randint(9, 15) + index % 2, 4)
+        steep = sp.Rational(2 * rng.randint(9, 15) + index % 2, 4)
+        slope = 4 + 3 * low if low < 0 else steep if calibrated else steep / 8
         branches.append((height - slope * (t - low), t <= high))
         height -= slope * (high - low)
     return sp.Piecewise(*branches, (height, True), evaluate=False)
 
 
-def in_pieces(pieces, family="linear", sup=False):
+def in_pieces(pieces, family="linear", sup=False, calibrated=True):
     values = {gamma: QUARTER} | {"relu": {G: sp.S(2)}, "nn": {Lambda: sp.S.One, W: sp.S.One}}.get(family, {})
-    return Problem(f"{pieces} pieces", polyline(pieces), family, sp.true, sup, values)
+    return Problem(f"{pieces} pieces", polyline(pieces, calibrated), family, sp.S(calibrated), sup, values)
 
 
 def compared():
