@@ -4,15 +4,17 @@ import click
 from measuring import measure, median, print_machine, print_table
 from problems import condition_of, in_pieces
 
-SERIES = [("linear", False, (5, 50, 500)), ("linear", True, (5, 50, 500)), ("relu", False, (5, 50))]
-SERIES += [("relu", True, (5, 50)), ("nn", False, (5, 50))]
+# The family, whether the loss is supremum-based, and whether it is calibrated. If not, it has a witness.
+SERIES = [("linear", False, True), ("linear", False, False), ("linear", True, True), ("nn", False, True)]
+SERIES += [("relu", False, True), ("relu", True, True), ("relu", True, False)]
+COUNTS = (10, 100, 1_000)
 
 
 def rows(repeat, timeout):
-    for family, sup, counts in SERIES:
+    for family, sup, calibrated in SERIES:
         last = None
-        for pieces in counts:
-            problem = in_pieces(pieces, family, sup)
+        for pieces in COUNTS:
+            problem = in_pieces(pieces, family, sup, calibrated)
             found = measure(condition_of, problem.as_text(), timeout)
             if found.value == problem.answer:
                 again = (measure(condition_of, problem.as_text(), timeout) for _ in range(repeat - 1))
@@ -23,7 +25,8 @@ def rows(repeat, timeout):
                 if last and outcome == "right"
                 else ["", ""]
             )
-            yield [family + ", sup" * sup, pieces, outcome, found.cpu, found.wall, round(found.peak), *growth]
+            setting = [family + ", sup" * sup, "yes" if calibrated else "no"]
+            yield [*setting, pieces, outcome, found.cpu, found.wall, round(found.peak), *growth]
             last = found if outcome == "right" else None
 
 
@@ -32,7 +35,7 @@ def rows(repeat, timeout):
 @click.option("--timeout", default=60.0, show_default=True)
 def main(repeat, timeout):
     print_machine()
-    headings = ["family", "pieces", "answer", "CPU s", "wall s", "MB", "× time", "× memory"]
+    headings = ["family", "calibrated", "pieces", "answer", "CPU s", "wall s", "MB", "× time", "× memory"]
     print_table(headings, rows(repeat, timeout))
 
 
