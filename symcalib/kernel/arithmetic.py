@@ -1,6 +1,7 @@
 """Leaves that z3 proves from a literal translation. What is not polynomial becomes an unknown number."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 
 import sympy as sp
 import z3
@@ -19,9 +20,11 @@ from symcalib.terms import (
     all_of,
     any_of,
     compare,
+    contains,
     disjuncts,
     exists,
     for_all,
+    free_in,
     is_infinity,
     negation,
     relevant_to,
@@ -39,9 +42,16 @@ _PRELUDE = """(define-fun least ((a Real) (b Real)) Real (ite (<= a b) a b))
 (define-fun size ((a Real)) Real (ite (>= a 0) a (- a)))"""
 _FOLDED = {sp.Min: "least", sp.Max: "greatest", sp.Add: "+", sp.Mul: "*", sp.And: "and", sp.Or: "or"}
 
-_EXTENDED = (Infimum, Supremum, sp.oo, -sp.oo)
+_EXTENDED = (Infimum, Supremum, type(sp.oo), type(-sp.oo))
 
-Scope = frozenset[sp.Symbol]  # the variables of the quantifiers around a node
+
+@dataclass(frozen=True)
+class Scope:
+    """What the binders around a node mean. To rename their variables in a long term would take long."""
+
+    fresh: dict[sp.Symbol, sp.Dummy] = field(default_factory=dict)  # for the variable of each
+    quantified: frozenset[sp.Symbol] = frozenset()  # those that did not become constants
+    done: dict[sp.Expr, str] = field(default_factory=dict)
 
 
 class _NoTranslation(Exception):
@@ -53,7 +63,7 @@ def is_proved(leaf: Leaf, context: z3.Context, steps: int) -> bool:
     if (claim := leaf.formula()) is None:
         return False
     # An assumption on other symbols can only make z3 stall.
-    given = relevant_to(leaf.request.given, claim) if claim.free_symbols else leaf.request.given
+    given = relevant_to(leaf.request.given, claim) if free_in(claim) else leaf.request.given
     try:
         queries = [_Query(given, failure).text for failure in disjuncts(negation(claim))]
     except _NoTranslation:
@@ -73,41 +83,39 @@ class _Query:
     def __init__(self, given: Formula, failure: Formula) -> None:
         self._names: dict[sp.Expr, str] = {}
         self._known: list[str] = []  # about the unknown numbers
-        self._done: dict[tuple[sp.Expr, Scope], str] = {}
-        parts = [self.formula(part, frozenset(), is_asserted=True) for part in (given, failure)]
+        parts = [self.formula(part, Scope(), is_asserted=True) for part in (given, failure)]
         constants = (f"(declare-const {name} Real)" for name in self._names.values())
         self.text = "\n".join([_PRELUDE, *constants, *(f"(assert {x})" for x in (*self._known, *parts))])
 
     def formula(self, node: Formula, scope: Scope, is_asserted: bool = False) -> str:
         """`is_asserted`: it lies under no universal quantifier and in no term."""
-        if node in (sp.true, sp.false):
+        if node is sp.true or node is sp.false:
             return str(node).lower()
         if isinstance(node, sp.And | sp.Or):
             return _folded(_FOLDED[type(node)], (self.formula(x, scope, is_asserted) for x in node.args))
         if isinstance(node, ForAll | Exists):
-            body = substitute(node.matrix, {node.variable: (x := sp.Dummy())})
+            fresh = scope.fresh | {node.variable: (x := sp.Dummy())}
             if isinstance(node, Exists) and is_asserted:
-                return self.formula(body, scope, is_asserted)
+                return self.formula(node.matrix, Scope(fresh), is_asserted)
             word = "forall" if isinstance(node, ForAll) else "exists"
-            return f"({word} (({self._name(x)} Real)) {self.formula(body, scope | {x})})"
+            inner = Scope(fresh, scope.quantified | {node.variable})
+            return f"({word} (({self._name(x)} Real)) {self.formula(node.matrix, inner)})"
         if (plainer := _unfolded(node)) != node:
             return self.formula(plainer, scope, is_asserted)
         relation = {"==": "=", "!=": "distinct"}.get(node.rel_op, node.rel_op)
         return f"({relation} {self.term(node.lhs, scope)} {self.term(node.rhs, scope)})"
 
     def term(self, node: sp.Expr, scope: Scope) -> str:
-        if (node, scope) not in self._done:
-            self._done[node, scope] = self._term(node, scope)
-        if len(self._done[node, scope]) > _LONGEST_TERM:
-            raise _NoTranslation
-        return self._done[node, scope]
+        if (text := scope.done.get(node)) is None:
+            text = scope.done[node] = _short(self._term(node, scope))
+        return text
 
     def _term(self, node: sp.Expr, scope: Scope) -> str:
         if node.is_Rational:
-            return f"(/ {node.p}.0 {node.q}.0)" if node.p >= 0 else f"(- {self.term(-node, scope)})"
+            return f"(/ {node.p}.0 {node.q}.0)" if node.p >= 0 else f"(- (/ {-node.p}.0 {node.q}.0))"
         if node.is_Symbol:
-            return self._name(node)
-        if scope and _is_curved(node, scope):
+            return self._name(scope.fresh.get(node, node))
+        if scope.quantified and _is_curved(node, scope.quantified):
             raise _NoTranslation
         if type(node) in _FOLDED:
             return _folded(_FOLDED[type(node)], (self.term(arg, scope) for arg in node.args))
@@ -120,17 +128,17 @@ class _Query:
         ):
             text = self.term(node.args[-1].expr, scope)
             for value, condition in reversed(node.args[:-1]):
-                text = f"(ite {self.formula(condition, scope)} {self.term(value, scope)} {text})"
+                text = _short(f"(ite {self.formula(condition, scope)} {self.term(value, scope)} {text})")
             return text
         if node.is_Pow and node.exp.is_Integer and 1 < abs(node.exp) <= _HIGHEST_POWER:
             factor = node.base if node.exp > 0 else sp.Pow(node.base, -1, evaluate=False)
             return _folded("*", [self.term(factor, scope)] * abs(node.exp))
-        if node.has(*_EXTENDED, sp.zoo, sp.nan) or not scope.isdisjoint(node.free_symbols):
+        if node.has(*_EXTENDED, sp.zoo, sp.nan) or not scope.quantified.isdisjoint(node.free_symbols):
             raise _NoTranslation
-        name = self._name(node)
+        name = self._name(meaning := substitute(node, scope.fresh))
         if isinstance(node, sp.exp):
             self._known.append(f"(> {name} 0)")
-        elif node.is_Pow and node.exp == -1 and not _is_transcendental_in_a_variable(node):
+        elif node.is_Pow and node.exp == -1 and not _is_transcendental_in_a_variable(meaning):
             base = self.term(node.base, scope)
             self._known.append(f"(or (= {base} 0) (= (* {name} {base}) 1))")
         elif node.is_Pow and node.exp == sp.S.Half:
@@ -142,10 +150,17 @@ class _Query:
         return self._names.setdefault(meaning, f"x{len(self._names)}")
 
 
-def _is_curved(node: sp.Expr, scope: Scope) -> bool:
+def _short(text: str) -> str:
+    if len(text) > _LONGEST_TERM:
+        raise _NoTranslation
+    return text
+
+
+def _is_curved(node: sp.Expr, quantified: frozenset[sp.Symbol]) -> bool:
     """z3 would try irrational numbers for such quantified variables, and stall on them."""
-    moving = [arg for arg in node.args if not scope.isdisjoint(arg.free_symbols)]
-    return len(moving) > (0 if node.is_Pow else 1 if node.is_Mul else len(node.args))
+    if not (node.is_Pow or node.is_Mul):
+        return False
+    return sum(not quantified.isdisjoint(free_in(arg)) for arg in node.args) > (0 if node.is_Pow else 1)
 
 
 def _degree(node: sp.Expr) -> int:
@@ -176,7 +191,7 @@ def _unfolded(atom: Formula) -> Formula:
         spelled = NeverRises(*atom.args).spelled_out
         return spelled if isinstance(atom, NeverRises) else negation(spelled)
     sides = ((atom.lhs, atom.rel_op, atom.rhs), (atom.rhs, MIRRORED[atom.rel_op], atom.lhs))
-    for side, relation, other in (each for each in sides if each[0].has(*_EXTENDED)):
+    for side, relation, other in (each for each in sides if contains(each[0], *_EXTENDED)):
         if relation in ("==", "!="):
             equal = all_of(compare(side, "<=", other), compare(side, ">=", other))
             return equal if relation == "==" else negation(equal)
@@ -188,11 +203,12 @@ def _unfolded(atom: Formula) -> Formula:
         if isinstance(side, sp.Min | sp.Max):
             join = all_of if isinstance(side, sp.Min) == (relation[0] == ">") else any_of
             return join(*(compare(part, relation, other) for part in side.args))
-        if is_infinity(side) and not other.has(*_EXTENDED):
+        if is_infinity(side) and not contains(other, *_EXTENDED):
             return compare(side, relation, 0)
     for side, relation, other in (each for each in sides if isinstance(each[0], Infimum | Supremum)):
         x, (weak, strict) = sp.Dummy(), (">=", ">") if isinstance(side, Infimum) else ("<=", "<")
         if relation in (weak, NEGATED[weak]):
+            x = x if side.variable in free_in(other) else side.variable
             where, body = (substitute(part, {side.variable: x}) for part in (side.where, side.body))
             holds = for_all(x, where, compare(body, weak, other))
         else:  # a real number lies between any two extended ones

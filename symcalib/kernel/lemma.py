@@ -21,7 +21,7 @@ from symcalib.terms import (
 )
 from symcalib.terms.branches import defined
 from symcalib.terms.errors import Undecided
-from symcalib.terms.zeros import OnlyZero
+from symcalib.terms.zeros import Equation, OnlyZero
 
 T = TypeVar("T")
 
@@ -75,7 +75,7 @@ class Ledger:
         # A new bound name could capture what a lemma later puts in.
         require(_bound_in(answer) <= _bound_in(term), "an answer without binders of its own")
         self.leaves.append(Leaf(about, request, answer))
-        if answer.atoms(OnlyZero) - term.atoms(OnlyZero):
+        if contains(answer, Equation) and answer.atoms(OnlyZero) - term.atoms(OnlyZero):
             self.require("each named point is the only zero of its equation", defined(answer, True), given)
         return answer
 

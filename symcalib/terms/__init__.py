@@ -6,6 +6,7 @@ and not always right. The constructors here only fold rational numbers.
 
 import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import sympy as sp
@@ -28,6 +29,10 @@ OPERATORS: dict[str, Callable[[object, object], bool]] = {
 NEGATED = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
 MIRRORED = {"<": ">", "<=": ">=", "==": "==", "!=": "!=", ">=": "<=", ">": "<"}
 
+_LONG = 8  # arguments, from which on what a node holds is remembered
+_OPAQUE = (sp.CRootOf, Equation)
+_BINDING_NOTHING = (sp.Add, sp.Mul, sp.Rel, sp.And, sp.Or, sp.Min, sp.Max, sp.Piecewise, sp.Tuple)
+
 
 class Binder:
     """A node whose arguments are a variable, the formula that restricts it, and a body."""
@@ -49,7 +54,7 @@ class Binder:
 
     @property
     def free_symbols(self) -> set[sp.Symbol]:
-        return set(self.where.free_symbols | self.body.free_symbols) - {self.variable}
+        return (free_in(self.where) | free_in(self.body)) - {self.variable}
 
 
 class Infimum(Binder, sp.Expr):
@@ -249,7 +254,7 @@ def disjuncts(formula: Formula) -> tuple[Formula, ...]:
 
 def relevant_to(given: Formula, term: sp.Basic) -> Formula:
     """The assumptions, which are as good without those on symbols that nothing links to the term."""
-    symbols, size_before = set(term.free_symbols), -1
+    symbols, size_before = free_in(term), -1
     while len(symbols) > size_before:
         size_before = len(symbols)
         linked = [part for part in conjuncts(given) if part.free_symbols & symbols]
@@ -257,13 +262,25 @@ def relevant_to(given: Formula, term: sp.Basic) -> Formula:
     return all_of(*linked)
 
 
+def free_in(term: sp.Basic) -> set[sp.Symbol]:
+    """`term.free_symbols`, without going through a long node each time."""
+    if not isinstance(term, _BINDING_NOTHING):
+        return set(term.free_symbols)
+    return set(_free_in_long(term)) if len(term.args) >= _LONG else set().union(*map(free_in, term.args))
+
+
+@lru_cache(maxsize=64)
+def _free_in_long(node: sp.Basic) -> frozenset[sp.Symbol]:
+    return frozenset(node.free_symbols)
+
+
 def sorted_symbols(*terms: sp.Basic) -> list[sp.Symbol]:
-    return sorted(set().union(*(term.free_symbols for term in terms)), key=_sort_name)
+    return sorted(set().union(*map(free_in, terms)), key=_sort_name)
 
 
 def unused(name: str, *terms: sp.Basic) -> sp.Symbol:
     taken = {node for term in terms for node in subterms(term) if node.is_Symbol}
-    taken.update(*(term.free_symbols for term in terms))
+    taken.update(*map(free_in, terms))
     return next(
         y for i in range(len(taken) + 1) if (y := sp.Symbol(f"{name}_{i}" if i else name)) not in taken
     )
@@ -275,29 +292,40 @@ def _sort_name(symbol: sp.Symbol) -> tuple[str, int]:
 
 def subterms(term: sp.Basic) -> list[sp.Basic]:
     """Each distinct node once, after its arguments. What a root's equation holds does not count."""
-    seen: dict[sp.Basic, None] = {}
+    return list(_visited((term,), {}))
 
-    def visit(node: sp.Basic) -> None:
-        if node not in seen:
-            for arg in () if isinstance(node, sp.CRootOf | Equation) else node.args:
-                visit(arg)
-            seen[node] = None
 
-    visit(term)
-    return list(seen)
+def _visited(nodes: Iterable[sp.Basic], seen: dict[sp.Basic, None]) -> dict[sp.Basic, None]:
+    for node in nodes:
+        if (args := node.args) and node not in seen and not isinstance(node, _OPAQUE):
+            if len(args) >= _LONG:
+                seen.update(_below(id(node), node))
+            else:
+                _visited(args, seen)
+        seen[node] = None
+    return seen
+
+
+@lru_cache(maxsize=64)
+def _below(_identity: int, node: sp.Basic) -> dict[sp.Basic, None]:
+    """By identity, since an equal node may have its arguments in another order."""
+    return _visited(node.args, {})
 
 
 def contains(term: sp.Basic, *kinds: type) -> bool:
-    return any(isinstance(node, kinds) for node in subterms(term))
+    return any(issubclass(kind, kinds) for kind in set(map(type, _visited((term,), {}))))
 
 
 def rewrite(term: sp.Basic, change: Callable[[sp.Basic], sp.Basic]) -> sp.Basic:
     """Apply a change to every node, from the leaves up."""
-    done: dict[sp.Basic, sp.Basic] = {}
+    changed: dict[sp.Basic, sp.Basic] = {}
     for node in subterms(term):
-        args = node.args if isinstance(node, Equation) else tuple(done.get(arg, arg) for arg in node.args)
-        done[node] = change(node if args == node.args else rebuild(node, args))
-    return done[term]
+        args = node.args
+        if changed and not isinstance(node, Equation):
+            args = tuple(map(changed.get, args, args))
+        if (new := change(node if args == node.args else rebuild(node, args))) is not node:
+            changed[node] = new
+    return changed.get(term, term)
 
 
 def rebuild(node: sp.Basic, args: Sequence[sp.Basic]) -> sp.Basic:
@@ -317,18 +345,19 @@ def substitute(term: sp.Basic, replacements: Mapping[sp.Basic, sp.Basic]) -> sp.
     done: dict[sp.Basic, sp.Basic] = {old: _as_term(new) for old, new in replacements.items()}
 
     def visit(node: sp.Basic) -> sp.Basic:
-        if node not in done:
-            if isinstance(node, Binder) and node.variable in replacements:
-                inner = {old: new for old, new in replacements.items() if old != node.variable}
-                args = [substitute(arg, inner) for arg in node.args]
-            elif isinstance(node, sp.CRootOf):
-                return node
-            else:
-                args = [visit(arg) for arg in node.args]
-            done[node] = node if tuple(args) == node.args else rebuild(node, args)
-        return done[node]
+        if (found := done.get(node)) is not None:
+            return found
+        if not (before := node.args) or isinstance(node, sp.CRootOf):
+            return node
+        if isinstance(node, Binder) and node.variable in replacements:
+            inner = {old: new for old, new in replacements.items() if old != node.variable}
+            args = tuple([substitute(arg, inner) for arg in before])
+        else:
+            args = tuple(map(visit, before))
+        found = done[node] = node if args == before else rebuild(node, args)
+        return found
 
-    return visit(term)
+    return term if all(old is new for old, new in done.items()) else visit(term)
 
 
 def _as_term(value: sp.Basic | int) -> sp.Basic:
@@ -348,8 +377,11 @@ def _lattice(kind: type, args: Sequence[sp.Basic]) -> sp.Basic:
 
 
 def _connect(kind: type, formulas: Iterable[Formula], neutral: Formula, absorbing: Formula) -> Formula:
-    parts = [part for part in _flattened(kind, formulas) if part is not neutral]
-    if absorbing in parts:
+    parts = [part for part in formulas if part is not neutral]
+    if not parts:
+        return neutral
+    parts = [part for part in _flattened(kind, parts) if part is not neutral]
+    if any(part is absorbing for part in parts):
         return absorbing
     return neutral if not parts else parts[0] if len(parts) == 1 else _lattice(kind, parts)
 

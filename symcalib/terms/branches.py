@@ -106,6 +106,8 @@ def defined(term: sp.Basic, lazily: bool = False) -> Formula:
 
     `lazily`: nor need the rest of a formula that one part settles, as in a ≠ 0 and 1/a > 2.
     """
+    if term.is_Rational or term.is_Symbol:
+        return sp.true
     if term in (sp.I, sp.zoo, sp.nan) or (isinstance(term, sp.CRootOf) and not term.is_real):
         return sp.false
     if isinstance(term, Binder | sp.CRootOf | HasOneZero):
@@ -125,7 +127,7 @@ def defined(term: sp.Basic, lazily: bool = False) -> Formula:
     if lazily and isinstance(term, sp.And | sp.Or):
         settling = map(negation, term.args) if isinstance(term, sp.And) else term.args
         return any_of(inner, *map(all_of, parts, settling))
-    if isinstance(term, Boolean) and not term.is_Symbol:
+    if isinstance(term, Boolean):
         return inner
     if isinstance(term, sp.log):
         return all_of(inner, compare(term.args[0], ">", 0))

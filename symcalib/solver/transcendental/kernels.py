@@ -15,7 +15,16 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from symcalib.solver.covering.numbers import as_expression, to_sympy
 from symcalib.solver.memory import remembered
-from symcalib.terms import Infimum, NeverRises, Rises, Supremum, sorted_symbols, substitute, subterms
+from symcalib.terms import (
+    Infimum,
+    NeverRises,
+    Rises,
+    Supremum,
+    contains,
+    sorted_symbols,
+    substitute,
+    subterms,
+)
 from symcalib.terms.errors import Unknown
 from symcalib.terms.zeros import Equation
 
@@ -32,6 +41,8 @@ _POINTS: dict[sp.Symbol, Equation] = {}
 @lru_cache(maxsize=1024)
 def is_transcendental(term: sp.Basic) -> bool:
     """Whether the exact procedure cannot take the term. It takes radicals that it need not differentiate."""
+    if not contains(term, sp.Pow, *FUNCTIONS, sp.NumberSymbol, Equation):
+        return False
     nodes = subterms(term)
     moving = {node.variable for node in nodes if isinstance(node, Infimum | Supremum | NeverRises | Rises)}
     return any(_is_kernel(node, moving) for node in nodes)
