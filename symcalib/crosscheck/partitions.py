@@ -1,13 +1,17 @@
 """Stretches of the real line, cut at rational points into labelled parts."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
+from operator import attrgetter
 from typing import Generic, NamedTuple, TypeVar
 
-from symcalib.crosscheck.intervals import End, Interval
+from symcalib.crosscheck.intervals import TOP, End, Interval
 
 Label = TypeVar("Label", covariant=True)
 First = TypeVar("First")
 Second = TypeVar("Second")
+
+_HIGH = attrgetter("high")
 
 
 class Part(NamedTuple, Generic[Label]):
@@ -31,11 +35,25 @@ def overlay(first: list[Part[First]], second: list[Part[Second]]) -> Iterator[Pa
     low, i, j = first[0].low, 0, 0
     while i < len(first):
         one, other = first[i], second[j]
-        high = min(one.high, other.high)
+        # FLINT is slow to find that it cannot compare a number with an infinity.
+        if one.high is TOP or other.high is TOP:
+            ends_first, ends_second = other.high is TOP, one.high is TOP
+        else:
+            ends_first, ends_second = one.high <= other.high, other.high <= one.high
+        high = one.high if ends_first else other.high
         yield Part(low, high, (one.label, other.label))
-        low = high
-        i += one.high == high
-        j += other.high == high
+        low, i, j = high, i + ends_first, j + ends_second
+
+
+def clipped(parts: list[Part[First]], low: End, high: End) -> list[Part[First]]:
+    """A partition of the line, on one point or open interval of it."""
+    if low == high:
+        at = bisect_left(parts, True, key=lambda part: part.high > low or part.low == low == part.high)
+        return [Part(low, high, parts[at].label)]
+    found = parts[bisect_right(parts, low, key=_HIGH) : bisect_left(parts, high, key=_HIGH) + 1]
+    found[0] = found[0]._replace(low=low)
+    found[-1] = found[-1]._replace(high=high)
+    return found
 
 
 def relabel(parts: list[Part[First]], change: Callable[[First], Second]) -> list[Part[Second]]:

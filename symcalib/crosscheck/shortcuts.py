@@ -15,7 +15,7 @@ from symcalib.crosscheck.infima import Region
 from symcalib.crosscheck.instance import Instance, Regions
 from symcalib.crosscheck.intervals import BOTTOM, TOP, ZERO, Interval
 from symcalib.crosscheck.links import Path
-from symcalib.crosscheck.partitions import Part, overlay
+from symcalib.crosscheck.partitions import Part, clipped, overlay
 from symcalib.crosscheck.pieces import IDENTITY
 from symcalib.crosscheck.piecewise import Compiler, Function
 from symcalib.crosscheck.subsets import Subset, between, closed, common, image, union, without
@@ -144,6 +144,7 @@ class AboutSigns(Instance):
         """An arc that is not cut keeps what it has computed."""
         return [
             arc if (low, high) == (arc.low, arc.high) else Arc(low, high, arc.plus, arc.minus)
-            for low, high, (arc, belongs) in overlay(self._margin_arcs, values)
-            if belongs
+            for stretch in values
+            if stretch.label
+            for low, high, arc in clipped(self._margin_arcs, stretch.low, stretch.high)
         ]
