@@ -18,6 +18,8 @@ PRUNING_CELLS = 1_000  # less still, since it only shortens a term
 VARIABLE_ORDERS = 4  # they take turns, because the cost varies a hundredfold with the order
 FIRST_TURN_CELLS = 20_000  # a good order mostly ends within it; each later turn is four times as long
 ORDERING_POINTS = 6  # enough to meet the polynomials by which the orders are ranked
+POLYLINE_KNOTS = 16  # from this many on, a binder over polylines is swept rather than covered
+LADDER_CASES = 8  # from this many on, the cases of a term are put in order, so as to bisect among them
 
 # z3. A few of its algebraic routines count no steps, so the size of what it is given is limited too.
 Z3_STEPS = 3_000_000  # for one query; past it the exact procedure is the better hope
@@ -60,6 +62,7 @@ CASES = 400  # for one question; their number grows exponentially with the atoms
 FEW_CASES = 30  # for a proof that can be done without, or that another method may give
 TABLE_CASES = 60  # for the tables of one curve, which the solver can do without
 TABLES = 6  # of one curve; a reader would not check more
+TABLE_KNOTS = 16  # of a polynomial curve; the tables take time that is cubic in them
 AGREEMENT_CASES = 12  # to show that two formulas agree, which only saves a branch
 COUNTEREXAMPLE_POINTS = 3  # of a failing case; only rounding can spoil one
 MOVED_POINTS = 4  # from which a case that no point lies in is sought, along each axis

@@ -18,6 +18,7 @@ from symcalib.solver.guessing.dead_cases import cancelled, pruned, size
 from symcalib.solver.guessing.loop import unrefuted
 from symcalib.solver.guessing.points import Cloud, random_cloud
 from symcalib.solver.memory import remembered
+from symcalib.solver.polylines.binders import unbound
 from symcalib.solver.polynomial.candidates import assembled, candidate_values
 from symcalib.solver.polynomial.prover import Advice, Prover
 from symcalib.solver.transcendental.abstraction import Abstraction, abstraction, comparisons_apart
@@ -39,6 +40,7 @@ from symcalib.terms import (
     conjuncts,
     contains,
     equivalent,
+    free_in,
     negation,
     rebuild,
     relevant_to,
@@ -161,7 +163,7 @@ class Solver:
     def suits_tables(self, formula: Formula) -> bool:
         """Curves of one variable with several parameters: a covering grows fast with their degree."""
         infima = _infima(formula)
-        if is_transcendental(formula) or len(formula.free_symbols) < 2 or infima in self.advice.beyond_tables:
+        if is_transcendental(formula) or len(free_in(formula)) < 2 or infima in self.advice.beyond_tables:
             return False
         has_curves = any(is_curved(x.body, x.variable) for x in infima)
         return has_curves and not any(contains(x.body, Binder) for x in infima)
@@ -411,7 +413,8 @@ def _infima(formula: Formula) -> frozenset[Infimum]:
 def _swept(term: sp.Basic, given: Formula) -> sp.Basic:
     """With one free symbol, the exact procedure lists the pieces of each infimum."""
     if isinstance(term, Infimum | Supremum):
-        return piecewise_form(term, given)
+        plain = unbound(term, given)
+        return piecewise_form(term, given) if plain is None else plain
     return rebuild(term, [_swept(arg, given) for arg in term.args]) if contains(term, Binder) else term
 
 

@@ -11,9 +11,11 @@ from symcalib.kernel.lemmas.scale import units_of
 from symcalib.model.derivation import Inequality
 from symcalib.model.sentence import Sentence, joined, say
 from symcalib.model.symbols import t
+from symcalib.solver import budgets
+from symcalib.solver.polylines.ladders import knots_in
 from symcalib.solver.polynomial.candidates import closed_interval
 from symcalib.solver.solver import Solver
-from symcalib.solver.transcendental.kernels import is_curved
+from symcalib.solver.transcendental.kernels import is_curved, is_transcendental
 from symcalib.tactics.comparisons import comparisons
 from symcalib.tactics.rule import Attempt, Move, rule
 from symcalib.terms import (
@@ -80,6 +82,9 @@ def _reading(each: Inequality, assumed: Formula, solver: Solver) -> Reading:
     u, body, given = few.variable, few.body, all_of(assumed, each.where)
     # The exact procedure is quicker with straight pieces than their many tables would be.
     require(is_curved(body, u) and not body.has(t), "a curve that is the same at every norm")
+    # Likewise with many polynomial ones at fixed numbers, whose table nobody would read.
+    is_plain = each.holds.free_symbols <= {t} and not is_transcendental(each.holds)
+    require(not is_plain or knots_in(body) < budgets.TABLE_KNOTS, "a curve of few pieces")
     (start, near), (other_start, far) = (_ends(x, given, solver) for x in (few, many))
     mirrored = (start, other_start) != (0, 0)
     require(not mirrored or substitute(body, {u: -u}) == body, "an even curve")

@@ -11,6 +11,7 @@ from typing import Any
 import sympy as sp
 from flint import fmpq
 
+from symcalib.solver import budgets
 from symcalib.solver.covering import germs
 from symcalib.solver.covering.covering import Atlas, Computation, Span, cover, pieces
 from symcalib.solver.covering.extrema import Stretch, Table, extremum, rises, stretches
@@ -18,7 +19,9 @@ from symcalib.solver.covering.germs import Sample, Trace, Undefined, Value
 from symcalib.solver.covering.numbers import from_sympy
 from symcalib.solver.covering.polynomials import Ratio, Ring
 from symcalib.solver.memory import remembered
-from symcalib.terms import OPERATORS, Binder, Exists, ForAll, NeverRises, Rises, Supremum, contains
+from symcalib.solver.polylines.binders import unbound
+from symcalib.solver.polylines.ladders import as_ladder
+from symcalib.terms import OPERATORS, Binder, Exists, ForAll, NeverRises, Rises, Supremum, contains, free_in
 from symcalib.terms.errors import Undecided
 
 Scope = tuple[sp.Symbol, ...]  # the variables, by level
@@ -44,6 +47,8 @@ class Compiler:
             return _Constant(self.ring.constant(fmpq(node.p, node.q)))
         if node in _CONSTANTS:
             return _Constant(_CONSTANTS[node])
+        if isinstance(node, Binder) and (plain := unbound(node)) is not None:
+            return self(plain, scope)
         if isinstance(node, ForAll | Exists):
             return self._quantifier(node, scope)
         if isinstance(node, NeverRises | Rises):
@@ -51,6 +56,12 @@ class Compiler:
             return lambda sample, trace: rises(sample, graph(sample, trace), trace) == isinstance(node, Rises)
         if isinstance(node, Binder):
             return self._extremum(node, scope)
+        if isinstance(node, sp.Piecewise) and _is_ladder(node):
+            return self._ladder(node, scope)
+        if isinstance(node, sp.Expr) and len(node.args) >= budgets.LADDER_CASES:
+            plain = as_ladder(node)
+            if plain is not None and plain != node:
+                return self(plain, scope)
         if isinstance(node, sp.Piecewise):
             return self._piecewise(node, scope)
         if node.is_Pow and node.exp.is_Rational:
@@ -75,13 +86,22 @@ class Compiler:
                     return value(sample, trace)
             raise Undefined("no case of a piecewise term applies")
 
+        return first_match
+
+    def _ladder(self, node: sp.Piecewise, scope: Scope) -> Computation:
+        values = [self(pair.expr, scope) for pair in node.args]
+        rungs = [pair.cond for pair in node.args[:-1]]
+        argument = self(rungs[0].lhs, scope)
+        ends = [(self.ring.constant(fmpq(x.rhs.p, x.rhs.q)), x.rel_op == "<=") for x in rungs]
+
         def search(sample: Sample, trace: Trace) -> Any:
-            position = bisect_left(conditions, True, key=lambda condition: condition(sample, {}))
-            for condition in conditions[max(position - 1, 0) : position + 1]:
-                condition(sample, trace)
+            place = argument(sample, trace)
+            position = bisect_left(ends, True, key=lambda end: sample.order(place, end[0]) < end[1])
+            for end, _ in ends[max(position - 1, 0) : position + 1]:
+                germs.compare(sample, place, end, trace)
             return values[position](sample, trace)
 
-        return search if _is_ladder([condition for _, condition in node.args]) else first_match
+        return search
 
     def _quantifier(self, node: ForAll | Exists, scope: Scope) -> Computation:
         decisive = isinstance(node, Exists)
@@ -202,7 +222,7 @@ def _levels(scope: Scope) -> Mapping[sp.Symbol, int]:
 
 def _top_level(node: Any, scope: Scope, bound: sp.Symbol | None = None) -> int:
     levels = _levels(scope)
-    return max((levels[symbol] for symbol in node.free_symbols if symbol != bound), default=-1)
+    return max((levels[symbol] for symbol in free_in(node) if symbol != bound), default=-1)
 
 
 def _once_per_value(compute: Computation, level: int) -> Computation:
@@ -234,11 +254,12 @@ def _merged(parts: list[tuple[Span, bool]]) -> list[Span]:
     return spans
 
 
-def _is_ladder(conditions: list[sp.Basic]) -> bool:
+def _is_ladder(node: sp.Piecewise) -> bool:
     """Whether each condition implies the next, as in x ≤ 0, x < 1, x ≤ 1, otherwise."""
-    *rungs, last = conditions
+    *rungs, last = (pair.cond for pair in node.args)
     return (
         last is sp.true
+        and bool(rungs)
         and all(
             rung.is_Relational
             and rung.rel_op in ("<", "<=")
