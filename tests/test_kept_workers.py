@@ -14,12 +14,14 @@ from functools import partial
 from pathlib import Path
 
 import pytest
+import sympy as sp
 from known import arguments, derived, known_claim
 from test_running import ENVIRONMENT, is_running, on_linux
 
 import symcalib
-from symcalib.tasks import processes, supervisor
+from symcalib.tasks import garbage_collection, processes, supervisor
 from symcalib.tasks.worker import Progress
+from symcalib.terms.roots import explicit_roots
 
 
 @pytest.fixture(autouse=True)
@@ -136,10 +138,41 @@ def test_a_worker_does_not_outlive_its_caller(work):
         command, stdout=subprocess.PIPE, env=ENVIRONMENT, cwd=Path(__file__).parent
     ) as caller:
         orphan = int(caller.stdout.readline())
+    assert_ends(orphan)
+
+
+def assert_ends(process):
     deadline = time.monotonic() + 60
-    while is_running(orphan):
+    while is_running(process):
         assert time.monotonic() < deadline
         time.sleep(0.01)
+
+
+FORKING = """
+import os, signal, sys, test_kept_workers as here
+here.processes.may_fork = lambda: False
+def fork(activity):
+    if activity == "working" and os.fork() == 0:
+        sys.stdin.read()
+        os._exit(0)
+print(here.supervisor.run(here._own_id, 300, fork)[0], flush=True)
+os.kill(os.getpid(), signal.SIGKILL)
+"""
+
+
+@on_linux
+def test_a_fork_that_was_made_during_a_call_does_not_keep_the_worker_alive():
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", FORKING], env=ENVIRONMENT, **pipes) as caller:
+        assert_ends(int(caller.stdout.readline()))
+
+
+def test_the_caches_are_emptied_once_they_are_large(monkeypatch):
+    for most, is_kept in ((10**12, True), (0, False)):
+        monkeypatch.setattr(garbage_collection, "MOST_BLOCKS", most)
+        explicit_roots(sp.Symbol("x") - 1, sp.Symbol("x"))
+        garbage_collection.tidy_up()
+        assert bool(explicit_roots.cache_info().currsize) is is_kept
 
 
 def test_a_kept_worker_gives_what_a_new_process_gives():

@@ -3,8 +3,10 @@
 import errno
 import os
 import pickle
+import signal
 import subprocess
 import sys
+import threading
 import time
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
@@ -21,8 +23,11 @@ import symcalib
 from symcalib import terms
 from symcalib.api import drawing
 from symcalib.cli import main
-from symcalib.model.symbols import t
+from symcalib.model.derivation import Answer
+from symcalib.model.symbols import eta, t
+from symcalib.reading.problems import read_problem
 from symcalib.report.plots import loss as loss_plots
+from symcalib.report.plots.hypotheses import grid
 from symcalib.report.plots.numbers import evaluated
 from symcalib.tasks import supervisor
 from symcalib.tasks.pickling import pickled
@@ -38,6 +43,13 @@ def test_a_closed_pipe_is_not_taken_for_a_false_claim(words):
     ended = subprocess.run([*COMMAND, *words], stdout=writing, stderr=subprocess.PIPE, check=False)
     os.close(writing)
     assert (ended.returncode, ended.stderr) == (141, b"")
+
+
+def test_nor_is_a_closed_pipe_for_the_errors():
+    reading, writing = os.pipe()
+    os.close(reading)
+    assert subprocess.run([*COMMAND, "derive", "--nope"], stderr=writing, check=False).returncode == 141
+    os.close(writing)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
@@ -84,6 +96,24 @@ def test_threads_leave_the_precision_as_it_was():
     with flint.ctx.workprec(7), ThreadPoolExecutor(4) as threads:
         assert set(threads.map(lambda _: supervisor.run(_precise, None), range(8))) == {(500, None)}
         assert flint.ctx.prec == 7
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="forks")
+def test_a_fork_does_not_wait_for_the_turn_of_a_thread_that_it_lacks():
+    began, may_end = threading.Event(), threading.Event()
+
+    def slow():
+        began.set()
+        yield Progress("done", may_end.wait())
+
+    with ThreadPoolExecutor(1) as threads:
+        threads.submit(supervisor.run, slow, None)
+        began.wait()
+        if (child := os.fork()) == 0:
+            signal.alarm(30)
+            os._exit(supervisor.run(_precision, None)[0])
+        may_end.set()
+    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 53
 
 
 def test_z3_never_runs_in_the_callers_process_under_a_limit(monkeypatch):
@@ -136,6 +166,15 @@ def test_the_risk_of_a_family_with_many_weights_is_refused_before_any_work(monke
     family = " + ".join(f"a{i}*s**{i}" for i in range(14))
     with pytest.raises(symcalib.InputError, match="at most 10 weights; this one has 14"):
         symcalib.plot("hinge", family, kind="risk", weight=(f"|a{i}| <= 1" for i in range(14)))
+
+
+@pytest.mark.parametrize("count", range(11))
+def test_the_grid_of_hypotheses_is_no_larger_with_more_weights(count):
+    names = [f"a{i}" for i in range(count)]
+    family = symcalib.Family(" + ".join(["s", *names]), [f"|{x}| <= 1" for x in names])
+    problem, _ = read_problem("hinge", family, values={"gamma": "1/4"})
+    found = grid(Answer(problem, (), bounds=(t, t)), {t: sp.S.One, eta: sp.S.Half}, 4)
+    assert 10_000 < found.value.size <= 800_000
 
 
 def test_a_long_term_is_drawn_in_bounded_memory():

@@ -8,7 +8,7 @@ import logging
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import copy_context
 from typing import Any, NoReturn
 
@@ -39,7 +39,9 @@ class _Group(click.Group):
         # Frozen objects are not searched for cycles on the way out either.
         atexit.register(gc.freeze)
         # On Windows click would take a*b for a pattern of file names.
-        return super().main(*args, **{**kwargs, "windows_expand_args": False})
+        kwargs["windows_expand_args"] = False
+        with _exit_statuses():
+            return super().main(*args, **kwargs)
 
     def make_context(self, *args: Any, **kwargs: Any) -> click.Context:
         with _exit_statuses():
@@ -67,18 +69,18 @@ def _exit_statuses() -> Iterator[None]:
     except KeyboardInterrupt:
         _stop(INTERRUPTED, "Interrupted.")
     except OSError as error:
-        # Python would try again on the way out to write what is left.
-        with suppress(OSError):
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if error.errno == errno.EPIPE or (os.name == "nt" and error.errno == errno.EINVAL):
-            raise click.exceptions.Exit(CLOSED_PIPE) from None
-        _stop(BAD_INPUT, f"Error: {error}")
+        is_closed = error.errno == errno.EPIPE or (os.name == "nt" and error.errno == errno.EINVAL)
+        _stop(*((CLOSED_PIPE, None) if is_closed else (BAD_INPUT, f"Error: {error}")))
 
 
-def _stop(status: int, message: str) -> NoReturn:
-    with suppress(OSError):
-        click.echo(message, err=True)
-    raise click.exceptions.Exit(status)
+def _stop(status: int, message: str | None) -> NoReturn:
+    for stream, text in ((sys.stdout, None), (sys.stderr, message)):
+        try:
+            click.echo(text, stream, nl=text is not None)
+        except OSError:
+            # Python would try again on the way out, and then choose the status itself.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    raise SystemExit(status)
 
 
 @click.group(

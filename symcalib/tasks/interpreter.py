@@ -1,7 +1,6 @@
 """A process that does one job after another. Jobs come on standard input; reports go to standard output."""
 
 import faulthandler
-import gc
 import os
 import pickle
 import sys
@@ -11,7 +10,7 @@ from functools import partial
 from queue import SimpleQueue
 from typing import Any
 
-from symcalib.tasks.garbage_collection import collect_seldom
+from symcalib.tasks.garbage_collection import collect_seldom, tidy_up
 from symcalib.tasks.worker import Progress, grace, prepare, reports
 
 
@@ -49,7 +48,7 @@ def main() -> None:
         except OSError:
             os._exit(0)
         faulthandler.cancel_dump_traceback_later()
-        gc.collect(1)  # while nobody waits, and so that z3's contexts do not pile up
+        tidy_up()
 
 
 if __name__ == "__main__":

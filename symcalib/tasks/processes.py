@@ -83,6 +83,7 @@ class _Interpreter:
         )
         assert self._process.stdin and self._process.stdout
         self._input, self._output = self._process.stdin, self._process.stdout
+        _open.add(self)
 
     @property
     def is_alive(self) -> bool:
@@ -103,10 +104,18 @@ class _Interpreter:
         self._process.wait()
 
     def close(self) -> None:
+        _open.discard(self)
         with self._output, suppress(OSError):
             self._input.close()
 
+    def disown(self) -> None:
+        """Without closing its files, whose locks a thread may have held at the fork."""
+        self._process.poll()  # which finds that it is no child of this process
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), self._input.fileno(), inheritable=False)
 
+
+_open: set[_Interpreter] = set()
 _idle: deque[_Interpreter] = deque()
 
 
@@ -149,8 +158,9 @@ def dismiss() -> None:
 
 def _disown() -> None:
     """A fork of the caller must neither use the caller's interpreters nor keep their input open."""
-    while _idle:
-        _idle.pop().close()
+    _idle.clear()
+    for interpreter in _open:
+        interpreter.disown()
 
 
 if hasattr(os, "register_at_fork"):

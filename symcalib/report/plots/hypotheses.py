@@ -56,7 +56,9 @@ def _triples(answer: Answer, values: Values, reach: float) -> tuple[Array, Array
         each.symbol: [float(evaluated(end, values)) for end in (each.low, each.high)]
         for each in (Weight(s, -t, t), *weights)
     }
-    count = max(3, 2 * round(_HYPOTHESES ** (1 / len(ranges)) / 2) + 1)
+    count = 2 * round(_HYPOTHESES ** (1 / len(ranges)) / 2) + 1  # odd, to have the middle
+    while count > 3 and count ** len(ranges) > 4 * _HYPOTHESES:
+        count -= 2
     lines = [np.linspace(*_finite(low, high, reach), count) for low, high in ranges.values()]
     point = {**values, **dict(zip(ranges, (axis.ravel() for axis in np.meshgrid(*lines)), strict=True))}
     value = evaluated(h, point)
