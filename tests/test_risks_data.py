@@ -45,6 +45,9 @@ def saved(tmp_path):
         "y,x1,x0\n1,-0.25,0.5\n-1,0,-0.125\n",
         ",x1,x2,y,remark\n0,0.5,-0.25,1,odd\n1,-0.125,0,-1,\n",
         "class,height,weight\n1,0.5,-0.25\n-1,-0.125,0\n",
+        ",0,1,2\n0,0.5,-0.25,1\n1,-0.125,0,-1\n",
+        "0,1,label\n0.5,-0.25,1\n-0.125,0,0\n",
+        "# label x2 x1\n1,-0.25,0.5\n-1,0,-0.125\n",
         ",0.5,-0.25,1,,\n,-0.125,0,-1,,\n",
     ],
 )
@@ -68,6 +71,8 @@ def test_masses_are_read(saved, text):
     ("text", "cause"),
     [
         ("", "has no points"),
+        ("0,1,0\n0.6,0.8,1\n-0.6,-0.8,0\n", "line 1: 0, 1, 0 may be a point or the numbers of the columns"),
+        ("0,0.5,0.25,1\n1,-0.5,0.1,-1\n2,0.5,0.1,1\n", "the first column counts the rows"),
         ("x1,x2,label\n", "has no points"),
         ("0.5,n/a,1\n0,0,1\n", "line 1: x2 is 'n/a'"),
         ("0.5,,\n0,0,1\n", "line 1: a point is x1, x2, label"),

@@ -80,7 +80,7 @@ def _value(cell: str) -> fmpq | None:
 
 
 def _points(lines: list[_Line], file: str) -> Iterator[tuple[int, list[fmpq]]]:
-    header, rows = _parts(lines)
+    header, rows = _parts(_with_plain_header(lines, file))
     if not any(row.cells[2:] and row.numerals for row in rows):
         raise InputError(
             f"{file} has no points; it must be CSV text with rows of x1, x2, label and perhaps mass"
@@ -95,6 +95,10 @@ def _points(lines: list[_Line], file: str) -> Iterator[tuple[int, list[fmpq]]]:
         }
         columns = by_header(header.cells, filled, numeric, f"{file}, line {header.number}")
     else:
+        if [row.cells[0] for row in rows[:3]] in (["0", "1", "2"], ["1", "2", "3"]):
+            raise InputError(
+                f"{file}: the first column counts the rows; remove it, or name it id in a header"
+            )
         columns = by_position(rows[0].cells, f"{file}, line {rows[0].number}")
     table = []
     for number, cells in rows:
@@ -105,6 +109,24 @@ def _points(lines: list[_Line], file: str) -> Iterator[tuple[int, list[fmpq]]]:
     _refuse_unclear_commas(table, file)
     for line in table:
         yield line.number, list(_numbers(line, columns, file))
+
+
+def _with_plain_header(lines: list[_Line], file: str) -> list[_Line]:
+    """pandas numbers the columns that have no name, and NumPy writes a header with any separator."""
+    if not lines:
+        return lines
+    (number, cells), *rest = lines
+    words = [word for cell in cells for word in re.split(f"[{_SEPARATORS}#]+", cell) if word]
+    if words == ["0", "1", "0"] and rest and all("." in "".join(line.cells) for line in rest):
+        raise InputError(
+            f"{file}, line {number}: 0, 1, 0 may be a point or the numbers of the columns; "
+            "put the header x1, x2, label above the points"
+        )
+    if words[:2] == ["0", "1"] and words[2:] and (words[2] == "2" or names_a_column(words[2])):
+        cells = [f"column {cell}" if cell.isdigit() else cell for cell in cells]
+    elif len(cells) < 3 <= len(words) and all(map(names_a_column, words)):
+        cells = words
+    return [_Line(number, cells), *rest]
 
 
 def _parts(lines: list[_Line]) -> tuple[_Line | None, list[_Line]]:
