@@ -1,3 +1,5 @@
+import signal
+
 import known
 import pytest
 
@@ -9,6 +11,12 @@ def _share_derived_claims(request, tmp_path_factory):
     # Each xdist worker has a directory of its own inside the run's.
     own = tmp_path_factory.getbasetemp()
     known.store = own.parent if hasattr(request.config, "workerinput") else own
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _hear_ctrl_c():
+    """A shell starts a background job with Ctrl-C ignored, and the tests' commands would inherit that."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
