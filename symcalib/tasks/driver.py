@@ -13,6 +13,7 @@ from symcalib.model.quantity import QuantityAnswer
 from symcalib.model.survey import BoundsAnswer, FamilyFacts, Finding
 from symcalib.tactics.engine import Derivation
 from symcalib.tactics.stages import Stage
+from symcalib.tasks.garbage_collection import release_solvers
 from symcalib.tasks.outside import kernel_for
 from symcalib.tasks.worker import Progress, described
 from symcalib.terms.errors import Contradiction, Undecided
@@ -75,6 +76,7 @@ class Run(Generic[Known]):
         if names:
             stated, shown = self._with((*_SO_FAR, *names)), len(self.derivation.moves)
         proof = tuple(move.proof for move in self.derivation.moves[:shown])
+        release_solvers()
         found = self._kernel.replay(self.subject, proof, stated)
         if not found.passed:
             self.known, cause = (

@@ -13,12 +13,18 @@ def collect_seldom() -> None:
     gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
 
 
-def tidy_up() -> None:
-    """Between two jobs, so that neither z3's contexts nor the caches pile up. No answer depends on those."""
+def release_solvers() -> None:
+    """One that is done with keeps its contexts of z3, of 17 MB each, until its cycles are collected."""
     gc.collect(1)
+
+
+def tidy_up() -> None:
+    """Between two jobs, so that the caches do not pile up either. No answer depends on them."""
     if sys.getallocatedblocks() > MOST_BLOCKS:
         ours = [module for name, module in list(sys.modules.items()) if name.startswith("symcalib.")]
         for member in (member for module in ours for member in list(vars(module).values())):
             if callable(member) and hasattr(member, "cache_clear"):
                 member.cache_clear()
-        gc.collect()
+        gc.unfreeze()
+    gc.collect()
+    gc.freeze()  # what is left is cached, and the next collection need not go over it
