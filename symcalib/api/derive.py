@@ -35,9 +35,7 @@ from symcalib.tasks.argue import argued
 class Result(Answered[Answer], Exportable, report=report):
     """What `derive` found. Formulas are SymPy objects in the caller's own symbols."""
 
-    _seconds_left: float | None = field(
-        default=DEFAULT_TIMEOUT, compare=False
-    )  # to write the proof, or to draw
+    _seconds_left: float | None = field(default=DEFAULT_TIMEOUT, compare=False)  # for a proof or a picture
 
     status = member("status")
     condition = formula_member("stated", "Necessary and sufficient under `assumptions`; None if undecided.")
