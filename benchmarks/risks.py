@@ -1,6 +1,6 @@
 """How the whole `risks` command grows with the number of points, on the linear family.
 
-A quarter of the labels are flipped, and γ is 1/10. Each run reads a CSV file, and has a --w.
+A quarter of the labels are flipped, and γ is 1/10. Each run reads a CSV file; the first table has a --w.
 """
 
 import math
@@ -52,6 +52,14 @@ SERIES = [("hinge", False, "7 digits"), ("hinge", True, "floats, with masses"), 
 SERIES += [("ρ-margin", True, data) for data in DATA]
 SERIES += [("three jumps, not monotone", True, "7 digits"), ("ten kinks", True, "floats, with masses")]
 
+# The sizes that the manual names for other losses and for the affine family.
+AFFINE = ["--family", "affine", "--set", "W=1", "--set", "B=1"]
+LARGEST = {
+    "squared hinge, sup": (["squared-hinge", "--sup"], 200),
+    "logistic, sup": (["logistic", "--sup"], 50),
+    "hinge, affine": (["hinge", *AFFINE], 60),
+}
+
 
 def write_points(path, data, count):
     random, (draw, has_mass) = Random(count), DATA[data]
@@ -63,16 +71,29 @@ def write_points(path, data, count):
     path.write_text("\n".join(lines))
 
 
+def command(path, timeout, *problem):
+    words = [sys.executable, "-m", "symcalib", "risks", *problem, "--set", "gamma=1/10"]
+    return [*words, "--points", str(path), "--timeout", str(timeout)]
+
+
+def cell(run):
+    return f"{run.cpu:.1f}" + {0: "", 3: ", undecided"}.get(run.value, ", FAILED")
+
+
+def largest(path, timeout):
+    for name, (problem, count) in LARGEST.items():
+        write_points(path, "7 digits", count)
+        yield [name, count, cell(measure_command(*command(path, timeout, *problem)))]
+
+
 def rows(path, repeat, timeout):
     for loss, sup, data in SERIES:
-        words = [sys.executable, "-m", "symcalib", "risks", *LOSSES[loss], *["--sup"] * sup]
-        words += ["--set", "gamma=1/10", "--w", "2,1", "--points", str(path), "--timeout", str(timeout)]
+        words = command(path, timeout, *LOSSES[loss], *["--sup"] * sup, "--w", "2,1")
         found = []
         for count in COUNTS:
             write_points(path, data, count)
             found.append(median([measure_command(*words) for _ in range(repeat)]))
-        times = [f"{x.cpu:.1f}" + {0: "", 3: ", undecided"}.get(x.value, ", FAILED") for x in found]
-        yield [loss + ", sup" * sup, data, *times, round(found[-1].peak)]
+        yield [loss + ", sup" * sup, data, *map(cell, found), round(found[-1].peak)]
 
 
 @click.command(help=__doc__)
@@ -83,6 +104,7 @@ def main(repeat, timeout):
     headings = ["loss", "points", *(f"CPU s, {count:,}" for count in COUNTS), f"MB, {COUNTS[-1]:,}"]
     with TemporaryDirectory() as folder:
         print_table(headings, rows(Path(folder) / "points.csv", repeat, timeout))
+        print_table(["problem", "points", "CPU s"], largest(Path(folder) / "points.csv", timeout))
 
 
 if __name__ == "__main__":

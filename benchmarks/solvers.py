@@ -12,19 +12,19 @@ TOOLS = ("symcalib", "z3", "cvc5", "SymPy")
 _SMALL_SCRIPT = "(set-logic NRA)(assert (forall ((x Real)) (< (* x x) 2)))(check-sat)(reset)"
 
 
-def _ask_another(problem):
-    """Another loss on the same family, as a user would have asked a moment ago."""
+def another_loss(problem):
+    """On the same family, as a user would have asked a moment ago."""
     own, text = problem.loss.free_symbols, problem.as_text()
     values = {name: value for name, value in problem.values.items() if name not in own}
     assume = [each for each in problem.assume if own.isdisjoint(each.free_symbols)]
-    text |= {"loss": "min(2, max(0, 1 - 3*t))", "values": values, "assume": assume}
-    condition_of(text, 60)
+    return text | {"loss": "min(2, max(0, 1 - 3*t))", "values": values, "assume": assume}
 
 
 def attempt(tool, problem, timeout):
     """How it ended, and its measurement if there was anything to try."""
     if tool == "symcalib":
-        found = measure(condition_of, problem.as_text(), timeout, warm_up=partial(_ask_another, problem))
+        warm_up = partial(condition_of, another_loss(problem), 60)
+        found = measure(condition_of, problem.as_text(), timeout, warm_up=warm_up)
         if found.value is None and found.wall >= timeout:
             return "out of time", found
     elif tool != "SymPy":

@@ -4,6 +4,7 @@ import known
 import pytest
 
 from symcalib.tactics import recalling
+from symcalib.tasks import processes
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -23,6 +24,23 @@ def _hear_ctrl_c():
 def _nothing_kept_from_other_tests():
     """They may have broken the solver on purpose."""
     recalling._kept.clear()
+
+
+@pytest.fixture(autouse=True)
+def _workers_see_every_patch():
+    """A kept worker has the code as it was when it started."""
+
+    def dismissing(change):
+        def changed(*arguments, **keywords):
+            processes.dismiss()
+            return change(*arguments, **keywords)
+
+        return changed
+
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("setattr", "delattr", "setitem", "delitem", "undo"):
+            patch.setattr(pytest.MonkeyPatch, name, dismissing(getattr(pytest.MonkeyPatch, name)))
+        yield
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from symcalib.report.lemmas import page
 from symcalib.report.printers.markdown import markdown
-from symcalib.theorems import STATEMENTS
+from symcalib.theorems.index import STATEMENTS
 from symcalib.theorems.lemmas import WRITTEN_LEMMAS
 
 PAGE = Path(__file__).parent.parent / "docs" / "lemmas.md"

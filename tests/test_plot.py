@@ -1,6 +1,7 @@
 """Pictures show what was derived, in the format asked for, and never replace a file unasked."""
 
 import sys
+import time
 from dataclasses import replace
 
 import matplotlib
@@ -11,6 +12,7 @@ from click.testing import CliRunner
 from known import derived, known_claim, known_claims
 
 import symcalib
+from symcalib.api.drawing import SharedLimit
 from symcalib.cli import main
 from symcalib.report.plots.hypotheses import grid
 
@@ -59,7 +61,7 @@ def test_a_free_parameter_gets_an_admissible_value_that_the_title_states():
 def test_a_jump_has_a_full_dot_at_its_value(relation, value):
     lines = symcalib.plot(f"Piecewise((1, t {relation} 1/2), (0, True))").axes[0].lines
     dots = [line for line in lines if line.get_marker() == "o" and line.get_color() == lines[0].get_color()]
-    found = {tuple(dot.get_xydata()[0]): dot.get_markerfacecolor() != "white" for dot in dots}
+    found = {tuple(place): dot.get_markerfacecolor() != "white" for dot in dots for place in dot.get_xydata()}
     assert found == {(0.5, value): True, (0.5, 1 - value): False}
 
 
@@ -180,8 +182,10 @@ def test_a_file_is_overwritten_only_by_force(tmp_path):
     assert file.read_bytes().startswith(b"\x89PNG")
 
 
-def test_running_out_of_time_still_gives_a_picture_and_status_3(tmp_path):
-    outcome = run(RHO_MARGIN, "--kind", "region", "--timeout", "0.001", "--output", tmp_path / "a.png")
+def test_running_out_of_time_still_gives_a_picture_and_status_3(monkeypatch, tmp_path):
+    monkeypatch.setattr("symcalib.tasks.derive.answer", lambda *_: time.sleep(900))
+    monkeypatch.setattr(SharedLimit, "for_the_picture", 300)
+    outcome = run(RHO_MARGIN, "--kind", "region", "--timeout", "0.2", "--output", tmp_path / "a.png")
     assert (outcome.exit_code, (tmp_path / "a.png").exists()) == (3, True)
     assert "out of time" in outcome.stderr
 

@@ -1,15 +1,17 @@
 """The random check and the witness check on families that are defined by cases in their weights."""
 
 import itertools
+import math
 import random
 
 import pytest
 import sympy as sp
+from flint import fmpq
 from sampling_problems import HALF, RHO_MARGIN, a, b, beta, c, gamma, polyline, problem, rho, s, t
 from sympy import Abs, Eq, Max, Min, Piecewise
 from sympy import Rational as R
 
-from symcalib.crosscheck import check_condition, check_witness, gap
+from symcalib.crosscheck import check_condition, check_witness, gap, intervals, subsets
 from symcalib.model.evidence import Witness
 from symcalib.model.problem import ExpressionFamily, Weight
 
@@ -107,3 +109,15 @@ def test_infima_agree_with_every_hypothesis_on_a_grid(seed):
         expected = min(risks, default=float("inf"))
         assert float(enclosure.low) <= expected + 1e-9 and float(enclosure.high) >= expected - 1
         assert enclosure.narrow or expression in SAMPLED
+
+
+@pytest.mark.parametrize("with_ends", [False, True])
+def test_an_interval_as_a_set_holds_what_lies_between_its_ends(with_ends):
+    ends = {-math.inf: intervals.BOTTOM, -1: fmpq(-1), 2: fmpq(2), math.inf: intervals.TOP}
+    for (low, first), (high, last) in itertools.product(ends.items(), repeat=2):
+        parts = subsets.between(first, last, with_ends)
+        for x in range(-2, 4):
+            (label,) = (
+                part.label for part in parts if part.low < x < part.high or part.low == x == part.high
+            )
+            assert label == (low <= x <= high if with_ends else low < x < high)

@@ -10,6 +10,7 @@ import sympy as sp
 import z3
 from sympy import Rational, atan, erf, exp, log, oo, sqrt, tanh
 
+from symcalib.solver import budgets
 from symcalib.solver.guessing.loop import unrefuted
 from symcalib.solver.solver import Claim, Solver
 from symcalib.terms import (
@@ -26,6 +27,7 @@ from symcalib.terms import (
     supremum,
 )
 from symcalib.terms.errors import OutOfEffort, PartlyDecided, Undecided
+from symcalib.terms.smtlib import Reader, add
 
 a, t, x = sp.symbols("a t x")
 
@@ -210,3 +212,22 @@ def test_z3_is_limited_by_its_steps_and_never_by_a_clock(monkeypatch):
         Solver().condition(formula, a > 1)
         assert limits and all(each == ["rlimit"] for each in limits)
         limits.clear()
+
+
+def test_a_slight_question_leaves_nothing_behind_in_the_solver_that_it_shares():
+    solver, given = Solver(), between(0, x, 1)
+    for bound, is_true in ((2, True), (Rational(1, 2), False), (3, True), (Rational(3, 4), False), (1, True)):
+        point = solver.counterexample(Claim(compare(x**2, "<=", bound), given), budgets.PRUNING_CELLS)
+        assert point is None if is_true else bound < point[x] ** 2 <= 1
+
+
+def test_a_reader_gives_each_formula_without_those_before_it():
+    reader = Reader("(define-fun twice ((a Real)) Real (* 2 a))")
+    for text, verdict in (
+        ("(< (twice u) u 0)", z3.sat),
+        ("(< 0 (twice u) u)", z3.unsat),
+        ("(> u 0)", z3.sat),
+    ):
+        solver = z3.SimpleSolver(ctx=reader.context)
+        add(solver, reader.formula(text, ["u"]))
+        assert solver.check() == verdict

@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 import tracemalloc
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
@@ -17,6 +18,7 @@ import flint
 import numpy as np
 import pytest
 import sympy as sp
+import z3
 from click.testing import CliRunner
 
 import symcalib
@@ -26,7 +28,6 @@ from symcalib.cli import main
 from symcalib.model.derivation import Answer
 from symcalib.model.symbols import eta, t
 from symcalib.reading.problems import read_problem
-from symcalib.report.plots import loss as loss_plots
 from symcalib.report.plots.hypotheses import grid
 from symcalib.report.plots.numbers import evaluated
 from symcalib.tasks import supervisor
@@ -131,6 +132,20 @@ def test_z3_never_runs_in_the_callers_process_under_a_limit(monkeypatch):
     assert symcalib.derive("rho-margin", timeout=None).internal_error
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only a forked worker inherits the patches")
+@pytest.mark.parametrize("loss", ["rho-margin", "sigmoid"])
+def test_the_search_holds_no_context_of_z3_during_the_first_replay(monkeypatch, loss):
+    contexts, start = weakref.WeakSet(), z3.Context.__init__
+
+    def count(*_):
+        raise symcalib.InputError(f"{len(contexts)} are left")
+
+    monkeypatch.setattr(z3.Context, "__init__", lambda context: contexts.add(context) or start(context))
+    monkeypatch.setattr("symcalib.kernel.replay.Kernel.replay", count)
+    with pytest.raises(symcalib.InputError, match=r"^0 are left"):
+        symcalib.derive(loss)
+
+
 @pytest.mark.parametrize("kind", [sp.And, sp.Or, sp.Min, sp.Max])
 def test_sympy_takes_our_nodes_for_its_own(kind):
     a, b = sp.symbols("a b")
@@ -152,13 +167,45 @@ def _endless(*_):
     time.sleep(900)
 
 
-def test_drawing_obeys_the_time_limit(monkeypatch, tmp_path):
-    monkeypatch.setattr(loss_plots, "loss_figure", _endless)
-    monkeypatch.setattr(drawing, "LEAST_SECONDS", 0)
-    picture = tmp_path / "loss.png"
-    ended = CliRunner().invoke(main, ["plot", "hinge", "--timeout", "0.5", "--output", str(picture)])
-    assert ended.exit_code == 3 and "No picture: out of time after 0.5 s" in ended.stderr
+@pytest.mark.parametrize(
+    ("drawer", "words"),
+    [("loss.loss_figure", ["hinge"]), ("graph.graph_figure", ["--kind", "graph"])],
+)
+def test_drawing_obeys_the_time_limit(monkeypatch, tmp_path, drawer, words):
+    monkeypatch.setattr(f"symcalib.report.plots.{drawer}", _endless)
+    picture = tmp_path / "picture.png"
+    ended = CliRunner().invoke(main, ["plot", *words, "--timeout", "0.5", "--output", str(picture)])
+    assert ended.exit_code == 3 and "No picture: out of time after 0." in ended.stderr
     assert not picture.exists()
+
+
+def test_a_derivation_and_its_picture_share_one_limit(monkeypatch):
+    monkeypatch.setattr("symcalib.tasks.derive.answer", _endless)
+    monkeypatch.setattr("symcalib.report.plots.region.region_figure", _endless)
+    started = time.monotonic()
+    with pytest.raises(RuntimeError, match=r"out of time after [12](\.\d)? s, while drawing"):
+        symcalib.plot("rho-margin", kind="region", timeout=4)
+    assert 3.9 < time.monotonic() - started < 6
+
+
+def test_a_quantity_is_printed_even_if_there_is_no_time_to_draw_it(monkeypatch, tmp_path):
+    monkeypatch.setattr("symcalib.report.plots.quantities.quantity_figure", _endless)
+    monkeypatch.setattr(drawing.SharedLimit, "for_the_picture", 0.5)
+    words = ["psi", "hinge", "--family", "all", "--target", "standard", "--plot", str(tmp_path / "psi.png")]
+    ended = CliRunner().invoke(main, words)
+    assert ended.exit_code == 3 and "No picture: out of time" in ended.stderr and "ψ(ε) = ε" in ended.stdout
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_graph_with_too_many_nodes_is_refused_before_any_claim_is_checked(monkeypatch, tmp_path):
+    monkeypatch.setattr(supervisor, "run_all", None)
+    claims = tmp_path / "claims.toml"
+    claims.write_text(
+        "".join(f'[[claim]]\nid = "c{i}"\nloss = "hinge"\ncondition = "False"\n' for i in range(300))
+    )
+    words = ["plot", "--kind", "graph", "--claims", str(claims), "--output", str(tmp_path / "graph.png")]
+    ended = CliRunner().invoke(main, words)
+    assert ended.exit_code == 2 and "at most 300 nodes" in ended.stderr
 
 
 def test_the_risk_of_a_family_with_many_weights_is_refused_before_any_work(monkeypatch):

@@ -3,16 +3,3 @@
 The paper is Awasthi, Mao, Mohri and Zhong, "A Finer Calibration Analysis for Adversarial Robustness" (2021).
 Everything is read in dimension 2 or more, with 0 < γ < 1. The folder holds data; `symcalib.audit` checks it.
 """
-
-from . import consistency, criteria, definitions, inner_risk, lemmas, negative, positive
-
-STATEMENTS = (
-    *definitions.STATEMENTS,
-    *negative.STATEMENTS,
-    *positive.STATEMENTS,
-    *consistency.STATEMENTS,
-    criteria.LEMMA_23,
-    *inner_risk.STATEMENTS,
-    *criteria.STATEMENTS,
-    *lemmas.STATEMENTS,
-)

@@ -16,7 +16,6 @@ from symcalib.model.argument import Argument
 from symcalib.model.derivation import Answer
 from symcalib.model.errors import InputError
 from symcalib.model.evidence import Witness
-from symcalib.reading.claims import claims_in
 from symcalib.reading.expressions import Source
 from symcalib.reading.problems import Assignments, Sources, listed, read_problem, solving_for
 from symcalib.reading.views import read_view, refuse_many_weights
@@ -35,7 +34,7 @@ from symcalib.tasks.argue import argued
 class Result(Answered[Answer], Exportable, report=report):
     """What `derive` found. Formulas are SymPy objects in the caller's own symbols."""
 
-    _seconds_left: float | None = field(default=DEFAULT_TIMEOUT, compare=False)  # for a proof or a picture
+    _seconds_left: float | None = field(default=DEFAULT_TIMEOUT, compare=False)  # for the proof by cases
 
     status = member("status")
     condition = formula_member("stated", "Necessary and sufficient under `assumptions`; None if undecided.")
@@ -70,6 +69,8 @@ class Result(Answered[Answer], Exportable, report=report):
 
     def claim(self, id: str | None = None, *, name: str | None = None, uses: Sources = None) -> str:
         """The problem and its condition as a `[[claim]]`, to write into a claims file."""
+        from symcalib.reading.claims import claims_in
+
         answer = self._answer
         if answer.condition is None:
             raise InputError(f"an undecided result has no condition to claim: {answer.reason}")
@@ -91,6 +92,7 @@ class Result(Answered[Answer], Exportable, report=report):
         kind: str = "loss",
         values: Assignments = None,
         axes: Sources = None,
+        timeout: float | None = DEFAULT_TIMEOUT,
     ) -> Picture:
         """A picture of the `loss`, the inner `risk` or the calibrated `region`, saved if there is a path.
 
@@ -107,7 +109,7 @@ class Result(Answered[Answer], Exportable, report=report):
             draw = partial(risk_figure, self._answer, given)
         else:
             draw = partial(loss_figure if kind == "loss" else region_figure, self._answer, given, windows)
-        return saved(drawn_in_time(draw, self._seconds_left), path, force)
+        return saved(drawn_in_time(draw, timeout), path, force)
 
     @cached_property
     def _argued(self) -> tuple[Argument | None, str | None]:

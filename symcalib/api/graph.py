@@ -9,12 +9,14 @@ import networkx as nx
 
 from symcalib.api.check import Claims, checked
 from symcalib.api.derive import Result
+from symcalib.api.drawing import drawn_in_time
 from symcalib.api.results import Printable
 from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits
 from symcalib.audit import dependencies, library
 from symcalib.audit.dependencies import Digraph
 from symcalib.audit.linking import linked_claims
 from symcalib.model.audit import CheckedClaim
+from symcalib.reading.views import refuse_many_nodes
 from symcalib.report.answers.graph import (
     Edges,
     Nodes,
@@ -27,6 +29,8 @@ from symcalib.report.answers.graph import (
 from symcalib.report.document import Document
 from symcalib.report.json_fields import Fields
 from symcalib.report.plots.files import PathLike, Picture, refuse_early, saved
+
+ClaimSources = PathLike | Iterable[PathLike] | Claims | None
 
 _DERIVATION = "derivation"
 
@@ -60,16 +64,20 @@ class Graph(Printable):
     def mermaid(self) -> str:
         return graph_mermaid(*self._parts())
 
-    def plot(self, path: PathLike | None = None, force: bool = False) -> Picture:
+    def plot(
+        self, path: PathLike | None = None, force: bool = False, *, timeout: float | None = DEFAULT_TIMEOUT
+    ) -> Picture:
         """A picture, saved if there is a path. That of the whole graph leaves out the rules."""
         refuse_early(path, force)
         from symcalib.report.plots.graph import graph_figure
 
+        return saved(drawn_in_time(partial(graph_figure, *self._drawn_parts()), timeout), path, force)
+
+    def _drawn_parts(self) -> tuple[Nodes, Edges]:
         nodes, edges = self._parts()
-        if not self._focus:
-            nodes = {name: node for name, node in nodes.items() if node["kind"] != "rule"}
-            edges = [edge for edge in edges if edge[2] in ("proof", "repair")]
-        return saved(graph_figure(nodes, edges), path, force)
+        nodes = {name: node for name, node in nodes.items() if self._focus or node["kind"] != "rule"}
+        refuse_many_nodes(len(nodes))
+        return nodes, [edge for edge in edges if self._focus or edge[2] in ("proof", "repair")]
 
     def _document(self) -> Document:
         answers = {}
@@ -101,7 +109,7 @@ class Graph(Printable):
 def graph(
     id: str | Result | None = None,
     *,
-    claims: PathLike | Iterable[PathLike] | Claims | None = None,
+    claims: ClaimSources = None,
     timeout: float | None = DEFAULT_TIMEOUT,
     seed: int = 0,
 ) -> Graph:
@@ -110,6 +118,12 @@ def graph(
     Given a result of `derive`, it has a node "derivation" that uses the rules of its steps. `claims` adds
     those of one or more files, each checked within `timeout`, or those that `check` has checked.
     """
+    return built_graph(id, claims, timeout, seed)
+
+
+def built_graph(
+    id: str | Result | None, claims: ClaimSources, timeout: float | None, seed: int, to_draw: bool = False
+) -> Graph:
     refuse_bad_limits(timeout, seed)
     derivations = {_DERIVATION: id.steps} if isinstance(id, Result) else {}
     built = partial(dependencies.build, library.statements().values(), derivations)
@@ -124,6 +138,8 @@ def graph(
         return focused(claims.claims + claims.bounds)
     files: Any = [claims] if isinstance(claims, str) or not isinstance(claims, Iterable) else claims
     written = linked_claims([] if claims is None else files)
-    # An unknown id is refused before anything is derived.
+    # An unknown id, or too large a picture, is refused before anything is derived.
     unchecked = focused(list(map(CheckedClaim, written)))
+    if to_draw:
+        unchecked._drawn_parts()
     return focused(checked(written, timeout, seed)) if written else unchecked

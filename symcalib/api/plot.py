@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from symcalib.api.derive import Result, derive
+from symcalib.api.drawing import SharedLimit
 from symcalib.api.running import DEFAULT_TIMEOUT, refuse_bad_limits
 from symcalib.model.derivation import Answer
 from symcalib.reading.expressions import Source
@@ -46,15 +47,16 @@ def drawn(
     """The picture, and the answer that it shows, if any."""
     refuse_unknown_kind(kind)
     refuse_bad_limits(timeout, seed)
-    place = {}
+    limit, place = SharedLimit(timeout), {}
     if kind == "risk" and isinstance(values, Mapping):
         place = {name: value for name, value in values.items() if str(name) in _OF_THE_INPUT}
         values = {name: value for name, value in values.items() if name not in place}
     if kind == "loss":
         stated, own = read_problem(loss, values=values, **problem)
-        return Result(Answer(stated, stated.assumptions), own, timeout).plot(axes=axes), None
+        unanswered = Result(Answer(stated, stated.assumptions), own)
+        return unanswered.plot(axes=axes, timeout=limit.for_the_picture), None
     if kind == "risk":
         problem["family"], problem["weight"] = unpacked(problem["family"], listed(problem.get("weight")))
         refuse_many_weights(len(problem["weight"]))
-    result = derive(loss, values=values, timeout=timeout, seed=seed, **problem)
-    return result.plot(kind=kind, values=place, axes=axes), result
+    result = derive(loss, values=values, timeout=limit.for_the_answer, seed=seed, **problem)
+    return result.plot(kind=kind, values=place, axes=axes, timeout=limit.for_the_picture), result

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NoReturn
 
+from symcalib.api.drawing import drawn_in_time
 from symcalib.api.results import Answered, Exportable, formula_member, member, theirs
 from symcalib.api.running import DEFAULT_TIMEOUT, answered, refuse_bad_limits
 from symcalib.model.errors import InputError, is_internal
@@ -48,7 +49,9 @@ class Quantity(Answered[QuantityAnswer], Exportable, report=report):
     def assumptions(self) -> tuple[Formula, ...]:
         return tuple(theirs(self._answer.assumptions + self._answer.question.restrictions, self._own))
 
-    def plot(self, path: PathLike | None = None, force: bool = False) -> Picture:
+    def plot(
+        self, path: PathLike | None = None, force: bool = False, *, timeout: float | None = DEFAULT_TIMEOUT
+    ) -> Picture:
         """The graph over ε, also saved if there is a path. Every other symbol must have been fixed."""
         refuse_early(path, force)
         from symcalib.report.plots.quantities import quantity_figure
@@ -61,7 +64,7 @@ class Quantity(Answered[QuantityAnswer], Exportable, report=report):
             raise InputError("a plot runs over epsilon, so epsilon cannot be fixed")
         if loose := [x for x in answer.question.other_symbols if any(x in f.free_symbols for f in formulas)]:
             raise InputError(f"a plot needs numbers: fix {', '.join(map(str, loose))}")
-        return saved(quantity_figure(answer), path, force)
+        return saved(drawn_in_time(partial(quantity_figure, answer), timeout), path, force)
 
     def _repr_latex_(self) -> str | None:
         return report.formula_latex(self._answer)

@@ -10,9 +10,10 @@ from symcalib.model.lemma import WrittenLemma
 from symcalib.model.statement import Statement
 
 
-def statements() -> dict[str, Statement]:
+def statements(part: str = "index") -> dict[str, Statement]:
+    """Those of one file of theorems/, which is quicker to load; by default all."""
     # The folder theorems/ ships under this name, which a type checker cannot follow.
-    return {each.id: each for each in import_module("symcalib.theorems").STATEMENTS}
+    return {each.id: each for each in import_module(f"symcalib.theorems.{part}").STATEMENTS}
 
 
 def refuted() -> set[str]:

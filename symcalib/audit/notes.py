@@ -89,7 +89,7 @@ def with_theorems(answer: Answer) -> Answer:
         return _noted(
             answer, say(f"The problem is too large for a quick test of {title(name)}. {_TO_APPLIES}")
         )
-    claim = library.statements()[name].claim
+    claim = library.statements("positive")[name].claim
     assert isinstance(claim, Calibration) and answer.condition is not None
     try:
         where = _where_it_applies(claim, setting)

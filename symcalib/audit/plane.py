@@ -18,7 +18,7 @@ class Plane(Survey):
     """Each risk is a term in the two weights."""
 
     limit = (
-        "this loss suits at most 100 to 200; thousands need a piecewise linear one, with fractions or "
+        "this loss suits at most 50 to 200; thousands need a piecewise linear one, with fractions or "
         "decimals for its coefficients and for γ"
     )
 

@@ -16,11 +16,11 @@ import click
 
 from symcalib import __version__
 from symcalib.cli.calibration import certify, delta, derive, psi, table
-from symcalib.cli.output import INTERNAL_ERROR, UNDECIDED
+from symcalib.cli.output import without_picture
 from symcalib.cli.plot import plot
 from symcalib.cli.statements import applies, check, graph, paper, risks
 from symcalib.cli.surveys import bounds, losses, show
-from symcalib.model.errors import InputError, NoPicture, is_internal
+from symcalib.model.errors import InputError, NoPicture
 from symcalib.reading.notices import each_notice_once
 from symcalib.tasks.garbage_collection import collect_seldom
 
@@ -61,11 +61,12 @@ class _Group(click.Group):
 def _exit_statuses() -> Iterator[None]:
     """Python and click would exit with 1, which says that a claim is false."""
     try:
-        yield
+        try:
+            yield
+        except NoPicture as obstacle:
+            raise SystemExit(without_picture(obstacle)) from None
     except InputError as error:
         _stop(BAD_INPUT, f"Error: {error}")
-    except NoPicture as error:
-        _stop(INTERNAL_ERROR if is_internal(str(error)) else UNDECIDED, f"No picture: {error}.")
     except KeyboardInterrupt:
         _stop(INTERRUPTED, "Interrupted.")
     except OSError as error:

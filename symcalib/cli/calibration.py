@@ -17,7 +17,8 @@ from symcalib.cli.options import (
     problem_options,
     written_family_options,
 )
-from symcalib.cli.output import UNDECIDED, Outcome, printed_as
+from symcalib.cli.output import UNDECIDED, Outcome, printed_as, without_picture
+from symcalib.model.errors import NoPicture
 
 _uniform_option = click.option(
     "--uniform", is_flag=True, help="Ask for uniform calibration: one δ for all inputs and all η."
@@ -102,14 +103,24 @@ def psi(**arguments: Any) -> Outcome:
     return _quantity(symcalib.psi, **arguments)
 
 
-def _quantity(compute: Callable[..., Any], plot: str | None, force: bool, **arguments: Any) -> Outcome:
+def _quantity(
+    compute: Callable[..., Any], plot: str | None, force: bool, timeout: float, **arguments: Any
+) -> Outcome:
+    from symcalib.api.drawing import SharedLimit
     from symcalib.report.plots.files import refuse_early
 
-    if plot is not None:
+    if plot is None:
+        result = compute(**arguments, timeout=timeout)
+    else:
         refuse_early(plot, force)
-    result = compute(**arguments)
-    if plot is not None and result.status != "undecided":
-        result.plot(plot, force)
+        limit = SharedLimit(timeout)
+        result = compute(**arguments, timeout=limit.for_the_answer)
+        try:
+            if result.status != "undecided":
+                result.plot(plot, force, timeout=limit.for_the_picture)
+        except NoPicture as obstacle:
+            # The answer is printed all the same.
+            return result, without_picture(obstacle)
     return result, 0 if result.status == "exact" else UNDECIDED
 
 

@@ -8,7 +8,8 @@ from typing import Any
 import click
 
 from symcalib.cli.options import Decorator
-from symcalib.cli.progress import showing_progress
+from symcalib.cli.progress import clear_line, showing_progress
+from symcalib.model.errors import NoPicture, is_internal
 
 FAILED = 1
 UNDECIDED = 3
@@ -47,6 +48,13 @@ def printed_as(*formats: str, counting: str | None = None) -> Decorator:
         return choice(whole(printing) if "latex" in formats else printing)
 
     return decorate
+
+
+def without_picture(obstacle: NoPicture) -> int:
+    """Say why, and give the exit status."""
+    clear_line()
+    click.echo(f"No picture: {obstacle}.", err=True)
+    return INTERNAL_ERROR if is_internal(str(obstacle)) else UNDECIDED
 
 
 def finish(result: Any, status: int) -> None:

@@ -3,7 +3,6 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-import symcalib
 from symcalib.cli.options import LOSS_COMMAND, limit_options, not_a_flag, problem_options
 from symcalib.cli.output import UNDECIDED, finish
 from symcalib.cli.progress import showing_progress
@@ -38,6 +37,7 @@ def plot(
       region  where, in the plane of two parameters, LOSS is calibrated
       graph   what rests on what; takes no LOSS, or the id of a statement or a claim
 
+    For the graph, --timeout is for each claim, and for the picture.
     The commands delta and psi draw their own graphs, with --plot.
 
     \b
@@ -50,13 +50,15 @@ def plot(
 
     context = click.get_current_context()
     if kind == "graph":
+        from symcalib.api.graph import built_graph
+
         limits = {name: arguments.pop(name) for name in ("timeout", "seed")}
         if any(context.get_parameter_source(name) is ParameterSource.COMMANDLINE for name in arguments):
             raise click.UsageError("--kind graph takes only an id, and no flag that states a problem")
         refuse_early(output, force)
         with showing_progress("claim"):
-            graph = symcalib.graph(subject, claims=claims, **limits)
-        graph.plot(output, force)
+            graph = built_graph(subject, claims, **limits, to_draw=True)
+        graph.plot(output, force, timeout=limits["timeout"])
         finish(graph, 0)
     if claims:
         raise click.UsageError("--claims belongs to --kind graph")

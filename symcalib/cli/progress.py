@@ -28,6 +28,11 @@ def _activity() -> Iterator[None]:
     try:
         yield
     finally:
+        clear_line()
+
+
+def clear_line() -> None:
+    if sys.stderr.isatty():
         click.echo("\r\x1b[K", err=True, nl=False)
 
 

@@ -1,22 +1,26 @@
 """Sets of real numbers, as partitions of the line into what belongs to them and what does not."""
 
 from functools import partial
-from itertools import pairwise
 
 from flint import fmpq
 
 from symcalib.crosscheck.intervals import BOTTOM, TOP, ZERO, End, Interval, hull
-from symcalib.crosscheck.partitions import Part, balanced, combined, in_order
+from symcalib.crosscheck.partitions import Part, balanced, combined
 from symcalib.crosscheck.pieces import Piece
 
 Subset = list[Part[bool]]
 
 
 def between(low: End, high: End, with_ends: bool = False) -> Subset:
-    cuts = [end for end in ([low] if low == high else sorted((low, high))) if isinstance(end, fmpq)]
-    ends: list[End] = [BOTTOM, *cuts, TOP]
-    stretches = [Part(a, b, low <= a and b <= high) for a, b in pairwise(ends)]
-    return in_order(stretches + [Part(cut, cut, with_ends and low <= high) for cut in cuts])
+    # FLINT is slow to find that it cannot compare a number with an infinity.
+    starts, stops = isinstance(low, fmpq), isinstance(high, fmpq)
+    if low is TOP or high is BOTTOM or (starts and stops and low > high):
+        return [Part(BOTTOM, TOP, False)]
+    before = [Part(BOTTOM, low, False), Part(low, low, with_ends)] if starts else []
+    if starts and stops and low == high:
+        return [*before, Part(high, TOP, False)]
+    after = [Part(high, high, with_ends), Part(high, TOP, False)] if stops else []
+    return [*before, Part(low, high, True), *after]
 
 
 def closed(interval: Interval) -> Subset:
@@ -37,10 +41,11 @@ def without(subset: Subset, removed: Subset) -> Subset:
 
 def image(piece: Piece, low: End, high: End) -> tuple[Subset, Subset]:
     """Values that a continuous piece surely takes on a point or an open interval, and all that it may."""
+    if piece.fixed is not None or low == high:
+        only = closed(value := piece.limit(low))
+        return only if value.exact else [Part(BOTTOM, TOP, False)], only
     left, right = sorted((piece.limit(low), piece.limit(high)), key=lambda end: end.low)
     inner = between(left.high, right.low)
-    if piece.fixed is not None or low == high:
-        return closed(left) if left.exact else inner, closed(left)
     slope = piece.derivative.over(Interval(low, high))
     if slope.low < ZERO < slope.high:
         return inner, closed(piece.over(Interval(low, high)))

@@ -30,6 +30,7 @@ from symcalib.terms import (
     relevant_to,
     substitute,
 )
+from symcalib.terms.smtlib import Reader, add
 
 # Beyond these, z3 stalls in routines that count no steps.
 _LONGEST_TERM = 40_000  # characters
@@ -37,7 +38,7 @@ _HIGHEST_POWER = 8
 _HIGHEST_DEGREE = 6  # of a term with cases
 _MOST_INSTANCES = 8  # rounds for the quantifiers, whose numbers grow with each
 
-_PRELUDE = """(define-fun least ((a Real) (b Real)) Real (ite (<= a b) a b))
+DEFINITIONS = """(define-fun least ((a Real) (b Real)) Real (ite (<= a b) a b))
 (define-fun greatest ((a Real) (b Real)) Real (ite (>= a b) a b))
 (define-fun size ((a Real)) Real (ite (>= a 0) a (- a)))"""
 _FOLDED = {sp.Min: "least", sp.Max: "greatest", sp.Add: "+", sp.Mul: "*", sp.And: "and", sp.Or: "or"}
@@ -58,20 +59,20 @@ class _NoTranslation(Exception):
     pass
 
 
-def is_proved(leaf: Leaf, context: z3.Context, steps: int) -> bool:
+def is_proved(leaf: Leaf, reader: Reader, steps: int) -> bool:
     """False means only that z3 found no proof within these steps for each way in which the leaf may fail."""
     if (claim := leaf.formula()) is None:
         return False
     # An assumption on other symbols can only make z3 stall.
     given = relevant_to(leaf.request.given, claim) if free_in(claim) else leaf.request.given
     try:
-        queries = [_Query(given, failure).text for failure in disjuncts(negation(claim))]
+        queries = [_Query(given, failure) for failure in disjuncts(negation(claim))]
     except _NoTranslation:
         return False
     for query in queries:
-        solver = z3.SimpleSolver(ctx=context)
+        solver = z3.SimpleSolver(ctx=reader.context)
         solver.set(rlimit=steps, **{"mbqi.max_iterations": _MOST_INSTANCES})
-        solver.from_string(query)
+        add(solver, *(reader.formula(text, query.names.values()) for text in query.assertions))
         if solver.check() != z3.unsat:
             return False
     return True
@@ -81,11 +82,10 @@ class _Query:
     """SMT-LIB for two formulas at once. It may have more solutions than they do, and never fewer."""
 
     def __init__(self, given: Formula, failure: Formula) -> None:
-        self._names: dict[sp.Expr, str] = {}
+        self.names: dict[sp.Expr, str] = {}
         self._known: list[str] = []  # about the unknown numbers
         parts = [self.formula(part, Scope(), is_asserted=True) for part in (given, failure)]
-        constants = (f"(declare-const {name} Real)" for name in self._names.values())
-        self.text = "\n".join([_PRELUDE, *constants, *(f"(assert {x})" for x in (*self._known, *parts))])
+        self.assertions = [*self._known, *parts]
 
     def formula(self, node: Formula, scope: Scope, is_asserted: bool = False) -> str:
         """`is_asserted`: it lies under no universal quantifier and in no term."""
@@ -147,7 +147,7 @@ class _Query:
         return name
 
     def _name(self, meaning: sp.Expr) -> str:
-        return self._names.setdefault(meaning, f"x{len(self._names)}")
+        return self.names.setdefault(meaning, f"x{len(self.names)}")
 
 
 def _short(text: str) -> str:

@@ -3,9 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-import z3
-
-from symcalib.kernel.arithmetic import is_proved
+from symcalib.kernel.arithmetic import DEFINITIONS, is_proved
 from symcalib.kernel.facts import Facts, Subject
 from symcalib.kernel.lemma import LEMMAS, applied
 from symcalib.kernel.lemmas import (  # noqa: F401 (importing declares them)
@@ -36,6 +34,7 @@ from symcalib.kernel.lemmas import (  # noqa: F401 (importing declares them)
 from symcalib.model.evidence import Reliance, SymbolicCheck
 from symcalib.model.proof import Leaf, Proof
 from symcalib.terms.errors import Undecided
+from symcalib.terms.smtlib import Reader
 
 __all__ = ["LEMMAS", "Kernel", "Refuted"]
 
@@ -79,11 +78,11 @@ class Kernel:
         for name in STATED:
             if (stated := getattr(answer, name, None)) is not None and stated != getattr(facts, name):
                 return replace(tally, failure=f"the proof does not give its {name}", refuted=True)
-        context = z3.Context()
+        reader = Reader(DEFINITIONS)
         for leaf, name in owed.items():
             try:
                 if leaf not in self._settled:
-                    is_own = is_proved(leaf, context, self._steps)
+                    is_own = is_proved(leaf, reader, self._steps)
                     self._settled[leaf] = None if is_own else self._outside(leaf)
             except Refuted as point:
                 return replace(tally, failure=f"a side condition of {name} is false{point}", refuted=True)

@@ -10,6 +10,7 @@ MAX_DEGREE = 100  # in the variable and the parameters together
 MAX_EXPANSION = 10_000  # monomials that an exponent, or the argument of tanh, could expand to over ℂ
 MAX_PARAMETERS = 32
 MAX_DRAWN_WEIGHTS = 10  # of a family whose risk is drawn, from a grid with at least three values of each
+MAX_DRAWN_NODES = 300  # of a graph; more would be over a metre and a half high, and take long to write
 MAX_ENTRIES = 200  # assumptions, fixed values and weights together
 MAX_POINTS = 100_000  # of a finite distribution
 MAX_DIGITS = 1_000  # of a numerator, of a denominator, or before the point of any constant

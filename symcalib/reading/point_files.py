@@ -20,7 +20,8 @@ _SEPARATORS = "\t;,| "
 _SAMPLE = 200  # rows from which the separator is told
 _DECIMAL = re.compile(r"([-+]?)(?=\.?[0-9])([0-9]*)\.?([0-9]*)(?:[eE]([-+]?[0-9]{1,3}))?")
 _FRACTION = re.compile(r"([-+]?[0-9]+)/(0*[1-9][0-9]*)")
-_THOUSANDS = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}")
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[,.][0-9]{3}")
+_SUMMARY = re.compile(r"(?i)(grand )?(total|sum|mean|average)s?:?")
 
 
 class _Line(NamedTuple):
@@ -50,23 +51,32 @@ def read_point_file(file: str) -> Iterator[tuple[int, list[fmpq]]]:
         # Numbers are ASCII, so a byte of another code page can only spoil a word.
         text = data.decode(json.detect_encoding(data), errors="replace")
         separator = max(_SEPARATORS, key=lambda each: _rows_of_numbers(text, each))
-        yield from _points(list(_lines(text, separator)), file)
+        _refuse_swallowed_rows(text, separator, file)
+        yield from _points(list(_lines(text, separator)), separator, file)
     except OSError as error:
         raise InputError(f"{file} cannot be read: {error.strerror}") from None
     except csv.Error as error:
         raise InputError(f"{file} is not a CSV file: {error}") from None
 
 
-def _lines(text: str, separator: str) -> Iterator[_Line]:
+def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Each after the number of its first line."""
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+    number = 1
     for row in reader:
+        yield number, row
+        number = reader.line_num + 1
+
+
+def _lines(text: str, separator: str) -> Iterator[_Line]:
+    for number, row in _records(text, separator):
         cells = [cell.strip() for cell in row]
         if separator == " " and cells[:1] == ["#"] and any(map(names_a_column, cells)):
             del cells[0]  # numpy.savetxt puts it before the header
         while cells and not cells[-1]:
             cells.pop()
         if cells:
-            yield _Line(reader.line_num, cells)
+            yield _Line(number, cells)
 
 
 def _rows_of_numbers(text: str, separator: str) -> tuple[int, int]:
@@ -79,7 +89,18 @@ def _value(cell: str) -> fmpq | None:
     return numeral(cell.replace(",", "."))
 
 
-def _points(lines: list[_Line], file: str) -> Iterator[tuple[int, list[fmpq]]]:
+def _refuse_swallowed_rows(text: str, separator: str, file: str) -> None:
+    """A quoted remark may have several lines, but none of them may look like a point."""
+    for number, cells in _records(text, separator):
+        later = (line for cell in cells for line in cell.split("\n")[1:])
+        if any(_Line(number, line.split(separator)).numerals >= 3 for line in later):
+            raise InputError(
+                f"{file}, line {number}: a quotation mark is not closed in its line, "
+                "and takes in the points below"
+            )
+
+
+def _points(lines: list[_Line], separator: str, file: str) -> Iterator[tuple[int, list[fmpq]]]:
     header, rows = _parts(_with_plain_header(lines, file))
     if not any(row.cells[2:] and row.numerals for row in rows):
         raise InputError(
@@ -91,7 +112,9 @@ def _points(lines: list[_Line], file: str) -> Iterator[tuple[int, list[fmpq]]]:
         numeric = {
             i
             for i in filled
-            if any(_value(cell) is not None for row in rows for cell in row.cells[i : i + 1])
+            if any(
+                _value(cell.removesuffix("%")) is not None for row in rows for cell in row.cells[i : i + 1]
+            )
         }
         columns = by_header(header.cells, filled, numeric, f"{file}, line {header.number}")
     else:
@@ -106,7 +129,8 @@ def _points(lines: list[_Line], file: str) -> Iterator[tuple[int, list[fmpq]]]:
             above = "the header" if header else "the first point"
             raise InputError(f"{file}, line {number}: it has more cells than {above}")
         table.append(_Line(number, [cells[i] if i < len(cells) else "" for i in columns.values()]))
-    _refuse_unclear_commas(table, file)
+    _refuse_a_summary(rows, columns, file)
+    _refuse_unclear_marks(table, separator, file)
     for line in table:
         yield line.number, list(_numbers(line, columns, file))
 
@@ -117,9 +141,10 @@ def _with_plain_header(lines: list[_Line], file: str) -> list[_Line]:
         return lines
     (number, cells), *rest = lines
     words = [word for cell in cells for word in re.split(f"[{_SEPARATORS}#]+", cell) if word]
-    if words == ["0", "1", "0"] and rest and all("." in "".join(line.cells) for line in rest):
+    may_be_a_point = words in (["0", "1", "0"], ["0", "0", "0"])
+    if may_be_a_point and rest and all("." in "".join(line.cells) for line in rest):
         raise InputError(
-            f"{file}, line {number}: 0, 1, 0 may be a point or the numbers of the columns; "
+            f"{file}, line {number}: {', '.join(words)} may be a point or the numbers of the columns; "
             "put the header x1, x2, label above the points"
         )
     if words[:2] == ["0", "1"] and words[2:] and (words[2] == "2" or names_a_column(words[2])):
@@ -134,13 +159,32 @@ def _parts(lines: list[_Line]) -> tuple[_Line | None, list[_Line]]:
     start = next((i for i, line in enumerate(lines) if line.numerals >= 3), len(lines))
     headers = [i for i, line in enumerate(lines[:start]) if line.cells[2:] and not line.numerals]
     if headers:
-        index = max(headers, key=lambda i: (sum(map(names_a_column, lines[i].cells)), i))
+        index = max(headers, key=lambda i: (*_likeness_to_a_header(lines[i].cells), i))
         return lines[index], lines[index + 1 :]
     return None, list(dropwhile(lambda line: not line.numerals, lines))
 
 
-def _refuse_unclear_commas(table: list[_Line], file: str) -> None:
-    """A comma in a number is the decimal mark, unless it or a point may be there to group thousands."""
+def _likeness_to_a_header(cells: list[str]) -> tuple[int, bool]:
+    """A broken first point, such as #N/A or NaN throughout, has no number either."""
+    names = [cell for cell in cells if cell]
+    return sum(map(names_a_column, names)), len({x for x in names if x[0].isalpha()}) == len(names)
+
+
+def _refuse_a_summary(rows: list[_Line], columns: Columns, file: str) -> None:
+    """It is known by its word, or by any word where the rows above have their numbers."""
+    *above, (number, cells) = rows
+    for i, cell in enumerate(cells):
+        if i in columns.values():
+            continue
+        is_numbered = above and all(x.cells[i:] and _value(x.cells[i]) is not None for x in above)
+        if _SUMMARY.fullmatch(cell) or (cell and is_numbered and _value(cell) is None):
+            raise InputError(
+                f"{file}, line {number}: the row {quoted(cell)} seems to sum up the others; remove it"
+            )
+
+
+def _refuse_unclear_marks(table: list[_Line], separator: str, file: str) -> None:
+    """A comma or a point in a number is the decimal mark, unless it may be there to group thousands."""
     commas, points = (
         [
             (number, cell)
@@ -150,8 +194,9 @@ def _refuse_unclear_commas(table: list[_Line], file: str) -> None:
         ]
         for mark in ",."
     )
-    if commas and (points or all(_THOUSANDS.fullmatch(cell) for _, cell in commas)):
-        number, cell = min(commas, points or commas, key=len)[0]
+    doubtful = commas or (points if separator != "," else [])
+    if (commas and points) or (doubtful and all(_THOUSANDS.fullmatch(cell) for _, cell in doubtful)):
+        number, cell = min(doubtful, points or commas, key=len)[0]
         raise InputError(
             f"{file}, line {number}: the mark in {quoted(cell)} may group thousands or begin decimals; "
             "use one decimal mark throughout, and no mark for thousands"

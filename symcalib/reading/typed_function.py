@@ -7,7 +7,6 @@ import sympy as sp
 
 from symcalib.model.symbols import t
 from symcalib.reading import names
-from symcalib.reading.code_definition import read_code
 from symcalib.reading.code_source import as_code, as_equation
 from symcalib.reading.from_sympy import convert
 from symcalib.reading.label_and_score import PREDICTIONS, SCORE_LETTERS, LabelAndScore
@@ -36,10 +35,12 @@ _ONLY_WORDS = re.compile(r"\s*[A-Za-z][-A-Za-z_ ]*\s*")
 
 def function_from_text(text: str, variable: sp.Symbol, given: Given) -> tuple[sp.Expr, list[str]]:
     """The term, and remarks on what had to be assumed."""
-    source = as_code(text := as_equation(text))
-    draft = (
-        read_code(source, {symbol.name for symbol in given}) if source else read_typed_formula(text, given)
-    )
+    if source := as_code(text := as_equation(text)):
+        from symcalib.reading.code_definition import read_code
+
+        draft = read_code(source, {symbol.name for symbol in given})
+    else:
+        draft = read_typed_formula(text, given)
     try:
         term = _TypedFunction(draft, variable, given).read()
     except Refusal as refusal:

@@ -7,7 +7,7 @@ import sympy as sp
 from symcalib.model.errors import InputError
 from symcalib.model.symbols import eta, t
 from symcalib.reading.expressions import Source, read_term
-from symcalib.reading.limits import MAX_DRAWN_WEIGHTS
+from symcalib.reading.limits import MAX_DRAWN_NODES, MAX_DRAWN_WEIGHTS
 from symcalib.reading.problems import Assignments, Sources, listed, mapped
 
 Axes = dict[sp.Symbol, tuple[float, float] | None]
@@ -24,6 +24,14 @@ def refuse_many_weights(count: int) -> None:
     if count > MAX_DRAWN_WEIGHTS:
         raise InputError(
             f"the risk is drawn for a family with at most {MAX_DRAWN_WEIGHTS} weights; this one has {count}"
+        )
+
+
+def refuse_many_nodes(count: int) -> None:
+    if count > MAX_DRAWN_NODES:
+        raise InputError(
+            f"a graph is drawn with at most {MAX_DRAWN_NODES} nodes; this one has {count}. "
+            "Name one claim, or use `symcalib graph --format dot`"
         )
 
 

@@ -6,6 +6,8 @@ from typing import Any, TypeVar, cast
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
+_NEW = object()
+
 
 def remembered(method: Method) -> Method:
     """As `functools.cache`, which would keep the object and its results for ever."""
@@ -13,9 +15,9 @@ def remembered(method: Method) -> Method:
 
     @wraps(method)
     def recall(self: object, *arguments: object) -> Any:
-        results = vars(self).setdefault(name, {})
-        if arguments not in results:
-            results[arguments] = method(self, *arguments)
-        return results[arguments]
+        results = self.__dict__.get(name) or self.__dict__.setdefault(name, {})
+        if (result := results.get(arguments, _NEW)) is _NEW:
+            result = results[arguments] = method(self, *arguments)
+        return result
 
     return cast(Method, recall)

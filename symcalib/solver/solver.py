@@ -81,6 +81,11 @@ class Solver:
         self._clouds: dict[tuple[Formula, tuple[sp.Symbol, ...]], Cloud] = {}
         self._simplified: dict[tuple[sp.Basic, Formula], sp.Basic] = {}
 
+    def release_z3(self) -> None:
+        """Give up its contexts, which hold much memory. What is settled stays."""
+        self._prover.release_z3()
+        self._analyst.refuter.release_z3()
+
     def counterexample(self, claim: Claim, effort: float = inf) -> Values | None:
         """None proves the claim."""
         # One cell with several roots of parameters can take minutes, which no limit on effort would catch.

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
 from symcalib.kernel.facts import Facts, Subject
 from symcalib.kernel.lemma import Misapplied
@@ -13,7 +13,7 @@ from symcalib.model.proof import Leaf
 from symcalib.model.symbols import G, Lambda, W, gamma
 from symcalib.solver.solver import Advice, Solver
 from symcalib.tactics import domain
-from symcalib.tactics.recalling import Recalling
+from symcalib.tactics.recalling import recalling
 from symcalib.tactics.rule import Attempt, Move
 from symcalib.tactics.stages import EXTREMES, Stage
 from symcalib.terms.errors import Undecided
@@ -58,9 +58,7 @@ class Derivation:
 
     def advance(self, *stages: Stage) -> None:
         for stage in stages:
-            solver = self.solver
-            if stage.is_about_the_family:
-                solver = cast(Solver, Recalling(self.facts.problem, solver))
+            solver = recalling(self.facts.problem, self.solver) if stage.is_about_the_family else self.solver
             try:
                 self.moves.append(first_move(stage, solver, self.facts, self.barred))
             except Undecided as obstacle:

@@ -1,5 +1,7 @@
 """Tactics by which η = ½ settles the criterion at every other η."""
 
+from dataclasses import replace
+
 import sympy as sp
 
 from symcalib.kernel.facts import Facts
@@ -7,6 +9,7 @@ from symcalib.model.sentence import say
 from symcalib.model.symbols import t
 from symcalib.solver.guessing.turning_points import seems_false
 from symcalib.solver.transcendental.kernels import is_curved, is_transcendental
+from symcalib.tactics.recalling import recalling
 from symcalib.tactics.rule import Attempt, Move, rule
 from symcalib.terms import compare
 
@@ -35,7 +38,7 @@ def centre_wins(facts: Facts, attempt: Attempt) -> Move | None:
 
 @rule
 def even_part(facts: Facts, attempt: Attempt) -> Move:
-    return attempt().saying(
+    return _about_the_family(facts, attempt)().saying(
         "Where φ never increases, the comparison at η = ½ implies the other two. So only the even part "
         "S = {even} matters: its infimum over the straddlers must exceed its infimum over the family.",
         even=_even_part(facts),
@@ -44,12 +47,17 @@ def even_part(facts: Facts, attempt: Attempt) -> Move:
 
 @rule
 def balance(facts: Facts, attempt: Attempt) -> Move:
-    return attempt().saying(
+    return _about_the_family(facts, attempt)().saying(
         "Where both signs occur and φ never increases, only the even part S = {even} matters. Its infima "
         "over M̲ ≤ 0 and over M̄ ≥ 0 must be equal, or one side would still win just past η = ½, and its "
         "infimum over the straddlers must exceed them.",
         even=_even_part(facts),
     )
+
+
+def _about_the_family(facts: Facts, attempt: Attempt) -> Attempt:
+    """These lemmas ask only where the straddlers lie, which another loss may have asked before."""
+    return replace(attempt, solver=recalling(facts.problem, attempt.solver))
 
 
 def _even_part(facts: Facts) -> str:

@@ -39,7 +39,7 @@ from symcalib.terms import (
 )
 from symcalib.terms.branches import derivative, smooth_forms, switches
 from symcalib.terms.errors import Undecided
-from symcalib.terms.roots import explicit_roots
+from symcalib.terms.roots import explicit_roots, switching_places
 
 
 def _listed(facts: Facts) -> Sentence:
@@ -149,7 +149,7 @@ def narrowest_balls(facts: Facts, attempt: Attempt) -> Move:
     def condition(formula: Formula, given: Formula) -> Formula:
         return pairs if formula == reached else attempt.solver.condition(formula, given, first=[u, t])
 
-    uppers = list(dict.fromkeys(root for switch in switches(pairs, v) for root in explicit_roots(switch, v)))
+    uppers = list(dict.fromkeys(switching_places(pairs, v)))
     words = (
         "The family reaches (M̲, M̄) = ({u}, {v}) where {pairs}. "
         "For each M̲ only the least M̄ of each kind matters."

@@ -9,7 +9,7 @@ from collections import OrderedDict
 from collections.abc import Hashable, Mapping
 from copy import copy
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import sympy as sp
 
@@ -33,6 +33,10 @@ class _Kept(NamedTuple):
 
 
 _kept: OrderedDict[Hashable, _Kept] = OrderedDict()
+
+
+def recalling(problem: Problem, solver: Solver) -> Solver:
+    return cast(Solver, Recalling(problem, solver))
 
 
 class Recalling:

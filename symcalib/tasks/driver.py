@@ -76,6 +76,7 @@ class Run(Generic[Known]):
         if names:
             stated, shown = self._with((*_SO_FAR, *names)), len(self.derivation.moves)
         proof = tuple(move.proof for move in self.derivation.moves[:shown])
+        self.derivation.solver.release_z3()
         release_solvers()
         found = self._kernel.replay(self.subject, proof, stated)
         if not found.passed:

@@ -15,9 +15,10 @@ from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
 import flint
+from sympy.core.parameters import global_parameters
 
 from symcalib.model.errors import INTERNAL, InputError
-from symcalib.tasks.garbage_collection import collect_seldom
+from symcalib.tasks.garbage_collection import collect_seldom, keep_freed_memory
 from symcalib.tasks.pickling import pickled
 from symcalib.terms.errors import Contradiction
 from symcalib.terms.precision import DEFAULT_BITS, working_precision
@@ -86,11 +87,23 @@ def reports(job: Job[Any]) -> Iterator[tuple[bytes, bool]]:
         yield pickled(Progress(message.activity, known)), False
 
 
-def prepare() -> None:
-    """Of a process that runs jobs. Ctrl-C is the caller's to handle."""
+def unpacked(job: bytes) -> Iterator[Progress[Any]]:
+    """As a job itself, so that a fault in unpacking is reported like any other."""
+    loaded = len(sys.modules)
+    work = pickle.loads(job)
+    if len(sys.modules) > loaded:
+        collect_seldom()
+    yield from work()
+
+
+def prepare() -> int:
+    """Of a process that runs jobs; gives the blocks of memory that it starts with. Ctrl-C is the caller's."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.setrecursionlimit(RECURSION_LIMIT)
+    global_parameters.evaluate = global_parameters.distribute = True  # whatever they were at a fork
     collect_seldom()
+    keep_freed_memory()
+    return sys.getallocatedblocks()
 
 
 def grace(timeout: float) -> int:

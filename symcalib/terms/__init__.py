@@ -257,20 +257,20 @@ def relevant_to(given: Formula, term: sp.Basic) -> Formula:
     symbols, size_before = free_in(term), -1
     while len(symbols) > size_before:
         size_before = len(symbols)
-        linked = [part for part in conjuncts(given) if part.free_symbols & symbols]
-        symbols.update(*(part.free_symbols for part in linked))
+        linked = [part for part in conjuncts(given) if _free_in(part) & symbols]
+        symbols.update(*map(_free_in, linked))
     return all_of(*linked)
 
 
 def free_in(term: sp.Basic) -> set[sp.Symbol]:
-    """`term.free_symbols`, without going through a long node each time."""
-    if not isinstance(term, _BINDING_NOTHING):
-        return set(term.free_symbols)
-    return set(_free_in_long(term)) if len(term.args) >= _LONG else set().union(*map(free_in, term.args))
+    """`term.free_symbols`, without going through the term each time."""
+    return set(_free_in(term))
 
 
-@lru_cache(maxsize=64)
-def _free_in_long(node: sp.Basic) -> frozenset[sp.Symbol]:
+@lru_cache(maxsize=8192)
+def _free_in(node: sp.Basic) -> frozenset[sp.Symbol]:
+    if isinstance(node, _BINDING_NOTHING):
+        return frozenset().union(*map(_free_in, node.args))
     return frozenset(node.free_symbols)
 
 

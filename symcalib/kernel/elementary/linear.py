@@ -8,6 +8,7 @@ import sympy as sp
 import z3
 
 from symcalib.terms import sorted_symbols
+from symcalib.terms.smtlib import Reader, add
 
 Signs = frozenset[int]  # those that a term may have
 Fact = tuple[sp.Expr, Signs]
@@ -71,15 +72,15 @@ class Arithmetic:
 
     def __init__(self, tersely: bool) -> None:
         self._tersely, self.work = tersely, 0  # questions asked, weighted by their size
-        self._solver = z3.SimpleSolver(ctx=z3.Context())
+        self._reader = Reader()
+        self._solver = z3.SimpleSolver(ctx=self._reader.context)
         self._names: dict[object, str] = {sp.S.One: "1.0"}
-        self._parsed: dict[str, z3.BoolRef] = {}
-        self._declared: dict[str, z3.ArithRef] = {}
+        self._parsed: dict[Fact, z3.BoolRef] = {}
 
     def possible(self, term: sp.Expr, facts: Sequence[Fact]) -> Signs:
         self.work += 1
         self._solver.push()
-        self._solver.add(*(self._stated(*fact) for fact in facts if fact[1] != ANY_SIGN))
+        add(self._solver, *(self._stated(*fact) for fact in facts if fact[1] != ANY_SIGN))
         found = {x for x in ANY_SIGN if self._solver.check(self._stated(term, frozenset({x}))) != z3.unsat}
         self._solver.pop()
         return frozenset(found)
@@ -130,18 +131,17 @@ class Arithmetic:
         return [(n, products[place][0]) for place, n in sorted(found.items())]
 
     def _stated(self, term: sp.Expr, signs: Signs) -> z3.BoolRef:
-        relation = {"==": "=", "!=": "distinct"}.get(RELATIONS.get(signs, ""), RELATIONS.get(signs))
-        summands = [(n, self._name(x)) for x, n in monomials(term).items()]
-        text = f"(assert ({relation} {_sum(summands)} 0.0))" if signs else "(assert false)"
-        if text not in self._parsed:
-            used = {name: self._declared[name] for _, name in summands if name in self._declared}
-            self._parsed[text] = z3.parse_smt2_string(text, decls=used, ctx=self._solver.ctx)[0]
-        return self._parsed[text]
+        if (term, signs) not in self._parsed:
+            relation = {"==": "=", "!=": "distinct"}.get(RELATIONS.get(signs, ""), RELATIONS.get(signs))
+            summands = [(n, self._name(x)) for x, n in monomials(term).items()]
+            text = f"({relation} {_sum(summands)} 0.0)" if signs else "false"
+            self._parsed[term, signs] = self._reader.formula(text)
+        return self._parsed[term, signs]
 
     def _name(self, monomial: sp.Expr) -> str:
         if monomial not in self._names:
-            name = self._names[monomial] = f"x{len(self._names)}"
-            self._declared[name] = z3.Real(name, self._solver.ctx)
+            self._names[monomial] = f"x{len(self._names)}"
+            self._reader.constant(self._names[monomial])
         return self._names[monomial]
 
 

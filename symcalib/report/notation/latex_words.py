@@ -56,10 +56,11 @@ _SPACE = rf" (?={_OPERATOR})|(?<={_OPERATOR}) (?={_SMALL}|\[)"
 _ENTRY = rf"{_SMALL}(?:{_SMALL}|{_SPACE}){{0,30}}"
 _ATOM = rf"(?:[\[(]{_ENTRY}(?:, {_ENTRY})+[\])]|{_SMALL})"
 # Signs, single letters, numbers and intervals that touch, or have an operator between them.
-_RUN = re.compile(rf"{_ATOM}(?:{_ATOM}|{_SPACE})*")
-_NOTATION = re.compile(f"{_SIGN}|{_MARK}")
-_NOTATION_OR_LETTER = re.compile(f"{_SIGN}|{_MARK}|{TERM}|^(?![aAI]$).*[A-Za-z]")
-_PIECE = re.compile(f"(?:([{_RAISED}]+)|([{_LOWERED}]+)|([{_FRACTIONS}])|(.))({_MARK}*)", re.DOTALL)
+# These take long to compile, so that waits until they are used.
+_RUN = rf"{_ATOM}(?:{_ATOM}|{_SPACE})*"
+_NOTATION = f"{_SIGN}|{_MARK}"
+_NOTATION_OR_LETTER = f"{_SIGN}|{_MARK}|{TERM}|^(?![aAI]$).*[A-Za-z]"
+_PIECE = f"(?s)(?:([{_RAISED}]+)|([{_LOWERED}]+)|([{_FRACTIONS}])|(.))({_MARK}*)"
 
 
 def escape_latex(text: str) -> str:
@@ -68,12 +69,12 @@ def escape_latex(text: str) -> str:
     return "".join(f"${piece}$" if place % 2 else piece for place, piece in enumerate(pieces))
 
 
-def alternating(text: str, is_mathematics: re.Pattern[str] = _NOTATION_OR_LETTER) -> list[str]:
+def alternating(text: str, is_mathematics: str = _NOTATION_OR_LETTER) -> list[str]:
     """Words and mathematics in turn, in LaTeX, with words first and last. A lone letter is a variable."""
     text = unicodedata.normalize("NFC", text)
     pieces, position = [], 0
-    for run in _RUN.finditer(text):
-        if is_mathematics.search(run[0]):
+    for run in re.finditer(_RUN, text):
+        if re.search(is_mathematics, run[0]):
             pieces += [_plain(text[position : run.start()]), _mathematics(run[0])]
             position = run.end()
     first, *others = *pieces, _plain(text[position:])
@@ -84,7 +85,7 @@ def name_in_mathematics(name: str) -> str:
     """A name of several letters, or in the paper's notation (M̲), for use inside a formula."""
     if re.fullmatch(r"\w+", name, re.ASCII):
         return rf"\mathit{{{_plain(name)}}}"
-    is_notation = _RUN.fullmatch(name) and TERM not in name
+    is_notation = re.fullmatch(_RUN, name) and TERM not in name
     return f"{{{_mathematics(name)}}}" if is_notation else rf"\text{{{escape_latex(name)}}}"
 
 
@@ -107,7 +108,7 @@ def _character(character: str) -> str:
 def _mathematics(run: str) -> str:
     pieces: list[str] = []
     scripts = ""  # those that the latest letter has; TeX allows one of each
-    for raised, lowered, fraction, sign, marks in _PIECE.findall(run):
+    for raised, lowered, fraction, sign, marks in re.findall(_PIECE, run):
         plain = unicodedata.normalize("NFKC", raised + lowered + fraction).replace("−", "-")
         if raised or lowered:
             script = "^" if raised else "_"

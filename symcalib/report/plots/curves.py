@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -75,19 +76,20 @@ def draw_graph(axes: Axes, function: Callable[[Any], Any], low: float, high: flo
     least_jump = 1e-3 * scale + 1e-9
     # Halving each step towards its larger change leaves a change only where the term jumps.
     left, right = places[:-1], places[1:]
+    at_left, at_right = values[:-1], values[1:]
     for _ in range(30):
-        middle = (left + right) / 2
-        halfway = at(middle)
-        is_left = abs(halfway - at(left)) > abs(at(right) - halfway)
-        left, right = np.where(is_left, left, middle), np.where(is_left, middle, right)
-    (steps,) = np.nonzero(abs(at(right) - at(left)) > least_jump)
+        halfway = at(middle := (left + right) / 2)
+        is_left = abs(halfway - at_left) > abs(at_right - halfway)
+        left, at_left = np.where(is_left, (left, at_left), (middle, halfway))
+        right, at_right = np.where(is_left, (middle, halfway), (right, at_right))
+    (steps,) = np.nonzero(abs(at_right - at_left) > least_jump)
     (line,) = axes.plot(np.insert(places, steps + 1, np.nan), np.insert(values, steps + 1, np.nan), **style)
+    if not steps.size:
+        return
+    round_places = np.array([float(Fraction(x).limit_denominator(10**4)) for x in left[steps]])
+    jumps = np.where(abs(round_places - left[steps]) < 1e-9, round_places, left[steps])
+    limits, at_jumps = np.array([at_left[steps], at_right[steps]]), at(jumps)
+    is_open = abs(limits - at_jumps) > least_jump
     dot: dict[str, Any] = {"color": line.get_color(), "markersize": 5, "zorder": 3, "clip_on": False}
-    for step in steps:
-        place = sp.Rational(left[step]).limit_denominator(10**4)
-        place = float(place) if abs(float(place) - left[step]) < 1e-9 else left[step]
-        value = at(place)
-        for limit in at(np.array([left[step], right[step]])):
-            if abs(limit - value) > least_jump:
-                axes.plot(place, limit, "o", markerfacecolor="white", **dot)
-        axes.plot(place, value, "o", **dot)
+    axes.plot(np.array([jumps, jumps])[is_open], limits[is_open], "o", markerfacecolor="white", **dot)
+    axes.plot(jumps, at_jumps, "o", **dot)

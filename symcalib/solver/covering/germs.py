@@ -62,7 +62,7 @@ class Sample:
         if sign is None:
             if owner.is_rational:
                 value = polynomial.raw(*owner.point)
-                sign = -1 if value < 0 else int(value != 0)
+                sign = 0 if not value else -1 if value < 0 else 1
             else:
                 sign = sign_at(polynomial.raw, owner.point)
             owner.memory[polynomial] = sign

@@ -45,6 +45,7 @@ class Ring:
     def constant(self, value: fmpq | int) -> "Ratio":
         return self.ratio(self.context.constant(value))
 
+    @remembered
     def variable(self, level: int) -> "Ratio":
         return self.ratio(self.context.gen(level))
 
@@ -53,7 +54,7 @@ class Polynomial:
     def __init__(self, ring: Ring, raw: fmpq_mpoly) -> None:
         self.ring = ring
         self.raw = raw
-        self.degrees = [int(degree) for degree in raw.degrees()]
+        self.degrees = list(map(int, raw.degrees()))
         self.level = max((level for level, degree in enumerate(self.degrees) if degree > 0), default=-1)
 
     @cached_property

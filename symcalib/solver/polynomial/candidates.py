@@ -31,7 +31,7 @@ from symcalib.terms import (
 from symcalib.terms.branches import PIECEWISE, branches, derivative, smooth_forms, switches
 from symcalib.terms.errors import Undecided
 from symcalib.terms.limits import limit, may_jump
-from symcalib.terms.roots import Guarded, explicit_roots
+from symcalib.terms.roots import Guarded, explicit_roots, switching_places
 
 
 def candidate_values(binder: Binder) -> list[Guarded]:
@@ -48,9 +48,7 @@ def candidate_values(binder: Binder) -> list[Guarded]:
     for where in _alternatives(binder.where):
         interval = closed_interval(where, variable)
         if interval is None:
-            ends = [
-                root for equation in switches(where, variable) for root in explicit_roots(equation, variable)
-            ]
+            ends = switching_places(where, variable)
             low, high = -sp.oo, sp.oo
         else:
             low, high, nonempty = interval

@@ -17,7 +17,7 @@ from symcalib.solver.covering.germs import Sample
 from symcalib.solver.covering.numbers import Irrational, Number, roots_of
 from symcalib.solver.covering.polynomials import Ratio
 from symcalib.solver.covering.radicals import radicals, without_radicals
-from symcalib.solver.polynomial.smtlib import Circuit, Place, declarations, name_of
+from symcalib.solver.polynomial.smtlib import Circuit, Place, name_of
 from symcalib.terms import (
     Binder,
     Exists,
@@ -32,12 +32,13 @@ from symcalib.terms import (
     substitute,
 )
 from symcalib.terms.errors import OutOfEffort, Undecided
+from symcalib.terms.smtlib import Reader, add
 
 
 class Instantiator:
     """Finds points of one large formula together with any of many small ones, and keeps what it learns."""
 
-    def __init__(self, formula: Formula, variables: Sequence[sp.Symbol], context: z3.Context) -> None:
+    def __init__(self, formula: Formula, variables: Sequence[sp.Symbol], reader: Reader) -> None:
         self.given = tuple(variables)
         self.variables = list(variables)
         self.blocks: list[tuple[sp.Symbol, ForAll]] = []
@@ -47,32 +48,42 @@ class Instantiator:
         self.compiler = Compiler(len(self.scope) + depth)
         self.circuits = [self._circuit(block) for _, block in self.blocks]
         self.instances = 0
-        self.solver = z3.SimpleSolver(ctx=context)
-        self.constants = {name_of(i, x): z3.Real(name_of(i, x), context) for i, x in enumerate(self.scope)}
-        self.solver.add(self._parsed(Circuit(ground, self.compiler.ring, self.scope).text()))
+        self.reader, self.solver = reader, z3.SimpleSolver(ctx=reader.context)
+        self.constants = [reader.constant(name_of(i, x)) for i, x in enumerate(self.scope)]
+        add(self.solver, reader.formula(Circuit(ground, self.compiler.ring, self.scope).text()))
 
     def find(self, extra: Formula, steps: int) -> dict[sp.Symbol, Number] | None:
         """A point of both formulas. `extra` has no binders and no radicals."""
-        self.solver.set(rlimit=steps)
         assumption = z3.FreshBool(ctx=self.solver.ctx)
         text = Circuit(extra, self.compiler.ring, self.scope).text()
-        self.solver.add(z3.Implies(assumption, self._parsed(text)))
+        add(self.solver, z3.Implies(assumption, self.reader.formula(text)))
         try:
-            while (verdict := self.solver.check(assumption)) == z3.sat:
-                model = self.solver.model()
-                sample = Sample(self.compiler.ring)
-                for constant in self.constants.values():
-                    sample = sample.extended(_number(model.eval(constant, model_completion=True)))
-                if not self._refine(sample):
-                    return dict(zip(self.given, sample.point, strict=False))
+            return self._point(steps, assumption)
         finally:
-            self.solver.add(z3.Not(assumption))
+            add(self.solver, z3.Not(assumption))
+
+    def find_and_forget(self, extra: Formula, steps: int) -> dict[sp.Symbol, Number] | None:
+        """Likewise. For a short formula, setting up a new solver would take most of the time."""
+        formula = self.reader.formula(Circuit(extra, self.compiler.ring, self.scope).text())
+        self.solver.push()
+        try:
+            add(self.solver, formula)
+            return self._point(steps)
+        finally:
+            self.solver.pop()
+
+    def _point(self, steps: int, *assumptions: z3.BoolRef) -> dict[sp.Symbol, Number] | None:
+        self.solver.set(rlimit=steps)
+        while (verdict := self.solver.check(*assumptions)) == z3.sat:
+            model = self.solver.model()
+            sample = Sample(self.compiler.ring)
+            for constant in self.constants:
+                sample = sample.extended(_number(model.eval(constant, model_completion=True)))
+            if not self._refine(sample):
+                return dict(zip(self.given, sample.point, strict=False))
         if verdict == z3.unknown:
             raise OutOfEffort("z3 gave up")
         return None
-
-    def _parsed(self, text: str) -> z3.BoolRef:
-        return z3.parse_smt2_string(f"{declarations(self.scope)}(assert {text})", ctx=self.solver.ctx)[0]
 
     def _ground(self, formula: Formula) -> Formula:
         """Name each existential variable, and leave a switch in place of each universal block."""
@@ -105,7 +116,8 @@ class Instantiator:
             places = self._failure(sample, *_prefix(block), self.scope)
             if places is not None:
                 self.instances += 1
-                self.solver.add(self._parsed(f"(=> (> {name_of(level, switch)} 0) {circuit.text(places)})"))
+                instance = f"(=> (> {name_of(level, switch)} 0) {circuit.text(places)})"
+                add(self.solver, self.reader.formula(instance))
         if self.instances > budgets.Z3_INSTANCES:
             raise OutOfEffort("the quantifiers need too many instances")
         return self.instances > before

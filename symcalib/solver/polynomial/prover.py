@@ -6,7 +6,6 @@ from itertools import count, islice, permutations
 from math import inf
 
 import sympy as sp
-import z3
 from flint import fmpq
 
 from symcalib.solver import budgets
@@ -32,6 +31,7 @@ from symcalib.terms import (
     sorted_symbols,
 )
 from symcalib.terms.errors import OutOfEffort, Undecided
+from symcalib.terms.smtlib import Reader
 
 
 @dataclass
@@ -55,9 +55,12 @@ class Prover:
 
     def __init__(self, advice: Advice | None = None) -> None:
         self.advice = advice or Advice()
-        self._context: z3.Context | None = None
+        self._reader: Reader | None = None
         self._instantiators: dict[tuple[Formula, tuple[sp.Symbol, ...]], Instantiator] = {}
         self._found: dict[Formula, Point | None] = {}
+
+    def release_z3(self) -> None:
+        self._reader, self._instantiators = None, {}
 
     def counterexample(self, claim: Formula, given: Formula, effort: float = inf) -> Point | None:
         """Values of the free symbols where `given` is true and the claim false; None proves the claim."""
@@ -80,19 +83,31 @@ class Prover:
         if variables and not contains(formula, Infimum, Supremum, NeverRises, Rises):
             large = all_of(*(part for part in conjuncts(formula) if contains(part, Binder) or radicals(part)))
             small = all_of(*(part for part in conjuncts(formula) if part not in conjuncts(large)))
-            key = (large, tuple(variables))
             if (known_by := formula if large is sp.true else large) not in self.advice.beyond_z3:
                 try:
-                    if key not in self._instantiators or large is sp.true:
-                        self._context = self._context or z3.Context()
-                        self._instantiators[key] = Instantiator(large, variables, self._context)
-                    steps = min(budgets.Z3_STEPS, effort * budgets.Z3_STEPS_PER_CELL or inf)
-                    return self._instantiators[key].find(small, int(steps))
+                    return self._by_z3(large, small, tuple(variables), effort)
                 except Undecided:
                     self.advice.beyond_z3.add(known_by)
         if not effort:
             raise OutOfEffort("z3 did not settle the formula")
         return self._by_covering(formula, variables, effort)
+
+    def _by_z3(
+        self, large: Formula, small: Formula, variables: tuple[sp.Symbol, ...], effort: float
+    ) -> Point | None:
+        self._reader = self._reader or Reader()
+        key, steps = (large, variables), int(min(budgets.Z3_STEPS, effort * budgets.Z3_STEPS_PER_CELL or inf))
+        if large is not sp.true:
+            if key not in self._instantiators:
+                self._instantiators[key] = Instantiator(large, variables, self._reader)
+            return self._instantiators[key].find(small, steps)
+        if not 0 < effort <= budgets.PRUNING_CELLS:
+            return Instantiator(large, variables, self._reader).find(small, steps)
+        # Slight questions share a solver, until it fails on one.
+        shared = self._instantiators.pop(key, None) or Instantiator(large, variables, self._reader)
+        found = shared.find_and_forget(small, steps)
+        self._instantiators[key] = shared
+        return found
 
     def _by_covering(self, formula: Formula, variables: Sequence[sp.Symbol], effort: float) -> Point | None:
         """The cost varies a hundredfold with the order of the variables, so several take turns."""

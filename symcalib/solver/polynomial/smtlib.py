@@ -125,8 +125,8 @@ class Circuit:
         return {"true": "false", "false": "true"}.get(text) or self.named(f"(not {text})")
 
     def formula(self, node: Formula) -> str:
-        if node in (sp.true, sp.false):
-            return str(node).lower()
+        if node is sp.true or node is sp.false:
+            return str(bool(node)).lower()
         if isinstance(node, ForAll | Exists):
             scope = (*self.scope, node.variable)
             word = "forall" if isinstance(node, ForAll) else "exists"

@@ -56,7 +56,8 @@ class Analyst:
     """Remembers what it has settled, so that asking again costs nothing."""
 
     def __init__(self) -> None:
-        self._splitter_over = cache(partial(Splitter, refuter=Refuter()))
+        self.refuter = Refuter()
+        self._splitter_over = cache(partial(Splitter, refuter=self.refuter))
         self._proved: set[tuple[Formula, Formula]] = set()
 
     def at_numbers(self, values: Mapping[sp.Symbol, sp.Expr]) -> Case:

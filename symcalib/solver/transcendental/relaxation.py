@@ -37,6 +37,7 @@ from symcalib.terms import (
     subterms,
 )
 from symcalib.terms.errors import Undecided
+from symcalib.terms.smtlib import add
 
 DENOMINATOR = 10**9  # of the bounds on a constant
 
@@ -53,8 +54,11 @@ class Refuter:
         """Whether z3 shows at little cost that a flat formula without binders has no point."""
         # z3 has been seen to crash after many unfinished queries in one context.
         if self._session.unfinished >= budgets.Z3_UNFINISHED:
-            self._session = _Session()
+            self.release_z3()
         return self._session.refutes(formula)
+
+    def release_z3(self) -> None:
+        self._session = _Session()
 
 
 class _Session:
@@ -69,7 +73,7 @@ class _Session:
         solver.set(rlimit=budgets.Z3_STEPS_FOR_A_CASE)
         for part in filter(_is_tame, conjuncts(_relaxed(formula))):
             with suppress(Undecided):
-                z3.Z3_solver_assert(self._context.ref(), solver.solver, self._translation(part).as_ast())
+                add(solver, self._translation(part))
         outcome = solver.check()
         self.unfinished += outcome == z3.unknown
         return bool(outcome == z3.unsat)
