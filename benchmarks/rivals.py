@@ -81,7 +81,7 @@ def _smtlib(term, values):
     if term.is_Pow:
         assert term.exp == -1
         return f"(/ 1 {_smtlib(term.base, values)})"
-    word = term.rel_op if term.is_Relational else _WORDS[type(term)]
+    word = term.rel_op if term.is_Relational else _WORDS[term.func]
     return f"({word} {' '.join(_smtlib(part, values) for part in term.args)})"
 
 

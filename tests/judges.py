@@ -46,7 +46,7 @@ def in_z3(term):
         return power if term.exp > 0 else 1 / power
     if isinstance(term, sp.Piecewise | sp.Min | sp.Max):
         return _chosen(term, in_z3)
-    return _IN_Z3[type(term)](*map(in_z3, term.args))
+    return _IN_Z3[term.func](*map(in_z3, term.args))
 
 
 @_memoised

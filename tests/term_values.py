@@ -42,7 +42,7 @@ def value(term, point):
         return next(value(pair.expr, point) for pair in term.args if value(pair.cond, point))
     if not term.args:
         return bool(term) if term in (sp.true, sp.false) else float(term)
-    return _OPERATIONS[type(term)](*(value(part, point) for part in term.args))
+    return _OPERATIONS[term.func](*(value(part, point) for part in term.args))
 
 
 def _defined_value(term, point):

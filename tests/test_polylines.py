@@ -59,8 +59,8 @@ def function_of(term):
         return lambda at: next(value(at) for value, condition in pairs if condition(at))
     parts = [function_of(arg) for arg in term.args]
     folds = {sp.Add: sum, sp.Mul: prod, sp.Min: min, sp.Max: max, sp.And: all, sp.Or: any}
-    if type(term) in folds:
-        return lambda at: folds[type(term)](part(at) for part in parts)
+    if term.func in folds:
+        return lambda at: folds[term.func](part(at) for part in parts)
     apply = RELATIONS[term.rel_op] if term.is_Relational else {sp.Abs: abs}[type(term)]
     return lambda at: apply(*(part(at) for part in parts))
 

@@ -130,7 +130,7 @@ def test_an_undecided_claim_states_only_what_was_proved(checked):
     claim = checked.claims[1]
     answer = replace(claim.answer, condition=None, sufficient=sp.Symbol("rho") > 1)
     claim = replace(claim, holds=None, derived=None, reason="out of time", answer=answer)
-    source = replace(checked, claims=(claim,), bounds=()).latex()
+    source = replace(checked, _claims=(claim,), _bounds=()).latex()
     assert "Undecided claim" in source and r"It is calibrated if $\rho > 1$." in source
     assert r"\begin{pro" not in source and "derived with" not in source
 

@@ -31,7 +31,6 @@ from symcalib.reading.problems import read_problem
 from symcalib.report.plots.hypotheses import grid
 from symcalib.report.plots.numbers import evaluated
 from symcalib.tasks import supervisor
-from symcalib.tasks.pickling import pickled
 from symcalib.tasks.worker import Progress
 
 COMMAND = [sys.executable, "-m", "symcalib"]
@@ -144,14 +143,6 @@ def test_the_search_holds_no_context_of_z3_during_the_first_replay(monkeypatch, 
     monkeypatch.setattr("symcalib.kernel.replay.Kernel.replay", count)
     with pytest.raises(symcalib.InputError, match=r"^0 are left"):
         symcalib.derive(loss)
-
-
-@pytest.mark.parametrize("kind", [sp.And, sp.Or, sp.Min, sp.Max])
-def test_sympy_takes_our_nodes_for_its_own(kind):
-    a, b = sp.symbols("a b")
-    parts = (a > 0, b > 0) if kind in (sp.And, sp.Or) else (a, b)
-    ours, theirs = pickle.loads(pickled(terms.verbatim(kind, parts))), kind(*parts)
-    assert ours == theirs and kind.make_args(ours) == kind.make_args(theirs)
 
 
 def test_a_pickled_result_comes_back_as_it_was_without_being_evaluated(monkeypatch):

@@ -1,6 +1,5 @@
 """`applies`: the paper's theorems as tools."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -22,10 +21,7 @@ class Applications(Answered[Applicability], report=report):
     @property
     def theorems(self) -> dict[str, Application]:
         """By id. Each `applies` under a condition, and then gives its `conclusion`; None is undecided."""
-        return {
-            x.id: replace(x, applies=theirs(x.applies, self._own), conclusion=theirs(x.conclusion, self._own))
-            for x in self._answer.theorems
-        }
+        return {each.id: theirs(each, self._own) for each in self._answer.theorems}
 
 
 def applies(

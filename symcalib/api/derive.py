@@ -53,7 +53,7 @@ class Result(Answered[Answer], Exportable, report=report):
     @property
     def witness(self) -> Witness | None:
         found = self._answer.witness
-        return found and replace(found, parameters=theirs(found.parameters, self._own))
+        return found and replace(theirs(found), parameters=theirs(found.parameters, self._own))
 
     @property
     def remedies(self) -> list[str]:

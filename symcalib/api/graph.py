@@ -135,7 +135,7 @@ def built_graph(
         return Graph(whole, () if id is None else tuple(library.matching(id, whole)))
 
     if isinstance(claims, Claims):
-        return focused(claims.claims + claims.bounds)
+        return focused(claims._claims + claims._bounds)
     files: Any = [claims] if isinstance(claims, str) or not isinstance(claims, Iterable) else claims
     written = linked_claims([] if claims is None else files)
     # An unknown id, or too large a picture, is refused before anything is derived.

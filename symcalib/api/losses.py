@@ -13,7 +13,6 @@ from symcalib.reading.expressions import Source, read_term
 from symcalib.reading.from_sympy import convert
 from symcalib.reading.kept_ranges import Ranged, recorded_uses
 from symcalib.reading.operands import read_entry
-from symcalib.reading.own_symbols import OwnSymbols
 from symcalib.reading.refusal import explained
 from symcalib.report.document import Document, Listing
 from symcalib.report.json_fields import Fields
@@ -30,12 +29,12 @@ class NamedLoss(str):
     def formula(self) -> sp.Expr:
         """φ, in t. It carries the ranges of its parameters into any expression that uses it."""
         entry = read_entry(self)
-        return Ranged(entry.formula, all_of(*entry.ranges), evaluate=not entry.parameters)
+        return Ranged(theirs(entry.formula), sp.And(*self.assumptions), evaluate=not entry.parameters)
 
     @property
     def assumptions(self) -> tuple[Formula, ...]:
         """The ranges of its parameters."""
-        return read_entry(self).ranges
+        return tuple(map(theirs, read_entry(self).ranges))
 
     def __call__(self, /, *arguments: Source, **parameters: Source) -> sp.Expr:
         """φ at a margin, in the caller's symbols: `entry(2*t, rho=k)`. The ranges go with it."""
@@ -46,9 +45,9 @@ class NamedLoss(str):
             entry.called([convert(values[t])], {x.name: convert(y) for x, y in values.items() if x != t})
             # SymPy's own comparison settles a range by the signs that the symbols were declared with.
             ranges = entry.ranges_at(values, sp.Basic.xreplace)
-        term = theirs(substitute(entry.formula, values), OwnSymbols({}))
+        term = theirs(substitute(entry.formula, values))
         # A parameter that was left to the entry stays marked as ours, even without a range.
-        return Ranged(term, sp.And(*ranges), evaluate=values.keys() >= set(entry.parameters))
+        return Ranged(term, sp.And(*map(theirs, ranges)), evaluate=values.keys() >= set(entry.parameters))
 
     def __repr__(self) -> str:
         return f"<{self}: {sentence_text(_described(self))}>"
@@ -92,8 +91,9 @@ def _as_given(source: Source) -> sp.Expr:
 
 
 def _described(loss: NamedLoss) -> Sentence:
-    template = "{formula}, for {ranges}" if loss.assumptions else "{formula}"
-    return say(template, formula=read_entry(loss).formula, ranges=all_of(*loss.assumptions))
+    entry = read_entry(loss)
+    template = "{formula}, for {ranges}" if entry.ranges else "{formula}"
+    return say(template, formula=entry.formula, ranges=all_of(*entry.ranges))
 
 
 losses = Catalogue()

@@ -5,6 +5,8 @@ from contextlib import closing
 from contextvars import ContextVar
 from typing import Protocol, Self, TypeVar
 
+from sympy.core.parameters import global_parameters
+
 from symcalib.model.errors import InputError, is_internal
 from symcalib.tasks import supervisor
 from symcalib.tasks.worker import Job
@@ -26,6 +28,10 @@ counter: ContextVar[Callable[[int, int], None]] = ContextVar("counter", default=
 
 
 def refuse_bad_limits(timeout: float | None, seed: int = 0) -> None:
+    if not global_parameters.evaluate:
+        raise InputError(
+            "symcalib cannot compute inside `with sympy.evaluate(False)`; call it after the block"
+        )
     is_number = isinstance(timeout, int | float) and not isinstance(timeout, bool)
     if timeout is not None and not (is_number and timeout > 0):
         raise InputError(f"the timeout must be a positive number of seconds; it is {timeout!r}")

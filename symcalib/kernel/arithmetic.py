@@ -92,7 +92,7 @@ class _Query:
         if node is sp.true or node is sp.false:
             return str(node).lower()
         if isinstance(node, sp.And | sp.Or):
-            return _folded(_FOLDED[type(node)], (self.formula(x, scope, is_asserted) for x in node.args))
+            return _folded(_FOLDED[node.func], (self.formula(x, scope, is_asserted) for x in node.args))
         if isinstance(node, ForAll | Exists):
             fresh = scope.fresh | {node.variable: (x := sp.Dummy())}
             if isinstance(node, Exists) and is_asserted:
@@ -169,7 +169,7 @@ def _degree(node: sp.Expr) -> int:
         return abs(int(node.exp)) * _degree(node.base)
     if isinstance(node, sp.Piecewise):
         return max(_degree(pair.expr) for pair in node.args)
-    if type(node) in _FOLDED or isinstance(node, sp.Abs):
+    if node.func in _FOLDED or isinstance(node, sp.Abs):
         return sum(map(_degree, node.args)) if node.is_Mul else max(map(_degree, node.args))
     return int(not node.is_Rational)
 

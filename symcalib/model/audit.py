@@ -102,16 +102,12 @@ class CheckedClaim:
     reason: str | None = None  # why it is undecided
     untested: str | None = None  # why the random check of the derived answer has not passed
     answer: Answer | BoundsAnswer | None = field(default=None, compare=False)
+    narrowed: tuple[Formula, ...] = ()  # what the derivation had to assume; the claim is judged only there
 
     file = property(attrgetter("written.file"))
     name = property(attrgetter("written.name"))
     id = property(attrgetter("written.id"))
     uses = property(attrgetter("written.uses"))
-
-    @property
-    def narrowed(self) -> tuple[Formula, ...]:
-        """The assumptions that the derivation had to add. The claim is judged only where they hold."""
-        return self.answer.narrowed if isinstance(self.answer, Answer) else ()
 
     @property
     def status(self) -> str:

@@ -107,7 +107,7 @@ class _Conversion:
         # SymPy reads sup(t) in our own output as an undefined function of that name.
         if node.is_Function and (written := written_calls.lookup(kind)):
             return written_calls.call(written, [self.visit(part, depth + 1) for part in node.args])
-        is_built_in = type(node).__module__ is not None and type(node).__module__.startswith("sympy.")
+        is_built_in = (node.func.__module__ or "").startswith("sympy.")
         function = functions.lookup(kind) if is_built_in else None
         if not (function or isinstance(node, ExprCondPair | sp.Rel | sp.ITE)):
             raise Refusal(functions.unknown(kind))

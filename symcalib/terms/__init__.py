@@ -1,7 +1,8 @@
 """The term language: SymPy, with infima and quantifiers added.
 
 SymPy's own constructors for Min, Max, Piecewise and relations reason about their arguments, which is slow
-and not always right. The constructors here only fold rational numbers.
+and not always right. The constructors here only fold rational numbers. Tell the kind of a node by
+`isinstance` or `func`, since connectives have types of their own.
 """
 
 import operator
@@ -13,6 +14,7 @@ import sympy as sp
 from sympy.functions.elementary.piecewise import ExprCondPair
 from sympy.logic.boolalg import Boolean
 
+from symcalib.terms.connectives import And, Or
 from symcalib.terms.zeros import Equation
 
 Formula: TypeAlias = Boolean
@@ -134,11 +136,11 @@ def truth(value: bool) -> Formula:
 
 
 def all_of(*formulas: Formula) -> Formula:
-    return _connect(sp.And, formulas, neutral=sp.true, absorbing=sp.false)
+    return _connect(And, formulas, neutral=sp.true, absorbing=sp.false)
 
 
 def any_of(*formulas: Formula) -> Formula:
-    return _connect(sp.Or, formulas, neutral=sp.false, absorbing=sp.true)
+    return _connect(Or, formulas, neutral=sp.false, absorbing=sp.true)
 
 
 def negation(formula: Formula) -> Formula:
@@ -336,7 +338,7 @@ def rebuild(node: sp.Basic, args: Sequence[sp.Basic]) -> sp.Basic:
         return cases(*(pair.args for pair in args))
     if isinstance(node, ExprCondPair):
         return sp.Basic.__new__(ExprCondPair, *args)
-    constructor = _CONSTRUCTORS.get(type(node), node.func)
+    constructor = _CONSTRUCTORS.get(node.func, node.func)
     return constructor(*args)
 
 
@@ -366,34 +368,32 @@ def _as_term(value: sp.Basic | int) -> sp.Basic:
 
 def _flattened(kind: Any, terms: Iterable[sp.Basic]) -> list[sp.Basic]:
     return list(
-        dict.fromkeys(part for term in terms for part in (term.args if type(term) is kind else (term,)))
+        dict.fromkeys(part for term in terms for part in (term.args if isinstance(term, kind) else (term,)))
     )
 
 
 def verbatim(kind: type, args: Sequence[sp.Basic]) -> sp.Basic:
     """The node with just these arguments, in this order."""
-    if issubclass(kind, sp.And | sp.Or | sp.Min | sp.Max):
-        return _lattice(kind, args)
-    if issubclass(kind, sp.Add | sp.Mul | sp.Pow | sp.Function) and kind not in (sp.Piecewise, sp.Abs):
+    if is_arithmetic(kind) or kind in (sp.And, sp.Or):
         return kind(*args, evaluate=False)
     return sp.Basic.__new__(kind, *args)
 
 
-def _lattice(kind: type, args: Sequence[sp.Basic]) -> sp.Basic:
-    """SymPy has no constructor that leaves the arguments alone, and its `make_args` needs their set."""
-    node = sp.Basic.__new__(kind, *args)
-    node._argset = frozenset(args)
-    return node
+def is_arithmetic(kind: type) -> bool:
+    """Whether the term language leaves such nodes to SymPy's constructor."""
+    return issubclass(kind, sp.Add | sp.Mul | sp.Pow | sp.Function) and kind not in (sp.Piecewise, sp.Abs)
 
 
-def _connect(kind: type, formulas: Iterable[Formula], neutral: Formula, absorbing: Formula) -> Formula:
+def _connect(
+    kind: type[And | Or], formulas: Iterable[Formula], neutral: Formula, absorbing: Formula
+) -> Formula:
     parts = [part for part in formulas if part is not neutral]
     if not parts:
         return neutral
-    parts = [part for part in _flattened(kind, parts) if part is not neutral]
+    parts = [part for part in _flattened(kind.func, parts) if part is not neutral]
     if any(part is absorbing for part in parts):
         return absorbing
-    return neutral if not parts else parts[0] if len(parts) == 1 else _lattice(kind, parts)
+    return neutral if not parts else parts[0] if len(parts) == 1 else sp.Basic.__new__(kind, *parts)
 
 
 def _extreme(
@@ -406,7 +406,7 @@ def _extreme(
     parts = [part for part in parts if not is_plain_number(part)]
     if number != neutral or not parts:
         parts.insert(0, number)
-    return parts[0] if len(parts) == 1 else _lattice(kind, parts)
+    return parts[0] if len(parts) == 1 else sp.Basic.__new__(kind, *parts)
 
 
 _CONSTRUCTORS: dict[type, Callable[..., sp.Basic]] = {

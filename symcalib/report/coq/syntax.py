@@ -40,10 +40,10 @@ class Syntax:
             return str(bool(formula))
         if formula.is_Relational:
             return self.comparison(formula.lhs, formula.rel_op, formula.rhs)
-        if type(formula) not in _CONNECTIVES:
+        if formula.func not in _CONNECTIVES:
             raise Undecided(f"the formula {formula} has no counterpart in the Coq library")
-        parts = (f"({self.formula(x)})" if type(x) in _CONNECTIVES else self.formula(x) for x in formula.args)
-        return _CONNECTIVES[type(formula)].join(parts)
+        parts = (f"({self.formula(x)})" if x.func in _CONNECTIVES else self.formula(x) for x in formula.args)
+        return _CONNECTIVES[formula.func].join(parts)
 
     def _at_least(self, rank: int, term: sp.Expr) -> str:
         own, text = self._ranked(term)

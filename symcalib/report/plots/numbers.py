@@ -67,8 +67,8 @@ def evaluated(term: sp.Basic, point: Mapping[sp.Symbol, ArrayLike], tie: float =
         if isinstance(node, sp.Piecewise):
             rows = [[np.broadcast_to(value(part), shape) for part in pair.args] for pair in node.args]
             return np.select([row[1] for row in rows], [row[0] for row in rows], np.nan)
-        if type(node) in _FOLDS:
-            return reduce(_FOLDS[type(node)], map(value, node.args))
+        if node.func in _FOLDS:
+            return reduce(_FOLDS[node.func], map(value, node.args))
         if type(node) in _FUNCTIONS:
             return _FUNCTIONS[type(node)](value(node.args[0]))
         if getattr(node, "is_number", False):

@@ -71,10 +71,10 @@ class Compiler:
             root = self.ring.context.gen(self.ring.root_level)
             raw = sum((int(c) * root**power for (power,), c in node.poly.terms()), 0 * root)
             return _Constant(germs.Root(self.ring.polynomial(raw).factors[0], from_sympy(node)))
-        if not (node.is_Relational or type(node) in _BUILDERS):
+        if not (node.is_Relational or node.func in _BUILDERS):
             raise Undecided(f"{node} is not piecewise polynomial")
         parts = [self(arg, scope) for arg in node.args]
-        return _relation(node.rel_op, *parts) if node.is_Relational else _BUILDERS[type(node)](parts)
+        return _relation(node.rel_op, *parts) if node.is_Relational else _BUILDERS[node.func](parts)
 
     def _piecewise(self, node: sp.Piecewise, scope: Scope) -> Computation:
         values = [self(value, scope) for value, _ in node.args]

@@ -68,9 +68,9 @@ class Cloud:
         if term.is_Add and term.has(OnlyZero):
             # What a named point's equation leaves over is rounding, however large its terms are.
             return [0 if abs(sum(row)) < TOLERANCE * max(map(abs, row)) else sum(row) for row in rows]
-        if type(term) in _FOLDS:
-            return list(map(_FOLDS[type(term)], rows))
-        return [_guarded(_FUNCTIONS[type(term)], row) for row in rows]
+        if term.func in _FOLDS:
+            return list(map(_FOLDS[term.func], rows))
+        return [_guarded(_FUNCTIONS[term.func], row) for row in rows]
 
     def _zeros(self, zero: OnlyZero) -> list[float]:
         f = self._along(zero.at(u := sp.Dummy()), u)
@@ -96,7 +96,7 @@ class Cloud:
         if u not in term.free_symbols:
             column = self(term)
             return lambda i, _: column[i]
-        parts, kind = [self._along(arg, u) for arg in term.args], type(term)
+        parts, kind = [self._along(arg, u) for arg in term.args], term.func
         if kind in _FOLDS:
             return lambda i, place: _FOLDS[kind]([part(i, place) for part in parts])
         return lambda i, place: _FUNCTIONS[kind](*[part(i, place) for part in parts])

@@ -9,6 +9,7 @@ from symcalib.tactics.certifying.evaluation import SIGNS, Point
 from symcalib.tactics.certifying.polynomials import DIGITS, Table
 from symcalib.terms import OPERATORS
 from symcalib.terms.errors import OutOfEffort
+from symcalib.terms.smtlib import Reader
 
 Facts = dict[int, int]  # polynomials, each with the signs that it may have
 
@@ -18,9 +19,9 @@ _RELATIONS = {signs: OPERATORS[relation] for relation, signs in SIGNS.items()}
 class Feasibility:
     def __init__(self, table: Table) -> None:
         self.table, self.budget = table, Budget(budgets.CERTIFIED_CASES)
-        self._context = z3.Context()
-        self._tactic = z3.Tactic("qfnra-nlsat", self._context)
-        self._variables = [z3.Real(f"x{i}", self._context) for i in range(len(table.generators))]
+        self._reader = Reader()
+        self._tactic = z3.Tactic("qfnra-nlsat", self._reader.context)
+        self._variables = [self._reader.constant(f"x{i}") for i in range(len(table.generators))]
         self._terms: dict[int, z3.ArithRef] = {}
         self._atoms: dict[tuple[int, int], z3.BoolRef] = {}
 
@@ -57,7 +58,7 @@ class Feasibility:
         solver.set(rlimit=budgets.Z3_STEPS_FOR_SIGNS, unsat_core=True)
         atoms = (z3.Ast * len(facts))(*(self._atom(*fact).ast for fact in facts.items()))
         # `Solver.check` would spend longer on the sorts of the atoms than z3 does on the question.
-        verdict = z3.Z3_solver_check_assumptions(self._context.ref(), solver.solver, len(facts), atoms)
+        verdict = z3.Z3_solver_check_assumptions(solver.ctx.ref(), solver.solver, len(facts), atoms)
         return z3.CheckSatResult(verdict), solver
 
     def _core(self, solver: z3.Solver, facts: Facts) -> list[int]:
@@ -80,9 +81,7 @@ class Feasibility:
             f"(* (/ {c.p}.0 {c.q}.0){''.join(f' x{i}' * int(powers[i]) for i in occurring)})"
             for powers, c in self.table[number].terms()
         )
-        names = {f"x{i}": self._variables[i] for i in occurring}
-        text = f"(assert (> (+ {' '.join(monomials)}) 0.0))"
-        return z3.parse_smt2_string(text, decls=names, ctx=self._context)[0].arg(0)
+        return self._reader.formula(f"(> (+ {' '.join(monomials)}) 0.0)").arg(0)
 
 
 def _number(value: z3.ArithRef) -> fmpq:
