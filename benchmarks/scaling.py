@@ -1,4 +1,6 @@
-"""How time and memory grow with the number of pieces, at fixed parameters."""
+"""How time and memory grow with the number of pieces: at fixed parameters, and with γ free."""
+
+from dataclasses import replace
 
 import click
 from measuring import measure, median, print_machine, print_table
@@ -10,11 +12,17 @@ SERIES += [("relu", False, True), ("relu", True, True), ("relu", True, False)]
 COUNTS = (10, 100, 1_000)
 
 
-def rows(repeat, timeout):
+def series():
     for family, sup, calibrated in SERIES:
+        yield family + ", sup" * sup, {n: in_pieces(n, family, sup, calibrated) for n in COUNTS}
+    # The answer is the same for every γ. The time is quadratic, which rules out a thousand pieces.
+    yield "linear, γ free", {n: replace(in_pieces(n), values={}) for n in COUNTS[:2]}
+
+
+def rows(repeat, timeout):
+    for name, problems in series():
         last = None
-        for pieces in COUNTS:
-            problem = in_pieces(pieces, family, sup, calibrated)
+        for pieces, problem in problems.items():
             found = measure(condition_of, problem.as_text(), timeout)
             if found.value == problem.answer:
                 again = (measure(condition_of, problem.as_text(), timeout) for _ in range(repeat - 1))
@@ -25,7 +33,7 @@ def rows(repeat, timeout):
                 if last and outcome == "right"
                 else ["", ""]
             )
-            setting = [family + ", sup" * sup, "yes" if calibrated else "no"]
+            setting = [name, "yes" if problem.answer else "no"]
             yield [*setting, pieces, outcome, found.cpu, found.wall, round(found.peak), *growth]
             last = found if outcome == "right" else None
 
