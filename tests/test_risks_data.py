@@ -49,6 +49,10 @@ def saved(tmp_path):
         "0,1,label\n0.5,-0.25,1\n-0.125,0,0\n",
         "# label x2 x1\n1,-0.25,0.5\n-1,0,-0.125\n",
         'x1,x2,label,note\n0.5,-0.25,1,"odd,\nsee 1, 2"\n-0.125,0,-1,\n',
+        "# x1 x2 label id\n0.5,-0.25,1,1\n-0.125,0,-1,2\n",
+        "# a,b,c\n0.5,-0.25,1\n-0.125,0,-1\n",
+        "Run 7 of 2026-01-31\n0.5,-0.25,1\n-0.125,0,-1\n",
+        "id,x1,x2,label,day\na,0.5,-0.25,1,2026-01-31\nb,-0.125,0,-1,31.01.2026\n",
         ",0.5,-0.25,1,,\n,-0.125,0,-1,,\n",
     ],
 )
@@ -98,6 +102,15 @@ def test_masses_are_read(saved, text):
         ('x1,x2,label,note\n0.5,0,1,"big\n0,0.5,-1,ok\n0,0,1,ok\n', "line 2: a quotation mark is not closed"),
         ('x1\tx2\ty\tnote\n0\t0\t1\ta\n1\t0\t1\t"\n0\t1\t-1\t"\n', "line 3: a quotation mark"),
         ("a,b,c\n#N/A,#DIV/0!,#VALUE!\n0.5,0,1\n", "line 2: x1 is '#N/A'"),
+        (",x1,x2,label\n0,0.5,0,1\n1,0,0.5,-1\nmin,0,0,-1\nmax,0.5,0.5,1\n", "line 4: the row 'min'"),
+        ("id,x1,x2,label\nGesamt,0.5,0.5,1\n1,0.5,0,1\n2,0,0.5,0\n", "line 2: the row 'Gesamt'"),
+        ("name,x1,x2,label\na,0.5,0,1\nA Total,0.5,0,1\nb,0,0.5,0\n", "line 3: the row 'A Total'"),
+        ("x1;x2;label;n\n0.5;0;1;2 000\n0;0.5;-1;1 000\n", "column 'n'"),
+        ('"x1" "x2" "label"\n"1" 0.5 0 1\n"2" 0 0.5 -1\n', "row names"),
+        *(
+            (f"{first}\n0.5,0,1\n0,0.5,-1\n", "line 1: .* may be a damaged point")
+            for first in ["0.5;0.25;1", '"0.5,0.25,1"', "[0.5 0.25 1]", "#N/A,#REF!,#DIV/0!", "O.5,O.25,l"]
+        ),
         ("a,b,c\nNaN,NaN,NaN\n0.5,0,1\n", "line 2: x1 is 'NaN'"),
         ("a,b,c\n(0.5),(0.2),(1)\n0.5,0,1\n", "line 2: x1 is"),
     ],

@@ -21,7 +21,8 @@ _SAMPLE = 200  # rows from which the separator is told
 _DECIMAL = re.compile(r"([-+]?)(?=\.?[0-9])([0-9]*)\.?([0-9]*)(?:[eE]([-+]?[0-9]{1,3}))?")
 _FRACTION = re.compile(r"([-+]?[0-9]+)/(0*[1-9][0-9]*)")
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[,.][0-9]{3}")
-_SUMMARY = re.compile(r"(?i)(grand )?(total|sum|mean|average)s?:?")
+_SUMMARY = re.compile(r"(?i)((.* |sub)?total|sum|mean|average|median|min|max)s?:?")
+_ADORNMENTS = re.compile(r"[\s'’,%$€£]")  # with which a cell is refused, but is no word
 
 
 class _Line(NamedTuple):
@@ -101,21 +102,19 @@ def _refuse_swallowed_rows(text: str, separator: str, file: str) -> None:
 
 
 def _points(lines: list[_Line], separator: str, file: str) -> Iterator[tuple[int, list[fmpq]]]:
-    header, rows = _parts(_with_plain_header(lines, file))
+    lines = _with_plain_header(lines, file)
+    header, rows = _parts(lines)
     if not any(row.cells[2:] and row.numerals for row in rows):
         raise InputError(
-            f"{file} has no points; it must be CSV text with rows of x1, x2, label and perhaps mass"
+            f"{file} has no points; it must be CSV text with rows of x1, x2, label and perhaps mass, "
+            "as plain decimals or fractions"
         )
+    _refuse_a_damaged_first_point(header, lines[: len(lines) - len(rows)], file)
     width = len((header or rows[0]).cells)
     filled = {i for row in rows for i, cell in enumerate(row.cells) if cell}
     if header:
-        numeric = {
-            i
-            for i in filled
-            if any(
-                _value(cell.removesuffix("%")) is not None for row in rows for cell in row.cells[i : i + 1]
-            )
-        }
+        bare = ((i, _ADORNMENTS.sub("", cell)) for row in rows for i, cell in enumerate(row.cells))
+        numeric = {i for i, cell in bare if numeral(cell) is not None}
         columns = by_header(header.cells, filled, numeric, f"{file}, line {header.number}")
     else:
         if [row.cells[0] for row in rows[:3]] in (["0", "1", "2"], ["1", "2", "3"]):
@@ -126,7 +125,7 @@ def _points(lines: list[_Line], separator: str, file: str) -> Iterator[tuple[int
     table = []
     for number, cells in rows:
         if len(cells) > width or (header is None and any(cells[: min(columns.values())])):
-            above = "the header" if header else "the first point"
+            above = "the header; a column of row names needs a heading too" if header else "the first point"
             raise InputError(f"{file}, line {number}: it has more cells than {above}")
         table.append(_Line(number, [cells[i] if i < len(cells) else "" for i in columns.values()]))
     _refuse_a_summary(rows, columns, file)
@@ -140,7 +139,7 @@ def _with_plain_header(lines: list[_Line], file: str) -> list[_Line]:
     if not lines:
         return lines
     (number, cells), *rest = lines
-    words = [word for cell in cells for word in re.split(f"[{_SEPARATORS}#]+", cell) if word]
+    words = _words(cells)
     may_be_a_point = words in (["0", "1", "0"], ["0", "0", "0"])
     if may_be_a_point and rest and all("." in "".join(line.cells) for line in rest):
         raise InputError(
@@ -149,9 +148,14 @@ def _with_plain_header(lines: list[_Line], file: str) -> list[_Line]:
         )
     if words[:2] == ["0", "1"] and words[2:] and (words[2] == "2" or names_a_column(words[2])):
         cells = [f"column {cell}" if cell.isdigit() else cell for cell in cells]
-    elif len(cells) < 3 <= len(words) and all(map(names_a_column, words)):
-        cells = words
+    elif len(cells) < 3 <= len(words):
+        known, fits = sum(map(names_a_column, words)), rest and len(rest[0].cells) == len(words)
+        cells = words if known == len(words) or (known and fits and cells[0].startswith("#")) else cells
     return [_Line(number, cells), *rest]
+
+
+def _words(cells: list[str]) -> list[str]:
+    return [word for cell in cells for word in re.split(rf"[{_SEPARATORS}#()\[\]]+", cell) if word]
 
 
 def _parts(lines: list[_Line]) -> tuple[_Line | None, list[_Line]]:
@@ -166,21 +170,36 @@ def _parts(lines: list[_Line]) -> tuple[_Line | None, list[_Line]]:
 
 def _likeness_to_a_header(cells: list[str]) -> tuple[int, bool]:
     """A broken first point, such as #N/A or NaN throughout, has no number either."""
-    names = [cell for cell in cells if cell]
+    names = [cell.removeprefix("# ") for cell in cells if cell]
     return sum(map(names_a_column, names)), len({x for x in names if x[0].isalpha()}) == len(names)
 
 
+def _refuse_a_damaged_first_point(header: _Line | None, above: list[_Line], file: str) -> None:
+    """With no cell that is a number, it would pass for a title or a header."""
+    if header is None:
+        suspects = [line for line in above if _Line(line.number, _words(line.cells)).numerals >= 3]
+    else:
+        known, is_wordy = _likeness_to_a_header(header.cells)
+        has_decimals = any(re.search(r"\.[0-9]", cell) for cell in header.cells)
+        suspects = [header] if not known and (has_decimals or not is_wordy) else []
+    if suspects:
+        number, cells = suspects[0]
+        raise InputError(
+            f"{file}, line {number}: {quoted(' '.join(cells))} may be a damaged point; "
+            "write it as the others, or put the header x1, x2, label in its place"
+        )
+
+
 def _refuse_a_summary(rows: list[_Line], columns: Columns, file: str) -> None:
-    """It is known by its word, or by any word where the rows above have their numbers."""
-    *above, (number, cells) = rows
-    for i, cell in enumerate(cells):
-        if i in columns.values():
-            continue
-        is_numbered = above and all(x.cells[i:] and _value(x.cells[i]) is not None for x in above)
-        if _SUMMARY.fullmatch(cell) or (cell and is_numbered and _value(cell) is None):
-            raise InputError(
-                f"{file}, line {number}: the row {quoted(cell)} seems to sum up the others; remove it"
-            )
+    """It is known by its word, or by any word where most rows have their numbers."""
+    for i in sorted(set(range(max(len(row.cells) for row in rows))) - set(columns.values())):
+        filled = [(number, cell) for number, cells in rows for cell in cells[i : i + 1] if cell]
+        words = [(number, cell) for number, cell in filled if _value(cell) is None]
+        for number, word in words:
+            if _SUMMARY.fullmatch(word) or 2 * len(words) <= len(filled):
+                raise InputError(
+                    f"{file}, line {number}: the row {quoted(word)} seems to sum up the others; remove it"
+                )
 
 
 def _refuse_unclear_marks(table: list[_Line], separator: str, file: str) -> None:
