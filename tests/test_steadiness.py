@@ -25,6 +25,9 @@ import symcalib
 from symcalib import terms
 from symcalib.api import drawing
 from symcalib.cli import main
+from symcalib.kernel.elementary import pieces
+from symcalib.kernel.elementary.region import Region
+from symcalib.kernel.lemma import Misapplied
 from symcalib.model.derivation import Answer
 from symcalib.model.symbols import eta, t
 from symcalib.reading.problems import read_problem
@@ -224,3 +227,15 @@ def test_a_long_term_is_drawn_in_bounded_memory():
     tracemalloc.stop()
     pieces = np.floor(places) + 1
     assert np.allclose(values, pieces + places / 2**pieces) and peak < 100e6
+
+
+@pytest.mark.parametrize("from_the_left", [True, False])
+def test_the_proof_by_cases_gives_up_on_a_long_loss_without_going_through_it(monkeypatch, from_the_left):
+    knots = [sp.Rational(k, 100) for k in range(-100, 100)]
+    steps = [(2 - x, t <= x) if from_the_left else (2 + x, t >= -x) for x in knots]
+    loss = terms.cases(*steps, (1 if from_the_left else 3, sp.true))
+    cuts, by_sign = [], pieces.by_sign
+    monkeypatch.setattr(pieces, "by_sign", lambda *x, **named: cuts.append(x) or by_sign(*x, **named))
+    with pytest.raises(Misapplied, match="few pieces"):
+        _ = pieces.Loss(loss, t, Region(), "u").pieces
+    assert len(cuts) < 30

@@ -30,7 +30,6 @@ class Loss:
     def pieces(self) -> tuple[Stretch, ...]:
         line = Line(self.region, self.variable, -sp.oo, sp.oo)
         parts = _smooth_parts(self._term, line)
-        require(len(parts) <= _MOST_PIECES, "a loss of few pieces")
         for part, formula in parts:
             _require_smooth(formula, part)
         return self._joined(
@@ -166,9 +165,20 @@ def _calls(curve: sp.Expr) -> list[sp.Expr]:
 
 
 def _smooth_parts(term: sp.Expr, line: Line) -> list[Part]:
-    node = _first_choice(term)
-    if node is None:
-        return [(line, term)]
+    """From left to right. It stops at the first piece too many: each cut goes through the whole term."""
+    parts: list[Part] = []
+    pending = [(line, term)]
+    while pending:
+        require(len(parts) + len(pending) <= _MOST_PIECES, "a loss of few pieces")
+        line, term = pending.pop()
+        if (node := _first_choice(term)) is None:
+            parts.append((line, term))
+        else:
+            pending += reversed(_cut_at(node, term, line))
+    return parts
+
+
+def _cut_at(node: sp.Basic, term: sp.Expr, line: Line) -> list[Part]:
     first, second, *others = (node.args[0], -node.args[0]) if isinstance(node, sp.Abs) else node.args
     parts = []
     for part, signed in by_sign(first - second, line, strictly=True):
@@ -178,7 +188,7 @@ def _smooth_parts(term: sp.Expr, line: Line) -> list[Part]:
         else:
             chosen = first if (signs == SIGNS["<"]) == isinstance(node, sp.Min) else second
             chosen = rebuild(node, [chosen, *others]) if others else chosen
-        parts += _smooth_parts(substitute(term, {node: chosen}), part)
+        parts.append((part, substitute(term, {node: chosen})))
     return parts
 
 
