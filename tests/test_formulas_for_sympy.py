@@ -113,6 +113,18 @@ def test_sympys_cache_hands_no_connective_of_ours_to_the_caller():
     assert sp.integrate(later.subs(a, 3), (t, -1, 5)) == 6
 
 
+@pytest.mark.parametrize("timeout", [60, None])
+def test_a_call_leaves_the_callers_later_expressions_sympys_own(timeout):
+    sp.core.cache.clear_cache()
+    str(symcalib.derive("max(0, 1 - t)**2", timeout=timeout))
+    assert_sympys_own(sp.Max(0, 1 - t) ** 2)
+
+
+def test_a_copy_of_a_named_formula_equals_it():
+    formulas = [symcalib.losses[name].formula for name in ("ramp", "sigmoid", "rho-margin")]
+    assert pickle.loads(pickle.dumps(formulas)) == formulas
+
+
 @pytest.mark.parametrize("connect", [terms.all_of, terms.any_of])
 def test_what_sympy_rebuilds_from_a_connective_is_its_own(connect):
     ours = connect(b > 0, a > 0)

@@ -18,7 +18,7 @@ from symcalib.report.json_fields import FORMAT, Fields, as_json
 from symcalib.report.printers.latex import latex
 from symcalib.report.printers.text import text
 from symcalib.tasks.pickling import pickled
-from symcalib.terms import is_arithmetic, subterms, verbatim
+from symcalib.terms import rewrite
 
 A = TypeVar("A")
 
@@ -97,9 +97,7 @@ def theirs(value: Any, own: OwnSymbols | None = None) -> Any:
     """SymPy's own nodes and the caller's own symbols, in a term or in a tuple, a mapping or a record."""
     match value:
         case sp.Basic():
-            in_order = _built_by_sympy(own.restore(value) if own else value, evaluate=True)
-            # Evaluation may fetch an equal Min or Max of ours from SymPy's cache, where 0 is not False.
-            return _built_by_sympy(in_order, evaluate=0)
+            return rewrite(own.restore(value) if own else value, _in_sympys_order)
         case tuple():
             return tuple(theirs(each, own) for each in value)
         case Mapping():
@@ -109,14 +107,7 @@ def theirs(value: Any, own: OwnSymbols | None = None) -> Any:
     return value
 
 
-def _built_by_sympy(term: sp.Basic, evaluate: int) -> sp.Basic:
+def _in_sympys_order(node: sp.Basic) -> sp.Basic:
     """So that == agrees with a typed formula, and SymPy's logic accepts it."""
-    built: dict[sp.Basic, sp.Basic] = {}
-    for node in subterms(term):
-        args = [built.get(arg, arg) for arg in node.args]
-        if isinstance(node, sp.And | sp.Or | sp.Min | sp.Max):
-            built[node] = node.func(*args, evaluate=False)
-        elif not (node.is_Atom or built.keys().isdisjoint(node.args)):
-            kind = node.func
-            built[node] = kind(*args, evaluate=evaluate) if is_arithmetic(kind) else verbatim(kind, args)
-    return built.get(term, term)
+    is_lattice = isinstance(node, sp.And | sp.Or | sp.Min | sp.Max)
+    return node.func(*node.args, evaluate=False) if is_lattice else node

@@ -28,6 +28,9 @@ class Ranged(sp.UnevaluatedExpr):
             return formula
         return sp.Expr.__new__(cls, formula, ranges)
 
+    def __getnewargs__(self) -> tuple[object, ...]:
+        return *self.args, False  # so that a copy keeps the mark
+
     def __eq__(self, other: object) -> bool:
         """An entry's formula equals the same one typed out."""
         return bool(self.args == other.args if isinstance(other, Ranged) else self.args[0] == other)

@@ -374,14 +374,19 @@ def _flattened(kind: Any, terms: Iterable[sp.Basic]) -> list[sp.Basic]:
 
 def verbatim(kind: type, args: Sequence[sp.Basic]) -> sp.Basic:
     """The node with just these arguments, in this order."""
-    if is_arithmetic(kind) or kind in (sp.And, sp.Or):
+    if kind in (sp.Min, sp.Max):
+        return _extreme_in_order(kind, *args)
+    is_arithmetic = issubclass(kind, sp.Add | sp.Mul | sp.Pow | sp.Function)
+    if (is_arithmetic and kind not in (sp.Piecewise, sp.Abs)) or kind in (sp.And, sp.Or):
         return kind(*args, evaluate=False)
     return sp.Basic.__new__(kind, *args)
 
 
-def is_arithmetic(kind: type) -> bool:
-    """Whether the term language leaves such nodes to SymPy's constructor."""
-    return issubclass(kind, sp.Add | sp.Mul | sp.Pow | sp.Function) and kind not in (sp.Piecewise, sp.Abs)
+@lru_cache(maxsize=1024)
+def _extreme_in_order(kind: type, *args: sp.Expr) -> sp.Expr:
+    """SymPy's own if it has this order. Its cache would otherwise give the caller ours for the equal one."""
+    sorted_by_sympy = kind(*args, evaluate=False)
+    return sorted_by_sympy if sorted_by_sympy.args == args else sp.Basic.__new__(kind, *args)
 
 
 def _connect(
@@ -406,7 +411,7 @@ def _extreme(
     parts = [part for part in parts if not is_plain_number(part)]
     if number != neutral or not parts:
         parts.insert(0, number)
-    return parts[0] if len(parts) == 1 else sp.Basic.__new__(kind, *parts)
+    return parts[0] if len(parts) == 1 else _extreme_in_order(kind, *parts)
 
 
 _CONSTRUCTORS: dict[type, Callable[..., sp.Basic]] = {
